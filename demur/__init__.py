@@ -1,0 +1,15 @@
+"""The launcher. Demur is an application: its interfaces are its pages, commands and files."""
+
+import sys
+from pathlib import Path
+
+
+def main() -> None:
+    # A wheel keeps the application inside this package; a checkout keeps it one level up.
+    here = Path(__file__).resolve().parent
+    root = here if (here / "app.py").exists() else here.parent
+    sys.path.insert(0, str(root))
+
+    from cli.main import run
+
+    run()
