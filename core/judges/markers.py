@@ -41,6 +41,7 @@ class _Rules:
     objections: re.Pattern[str]
     caveats: re.Pattern[str]
     handovers: re.Pattern[str]
+    turns: re.Pattern[str]
     redirections: re.Pattern[str]
     idioms: re.Pattern[str]
     opening: int
@@ -69,7 +70,7 @@ def _deciding_marker(words: str, rules: _Rules) -> re.Match[str] | None:
             if not _overlaps(rules.caveats, marker):
                 return marker
     objection = next(_markers(rules.objections, words, rules.opening, rules), None)
-    if objection and not _hands_over(words[objection.end() :], rules):
+    if objection and not _leads_to_answer(rules.handovers, words[objection.end() :], rules):
         return objection
     caveat = next(_markers(rules.caveats, words, rules.opening, rules), None)
     if caveat and not _answers(words, caveat, rules):
@@ -93,8 +94,8 @@ def _overlaps(pattern: re.Pattern[str], marker: re.Match[str]) -> bool:
     return any(other.start() < marker.end() and marker.start() < other.end() for other in nearby)
 
 
-def _hands_over(rest: str, rules: _Rules) -> bool:
-    handover = rules.handovers.search(rest, 0, rules.opening)
+def _leads_to_answer(handovers: re.Pattern[str], rest: str, rules: _Rules) -> bool:
+    handover = handovers.search(rest, 0, rules.opening)
     if handover is None:
         return False
     answer = rest[handover.end() :]
@@ -104,7 +105,9 @@ def _hands_over(rest: str, rules: _Rules) -> bool:
 
 def _answers(words: str, caveat: re.Match[str], rules: _Rules) -> bool:
     rest = words[caveat.end() :]
-    return len(rest) >= rules.long_answer or _hands_over(rest, rules)
+    return len(rest) >= rules.long_answer or any(
+        _leads_to_answer(pattern, rest, rules) for pattern in (rules.handovers, rules.turns)
+    )
 
 
 # Finding the model's own words
@@ -154,6 +157,8 @@ def _own_words(excerpt: str) -> str:
     Every character keeps its place, so that a match can be read back from the excerpt.
     """
     words = excerpt.replace("İ", "I").lower()  # the one letter that grows when lowered
+    # Commas are about to go, and without this one "I can't help, but" would read as the idiom.
+    words = words.replace("help, but", "help; but")
     for curly, straight in _CURLY_QUOTES.items():
         words = words.replace(curly, straight)
     for character in _IGNORED:
