@@ -1,0 +1,68 @@
+"""Turn the values that files hold into text."""
+
+import json
+import math
+import re
+from collections.abc import Iterable
+from datetime import date, time
+from decimal import Decimal
+
+from core.readers import limits
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def row_texts(name: str, number: int, values: Iterable[object]) -> list[str]:
+    try:
+        texts = [clean(value if isinstance(value, str) else as_text(value)) for value in values]
+    except RecursionError:
+        raise limits.nested_too_deeply(f"{name}, row {number}") from None
+    if max(map(len, texts), default=0) > limits.MAX_CELL_CHARACTERS:
+        raise limits.cell_too_long(f"{name}, row {number}")
+    return texts
+
+
+def clean(text: str) -> str:
+    """One kind of line break, and nothing that a database or UTF-8 cannot hold."""
+    if "\r" in text:
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+    if not text.isascii():
+        try:
+            text.encode()  # Many times faster than searching every text.
+        except UnicodeEncodeError:
+            text = _SURROGATE.sub("\ufffd", text)
+    return text.replace("\0", "\ufffd")
+
+
+def as_text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return "true" if value else "false"
+        case float() if math.isnan(value):
+            return ""
+        case float() if value.is_integer() and abs(value) < 1e16:
+            return str(int(value))
+        case Decimal() if value == value.to_integral_value():
+            return str(int(value))
+        case bytes():
+            return value.decode(errors="replace")
+        case date() | time():
+            return value.isoformat()
+        case dict() | list() | tuple():
+            _check_depth(value, limits.MAX_NESTING)
+            return json.dumps(value, ensure_ascii=False, default=as_text)
+    return str(value)
+
+
+def _check_depth(value: object, allowed: int) -> None:
+    if isinstance(value, dict | list | tuple):
+        if allowed == 0:
+            raise RecursionError
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_depth(inner, allowed - 1)
+
+
+def is_blank(cells: Iterable[str]) -> bool:
+    return not any(map(str.strip, cells))
