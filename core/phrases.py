@@ -1,0 +1,19 @@
+"""Small pieces of the sentences in messages."""
+
+from collections.abc import Iterable
+
+
+def count_of(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def excerpt(text: str, length: int = 60) -> str:
+    """On one line, with nothing that a terminal would act on."""
+    line = "".join(char if char.isprintable() else " " for char in " ".join(text[:2000].split()))
+    return line if len(line) <= length else line[: length - 1] + "…"
+
+
+def some_of(names: Iterable[object], most: int = 12) -> str:
+    listed = list(names)
+    shown = ", ".join(excerpt(str(name)) for name in listed[:most])
+    return shown if len(listed) <= most else f"{shown} and {len(listed) - most:,} more"

@@ -1,0 +1,110 @@
+"""One database and its files, in one folder."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from filelock import FileLock
+from sqlalchemy import URL, Engine, make_url
+from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, OperationalError
+from sqlmodel import Session
+
+from core.errors import Conflict, DemurError, InvalidInput, NotFound
+from db.engine import connect, for_reading, for_writing
+from db.migrate import NewerDatabase, migrate
+
+DATABASE_FILE = "demur.sqlite"
+
+
+@dataclass(frozen=True)
+class Workspace:
+    home: Path
+    engine: Engine
+
+    @contextmanager
+    def read(self) -> Iterator[Session]:
+        with _explained(), Session(for_reading(self.engine)) as db:
+            yield db
+
+    @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        """Commits when the block ends, or keeps nothing if it raises."""
+        with _explained(), Session(for_writing(self.engine), expire_on_commit=False) as db:
+            yield db
+            db.commit()
+
+    def lock(self, name: str) -> FileLock:
+        """Shared by the processes of this machine, and freed when its holder dies."""
+        return FileLock(self.home / "locks" / name)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+
+def open_workspace(home: Path, *, create: bool = False) -> Workspace:
+    home = home.expanduser().resolve()
+    url = _database_url(home)
+    if not create and url.get_backend_name() == "sqlite" and not (home / DATABASE_FILE).exists():
+        raise NotFound(
+            f"There is no workspace in {home}. "
+            "Pass --home, or make one with `demur init --project NAME`."
+        )
+    workspace = Workspace(home, connect(url))
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with workspace.lock("migration"):
+            migrate(workspace.engine, home / "backups")
+    except NewerDatabase as error:
+        workspace.close()
+        raise DemurError(
+            f"The workspace in {home} was made by a newer Demur: {error}. "
+            "Upgrade Demur to open it. Nothing was changed."
+        ) from error
+    except OSError as error:
+        raise DemurError(
+            f"Cannot use {home} as a workspace: {error.strerror}. "
+            "Pass --home with a folder that you can write to."
+        ) from error
+    except DatabaseError as error:
+        raise DemurError(
+            f"Cannot open the database {url.render_as_string()}: {_cause(error)}. "
+            "Check the path or DEMUR_DATABASE_URL, or restore a backup."
+        ) from error
+    return workspace
+
+
+def _database_url(home: Path) -> URL:
+    given = os.environ.get("DEMUR_DATABASE_URL")
+    if not given:
+        return URL.create("sqlite", database=str(home / DATABASE_FILE))
+    try:
+        url = make_url(given)
+    except (ArgumentError, ValueError):
+        url = None
+    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
+        raise InvalidInput(
+            "DEMUR_DATABASE_URL must look like postgresql://USER:PASSWORD@HOST/DATABASE. "
+            "Unset it to use SQLite."
+        )
+    return url
+
+
+def _cause(error: DatabaseError) -> str:
+    return str(error.orig).strip().splitlines()[0]
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    try:
+        yield
+    except IntegrityError as error:
+        raise Conflict(
+            "Someone else changed the same thing at the same moment. Nothing was saved: try again."
+        ) from error
+    except OperationalError as error:
+        raise DemurError(
+            f"The database could not do this: {_cause(error)}. Nothing was saved. "
+            "Check that it is up and its disk has room, then try again."
+        ) from error

@@ -1,0 +1,23 @@
+"""Reading and writing many rows, without the cost of an object for each."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import insert, select
+from sqlmodel import Session, SQLModel
+
+
+def columns(**named: Any) -> Any:
+    """A query for these columns, under these names."""
+    return select(*(column.label(name) for name, column in named.items()))
+
+
+def insert_rows(db: Session, table: type[SQLModel], rows: Sequence[dict[str, Any]]) -> list[int]:
+    """The new ids, in the order of the rows, which must all have the same keys."""
+    if not rows:
+        return []
+    target = SQLModel.metadata.tables[str(table.__tablename__)]
+    db.flush()
+    # Both databases count ids up in the order of the rows. Asking SQLAlchemy to vouch for that
+    # order would make it send SQLite one row at a time.
+    return sorted(db.connection().execute(insert(target).returning(target.c.id), rows).scalars())
