@@ -1,0 +1,84 @@
+"""Projects: one benchmark each."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from core.accounts.actor import Actor, require_role
+from core.errors import Conflict, InvalidInput, NotFound
+from core.names import clean_name, folded
+from core.phrases import some_of
+from core.rubrics.rubric import Rubric, built_in_definition, current_rubric
+from core.workspace import Workspace
+from db.enums import Role
+from db.tables import Project, RubricVersion
+
+SIMULATED_NOTICE = (
+    "This project is simulated. Its sample items and responses are model-written, "
+    "its sample labels are model-labelled, and its models are fictional."
+)
+
+
+@dataclass(frozen=True)
+class ProjectView:
+    id: int
+    name: str
+    simulated: bool
+    rubric: Rubric
+
+
+def _view(db: Session, project: Project) -> ProjectView:
+    return ProjectView(
+        project.id, project.name, project.simulated, current_rubric(db, project.id)[1]
+    )
+
+
+def insert_project(db: Session, name: str, rubric: str, *, simulated: bool = False) -> ProjectView:
+    name = clean_name(name, "project's name")
+    if folded(name) in map(folded, db.exec(select(Project.name))):
+        raise Conflict(f"There is already a project called {name}. Choose another name.")
+    project = Project(name=name, simulated=simulated)
+    db.add(project)
+    db.flush()
+    db.add(RubricVersion(project_id=project.id, version=1, definition=built_in_definition(rubric)))
+    return _view(db, project)
+
+
+def create_project(
+    workspace: Workspace, actor: Actor, name: str, rubric: str = "three-way"
+) -> ProjectView:
+    with workspace.transaction() as db:
+        require_role(db, actor, Role.LEAD)
+        return insert_project(db, name, rubric)
+
+
+def list_projects(workspace: Workspace, actor: Actor) -> list[ProjectView]:
+    with workspace.read() as db:
+        require_role(db, actor, *Role)
+        projects = db.exec(select(Project).order_by(col(Project.simulated), col(Project.id))).all()
+        return [_view(db, project) for project in projects]
+
+
+def find_project(workspace: Workspace, actor: Actor, name: str | None) -> ProjectView:
+    """The named project, or the only one."""
+    projects = list_projects(workspace, actor)
+    if not projects:
+        raise NotFound("This workspace has no project. Make one with `demur init --project NAME`.")
+    names = some_of(project.name for project in projects)
+    if name is None:
+        if len(projects) > 1:
+            raise InvalidInput(f"This workspace has several projects: {names}. Pass --project.")
+        return projects[0]
+    for project in projects:
+        if folded(project.name) == folded(name):
+            return project
+    raise NotFound(f"There is no project `{name}`. Found: {names}.")
+
+
+def get_project(db: Session, project_id: int, *, lock: bool = False) -> ProjectView:
+    """With `lock`, changes that read the project before they write to it take turns."""
+    # FOR NO KEY UPDATE, which lets others go on adding rows that refer to the project.
+    project = db.get(Project, project_id, with_for_update={"key_share": True} if lock else None)
+    if project is None:
+        raise NotFound("There is no such project. Reload the page.")
+    return _view(db, project)
