@@ -1,0 +1,129 @@
+"""How far raters agree on unordered classes.
+
+`ratings` is an integer array, items x raters, of class codes from 0, with `MISSING` for no label.
+Items with fewer than two labels add nothing, not even to the class shares. Labels are assumed to
+be missing for reasons that have nothing to do with the item.
+
+`clusters` gives each item a code. Items that share one, such as the answers to one prompt, may
+depend on each other. Clusters change the interval, never the value.
+
+A coefficient is `Undefined` with fewer than two items, or when only one class was used. Its
+interval is for new items of the same kind, labelled by the same raters: see `agreement_interval`.
+"""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from core.stats import disagreement
+from core.stats.agreement_interval import score_interval, wald_interval
+from core.stats.disagreement import Disagreement
+from core.stats.estimate import Estimate, Undefined
+from core.stats.ratings import MISSING, Integers, checked, count_votes, is_rated, rated_clusters
+
+__all__ = [
+    "MISSING",
+    "cohen_kappa",
+    "confusion_matrix",
+    "fleiss_kappa",
+    "gwet_ac1",
+    "krippendorff_alpha",
+    "percent_agreement",
+    "rated_items",
+]
+
+_NO_ITEMS = Undefined("No item has labels from two raters, so there is nothing to compare.")
+_ONE_ITEM = Undefined(
+    "Only one item has labels from two raters, which is too few to tell agreement from chance."
+)
+_ONE_CLASS = Undefined(
+    "The raters gave the same label to every item, so their agreement cannot be told from chance."
+)
+
+
+def rated_items(ratings: ArrayLike) -> int:
+    """How many items have two labels or more."""
+    return int(np.count_nonzero(is_rated(checked(ratings))))
+
+
+def percent_agreement(ratings: ArrayLike) -> float | None:
+    """The mean over items of the share of pairs that agree, from 0 to 1. None with no items."""
+    table = checked(ratings)
+    table = table[is_rated(table)]
+    return float(1 - count_votes(table).disagreement().mean()) if len(table) else None
+
+
+def confusion_matrix(ratings: ArrayLike, *, classes: int) -> NDArray[np.intp]:
+    """Counts for two raters, classes x classes. Rows are the first rater's labels."""
+    table = checked(ratings, raters=2, classes=classes)
+    first, second = table[is_rated(table)].astype(np.intp).T
+    return np.bincount(first * classes + second, minlength=classes**2).reshape(classes, classes)
+
+
+def cohen_kappa(
+    ratings: ArrayLike, *, clusters: ArrayLike | None = None, level: float = 0.95
+) -> Estimate | Undefined:
+    """Cohen's (1960) kappa for exactly two raters, each with class shares of their own.
+
+    `asymptotic` is the interval of Fleiss, Cohen and Everitt (1969), or with clusters its sandwich
+    form. If one rater never varies, kappa is 0 whatever the other does.
+    """
+    table = checked(ratings, raters=2)
+    return _estimate(disagreement.cohen, table, clusters, level, asymptotic=True)
+
+
+def fleiss_kappa(
+    ratings: ArrayLike, *, clusters: ArrayLike | None = None, level: float = 0.95
+) -> Estimate | Undefined:
+    """Fleiss' (1971) kappa, with class shares pooled over the raters.
+
+    Where the number of labels varies, agreement and class shares are found for each item and then
+    averaged, as in Gwet's Handbook of Inter-Rater Reliability (2014).
+    """
+    return _estimate(disagreement.fleiss, checked(ratings), clusters, level)
+
+
+def krippendorff_alpha(
+    ratings: ArrayLike, *, clusters: ArrayLike | None = None, level: float = 0.95
+) -> Estimate | Undefined:
+    """Krippendorff's (2011) alpha for nominal data. An item weighs as much as it has labels."""
+    return _estimate(disagreement.krippendorff, checked(ratings), clusters, level)
+
+
+def gwet_ac1(
+    ratings: ArrayLike, *, classes: int, clusters: ArrayLike | None = None, level: float = 0.95
+) -> Estimate | Undefined:
+    """Gwet's (2008) AC1, which stays near percent agreement when one class is rare.
+
+    `classes` is how many the raters could choose from, used or not, and changes the value. With
+    one class in use the formula gives 1, but nothing shows that the raters can tell classes apart,
+    so it is undefined like the others.
+    """
+    table = checked(ratings, classes=classes)
+    return _estimate(partial(disagreement.gwet, classes=classes), table, clusters, level)
+
+
+def _estimate(
+    measure: Callable[[Integers], Disagreement],
+    table: Integers,
+    clusters: ArrayLike | None,
+    level: float,
+    *,
+    asymptotic: bool = False,
+) -> Estimate | Undefined:
+    if not 0 < level < 1:
+        raise ValueError(f"level must be between 0 and 1, got {level}")
+    rated = is_rated(table)
+    groups = rated_clusters(clusters, rated)
+    if not rated.all():
+        table = table[rated]
+    if len(table) < 2:
+        return _ONE_ITEM if len(table) else _NO_ITEMS
+    if np.all((table == table.max()) | (table == MISSING)):
+        return _ONE_CLASS
+    fit = measure(table)
+    low, high = score_interval(fit, groups, level)
+    wald = wald_interval(fit, groups, level) if asymptotic else None
+    return Estimate(fit.coefficient, low, high, wald)

@@ -1,0 +1,112 @@
+"""Each agreement coefficient in one form: 1 - observed disagreement / chance disagreement.
+
+The coefficients differ only in what they take chance to be, and in how they weigh items. Each is
+linearised by the delta method, as in Gwet (2008), so that one interval serves them all. Every
+function here takes a table in which each item has two labels or more, and two classes occur.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.stats.ratings import Floats, Integers, Votes, compact, count_votes
+
+
+@dataclass(frozen=True)
+class Disagreement:
+    """Observed over chance disagreement, and what its sampling error depends on."""
+
+    ratio: float
+    chance: float
+    # To first order, the error in `ratio` is the mean of these, one per item. They sum to zero.
+    influence: Floats
+    # The pooled class shares, if chance means drawing labels at random. For AC1 it does not.
+    shares: Floats | None
+    # How many pairs of labels were compared, over all items.
+    pairs: float
+
+    @property
+    def coefficient(self) -> float:
+        # Rounding can carry complete disagreement just past -1.
+        return max(-1.0, 1 - self.ratio)
+
+
+def cohen(table: Integers) -> Disagreement:
+    """Chance is two raters who each draw from their own class shares. No label may be missing."""
+    codes = compact(table)
+    first, second = codes.T
+    first_shares, second_shares = (
+        np.bincount(column, minlength=codes.max() + 1) / len(codes) for column in (first, second)
+    )
+    chance = 1 - float(np.sum(first_shares * second_shares))
+    against_others = 1 - (second_shares[first] + first_shares[second]) / 2
+    return _linearised(
+        observed=(first != second).astype(np.float64),
+        chance=chance,
+        chance_influence=2 * (against_others - chance),
+        shares=(first_shares + second_shares) / 2,
+        pairs=len(codes),
+    )
+
+
+def fleiss(table: Integers) -> Disagreement:
+    """Chance is two draws from the pooled class shares. Every item weighs the same."""
+    votes = count_votes(table)
+    return _pooled(votes, weights=np.ones_like(votes.labels), correction=1.0)
+
+
+def krippendorff(table: Integers) -> Disagreement:
+    """As `fleiss`, but every label weighs the same, and chance draws without replacement."""
+    votes = count_votes(table)
+    total = float(votes.labels.sum())
+    return _pooled(
+        votes, weights=votes.labels / votes.labels.mean(), correction=total / (total - 1)
+    )
+
+
+def gwet(table: Integers, classes: int) -> Disagreement:
+    """Chance agreement is at most 1 / classes, and falls to 0 as one class takes over."""
+    votes = count_votes(table)
+    spread, spread_influence, _ = _pooled_chance(votes, np.ones_like(votes.labels))
+    return _linearised(
+        observed=votes.disagreement(),
+        chance=1 - spread / (classes - 1),
+        chance_influence=-spread_influence / (classes - 1),
+        shares=None,
+        pairs=votes.pairs(),
+    )
+
+
+def _pooled(votes: Votes, *, weights: Floats, correction: float) -> Disagreement:
+    chance, chance_influence, shares = _pooled_chance(votes, weights)
+    return _linearised(
+        observed=votes.disagreement(),
+        chance=chance * correction,
+        chance_influence=chance_influence * correction,
+        shares=shares,
+        pairs=votes.pairs(),
+        weights=weights,
+    )
+
+
+def _pooled_chance(votes: Votes, weights: Floats) -> tuple[float, Floats, Floats]:
+    """How often two labels from the pool differ, each item's influence on that, and the pool."""
+    shares = votes.class_shares(weights)
+    chance = float(np.sum(shares * (1 - shares)))
+    return chance, 2 * (votes.item_means(1 - shares) - chance), shares
+
+
+def _linearised(
+    *,
+    observed: Floats,
+    chance: float,
+    chance_influence: Floats,
+    shares: Floats | None,
+    pairs: float,
+    weights: Floats | float = 1.0,
+) -> Disagreement:
+    """Apply the quotient rule. `weights` must average 1."""
+    mean = float(np.mean(weights * observed))
+    ratio = mean / chance
+    influence = weights * (observed - mean - ratio * chance_influence) / chance
+    return Disagreement(ratio, chance, influence, shares, pairs)
