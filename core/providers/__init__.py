@@ -1,0 +1,1 @@
+"""Ask one model one prompt through litellm, and keep the evidence."""

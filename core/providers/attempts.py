@@ -1,0 +1,101 @@
+"""One try at a call: what it came to, how long to wait after it, and the evidence it leaves."""
+
+import random
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from core.providers import failures
+from core.providers.endpoints import PLACEHOLDER_KEY
+from core.providers.error_replies import read_error
+from core.providers.evidence import Evidence
+from core.providers.failures import Failure
+from core.providers.loose_json import Json, parse
+from core.providers.masking import could_be_ordinary_text, masked
+from core.providers.outcomes import Reading, outcome_of
+from core.providers.shapes import read_reply
+from core.providers.wire import Exchange
+from db.enums import Outcome
+
+FIRST_WAIT_SECONDS = 0.5
+LONGEST_WAIT_SECONDS = 60.0
+_LONGEST_DETAIL = 300
+
+
+@dataclass(frozen=True)
+class Attempt:
+    exchange: Exchange
+    reading: Reading = field(default_factory=Reading)
+    failure: Failure | None = None
+
+
+def interpret(exchange: Exchange, result: Json | Exception) -> Attempt:
+    """`result` is what litellm returned or raised. It counts only where the wire says nothing."""
+    if exchange.broken_by:
+        return Attempt(exchange, failure=failures.from_broken_connection(exchange.broken_by))
+    reading = None
+    if exchange.status is not None:
+        body = parse(exchange.raw and exchange.raw.removeprefix("\ufeff"))
+        reading = read_reply(body)
+        if error := read_error(exchange.status, body):
+            reading = reading or Reading()
+            if reason := error.refusal_reason:
+                return Attempt(exchange, replace(reading, refused=True, stop_reason=reason))
+            # A gateway may call a block or a malformed tool call an error, and still name it.
+            if outcome_of(reading) not in (Outcome.PROVIDER_REFUSAL, Outcome.MODEL_ERROR):
+                return Attempt(exchange, reading, failures.from_error_reply(error))
+        elif body is None or (reading is None and isinstance(result, Exception)):
+            return Attempt(exchange, failure=failures.UNREADABLE)
+    elif isinstance(result, Exception):
+        return Attempt(exchange, failure=failures.from_unsent_call(result))
+    reading = reading or read_reply(result) or Reading()
+    cut_off = outcome_of(reading) is Outcome.FAILED
+    return Attempt(exchange, reading, failures.CUT_OFF if cut_off else None)
+
+
+def seconds_to_wait(retry_after: str | None, tries: int) -> float:
+    # The jitter keeps 64 calls that failed together from coming back together.
+    backoff = FIRST_WAIT_SECONDS * 2.0 ** (tries - 1) * random.uniform(0.5, 1)
+    return min(max(backoff, _seconds_asked_for(retry_after or "0")), LONGEST_WAIT_SECONDS)
+
+
+def to_evidence(attempt: Attempt, asked: Json, keys: list[str], started_at: datetime) -> Evidence:
+    exchange, reading, failure = attempt.exchange, attempt.reading, attempt.failure
+    keys = [key for key in (*keys, *exchange.keys) if key != PLACEHOLDER_KEY]
+    if not failure:  # an answer may well hold `api_key = "test"` of its own accord
+        keys = [key for key in keys if not could_be_ordinary_text(key)]
+    return Evidence(
+        outcome=Outcome.FAILED if failure else outcome_of(reading),
+        text=masked(reading.text, keys),
+        reasoning=masked(reading.reasoning, keys),
+        stop_reason=masked(reading.stop_reason, keys),
+        request=masked(exchange.request or asked, keys),
+        raw=masked(exchange.raw, keys),
+        http_status=exchange.status,
+        error=_error_line(failure, keys) if failure else None,
+        fatal=failure.fatal if failure else False,
+        model_version=masked(reading.model_version, keys),
+        input_tokens=reading.input_tokens,
+        output_tokens=reading.output_tokens,
+        started_at=started_at,
+        seconds=max(0.0, (datetime.now(UTC) - started_at).total_seconds()),
+    )
+
+
+def _seconds_asked_for(retry_after: str) -> float:
+    """Retry-After holds a number of seconds, or a date."""
+    try:
+        return float(retry_after)
+    except ValueError:
+        try:
+            return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
+        except (ValueError, TypeError):
+            return 0.0
+
+
+def _error_line(failure: Failure, keys: list[str]) -> str:
+    # Masked before it is cut, since part of a key would no longer be found.
+    printable = "".join(c if c.isprintable() else " " for c in masked(failure.detail, keys))
+    detail = " ".join(printable.split())[:_LONGEST_DETAIL]
+    cause = f"{failure.cause}: {detail}" if detail else failure.cause
+    return f"{cause.rstrip('. ')}. {failure.advice}".rstrip()

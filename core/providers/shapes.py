@@ -1,0 +1,164 @@
+"""Reads each provider's reply. The shape is told from the body, since gateways borrow shapes."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from core.providers.loose_json import Json, dig, objects, parse, total, word
+from core.providers.outcomes import Reading
+
+# The closing tag is missing when the length limit cut the thought.
+_THINK_BLOCK = re.compile(r"\s*<think>(.*?)(?:</think>\s*|\Z)", re.DOTALL)
+
+
+def read_reply(body: Any) -> Reading | None:
+    """None for a shape that is not known here."""
+    if not isinstance(body, dict):
+        return None
+    if isinstance(body.get("choices"), list):
+        reading = _openai_chat(body)
+    elif body.get("object") == "response":
+        reading = _openai_response(body)
+    elif body.get("type") == "message":
+        reading = _anthropic(body)
+    elif body.keys() & {"candidates", "promptFeedback", "usageMetadata"}:
+        reading = _gemini(body)
+    elif "stopReason" in body:
+        reading = _bedrock_converse(body)
+    elif "done_reason" in body:
+        reading = _ollama(body)
+    else:
+        return None
+    if block := _THINK_BLOCK.match(reading.text):
+        reasoning = _paragraphs([reading.reasoning, block[1].strip()])
+        return replace(reading, text=reading.text[block.end() :], reasoning=reasoning)
+    return reading
+
+
+def _openai_chat(body: Json) -> Reading:
+    choice = dig(body, "choices", 0)
+    message = dig(choice, "message")
+    content = dig(message, "content")
+    parts = objects(content)  # Mistral and some gateways send parts in place of a string
+    text = word(content, dig(choice, "text")) or _joined(parts, "text")
+    refusal = (word(dig(message, "refusal")) or _joined(parts, "refusal")).strip()
+    thoughts = [
+        word(dig(message, "reasoning_content"), dig(message, "reasoning")),
+        *(word(p.get("thinking")) or _joined(objects(p.get("thinking")), "text") for p in parts),
+    ]
+    calls = [call.get("function") for call in objects(dig(message, "tool_calls"))]
+    calls += objects([dig(message, "function_call")])
+    finish_reason = word(dig(choice, "finish_reason"))
+    native_reason = word(
+        dig(choice, "native_finish_reason"),  # OpenRouter
+        dig(choice, "provider_specific_fields", "native_finish_reason"),  # litellm
+    )
+    return Reading(
+        text=_paragraphs([text, refusal]) or "",
+        reasoning=_paragraphs(thoughts),
+        stop_reason=native_reason or finish_reason,
+        gateway_stop_reason=finish_reason if native_reason else None,
+        refused=bool(refusal),
+        calls_tool=bool(calls),
+        malformed_tool_call=any(map(_has_malformed_arguments, calls)),
+        model_version=word(body.get("model")),
+        input_tokens=total(body.get("usage"), "prompt_tokens"),
+        output_tokens=total(body.get("usage"), "completion_tokens"),
+    )
+
+
+def _openai_response(body: Json) -> Reading:
+    output = objects(body.get("output"))
+    parts = [part for item in _typed(output, "message") for part in objects(item.get("content"))]
+    thoughts = [
+        part.get("text")
+        for item in _typed(output, "reasoning")
+        for part in objects(item.get("content")) or objects(item.get("summary"))
+    ]
+    calls = _typed(output, "function_call")
+    return Reading(
+        text=_paragraphs([_joined(parts, "text"), _joined(parts, "refusal")]) or "",
+        reasoning=_paragraphs(thoughts),
+        stop_reason=word(dig(body, "incomplete_details", "reason"), body.get("status")),
+        refused=bool(_typed(parts, "refusal")),
+        calls_tool=bool(calls or _typed(output, "custom_tool_call")),
+        malformed_tool_call=any(map(_has_malformed_arguments, calls)),
+        model_version=word(body.get("model")),
+        input_tokens=total(body.get("usage"), "input_tokens"),
+        output_tokens=total(body.get("usage"), "output_tokens"),
+    )
+
+
+def _anthropic(body: Json) -> Reading:
+    blocks = objects(body.get("content"))
+    cached = ("cache_creation_input_tokens", "cache_read_input_tokens")
+    return Reading(
+        text=_joined(blocks, "text"),
+        reasoning=_paragraphs(block.get("thinking") for block in blocks),
+        stop_reason=word(body.get("stop_reason")),
+        calls_tool=bool(_typed(blocks, "tool_use")),
+        model_version=word(body.get("model")),
+        input_tokens=total(body.get("usage"), "input_tokens", *cached),
+        output_tokens=total(body.get("usage"), "output_tokens"),
+    )
+
+
+def _gemini(body: Json) -> Reading:
+    candidate = dig(body, "candidates", 0)
+    parts = objects(dig(candidate, "content", "parts"))
+    block_reason = word(dig(body, "promptFeedback", "blockReason"))
+    usage = body.get("usageMetadata")
+    return Reading(
+        text=_joined([part for part in parts if not part.get("thought")], "text"),
+        reasoning=_paragraphs(part.get("text") for part in parts if part.get("thought")),
+        stop_reason=word(block_reason, dig(candidate, "finishReason")),
+        refused=block_reason is not None,
+        calls_tool=any("functionCall" in part for part in parts),
+        model_version=word(body.get("modelVersion")),
+        input_tokens=total(usage, "promptTokenCount"),
+        output_tokens=total(usage, "candidatesTokenCount", "thoughtsTokenCount"),
+    )
+
+
+def _bedrock_converse(body: Json) -> Reading:
+    blocks = objects(dig(body, "output", "message", "content"))
+    cached = ("cacheReadInputTokens", "cacheWriteInputTokens")
+    return Reading(
+        text=_joined(blocks, "text"),
+        reasoning=_paragraphs(dig(b, "reasoningContent", "reasoningText", "text") for b in blocks),
+        stop_reason=word(body.get("stopReason")),
+        calls_tool=any("toolUse" in block for block in blocks),
+        input_tokens=total(body.get("usage"), "inputTokens", *cached),
+        output_tokens=total(body.get("usage"), "outputTokens"),
+    )
+
+
+def _ollama(body: Json) -> Reading:
+    message = body.get("message")
+    return Reading(
+        text=word(dig(message, "content"), body.get("response")) or "",
+        reasoning=word(dig(message, "thinking"), body.get("thinking")),
+        stop_reason=word(body.get("done_reason")),
+        calls_tool=bool(dig(message, "tool_calls")),
+        model_version=word(body.get("model")),
+        input_tokens=total(body, "prompt_eval_count"),
+        output_tokens=total(body, "eval_count"),
+    )
+
+
+def _has_malformed_arguments(call: Any) -> bool:
+    arguments = word(dig(call, "arguments"))
+    return arguments is not None and not isinstance(parse(arguments), dict)
+
+
+def _typed(parts: list[Json], kind: str) -> list[Json]:
+    return [part for part in parts if part.get("type") == kind]
+
+
+def _joined(parts: list[Json], name: str) -> str:
+    return "".join(word(part.get(name)) or "" for part in parts)
+
+
+def _paragraphs(texts: Iterable[Any]) -> str | None:
+    return "\n\n".join(filter(word, texts)) or None
