@@ -13,7 +13,7 @@ from core.providers.failures import Failure
 from core.providers.loose_json import Json, parse
 from core.providers.masking import could_be_ordinary_text, masked
 from core.providers.outcomes import Reading, outcome_of
-from core.providers.shapes import read_reply
+from core.providers.shapes import read_reply, read_translation
 from core.providers.wire import Exchange
 from db.enums import Outcome
 
@@ -33,10 +33,9 @@ def interpret(exchange: Exchange, result: Json | Exception) -> Attempt:
     """`result` is what litellm returned or raised. It counts only where the wire says nothing."""
     if exchange.broken_by:
         return Attempt(exchange, failure=failures.from_broken_connection(exchange.broken_by))
-    reading = None
+    body = parse(exchange.raw and exchange.raw.removeprefix("\ufeff"))
+    reading = read_reply(body)
     if exchange.status is not None:
-        body = parse(exchange.raw and exchange.raw.removeprefix("\ufeff"))
-        reading = read_reply(body)
         if error := read_error(exchange.status, body):
             reading = reading or Reading()
             if reason := error.refusal_reason:
@@ -48,7 +47,7 @@ def interpret(exchange: Exchange, result: Json | Exception) -> Attempt:
             return Attempt(exchange, failure=failures.UNREADABLE)
     elif isinstance(result, Exception):
         return Attempt(exchange, failure=failures.from_unsent_call(result))
-    reading = reading or read_reply(result) or Reading()
+    reading = reading or read_translation(result, body)
     cut_off = outcome_of(reading) is Outcome.FAILED
     return Attempt(exchange, reading, failures.CUT_OFF if cut_off else None)
 

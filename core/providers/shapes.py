@@ -36,6 +36,15 @@ def read_reply(body: Any) -> Reading | None:
     return reading
 
 
+def read_translation(translation: Any, body: Any) -> Reading:
+    """litellm's view of an unknown shape. It calls any reason that it does not know `stop`."""
+    reading = read_reply(translation) or Reading()
+    names = ("finish_reason", "finishReason", "stop_reason")
+    if own_word := word(*(dig(body, name) for name in names)):
+        return replace(reading, stop_reason=own_word, gateway_stop_reason=reading.stop_reason)
+    return reading
+
+
 def _openai_chat(body: Json) -> Reading:
     choice = dig(body, "choices", 0)
     message = dig(choice, "message")
