@@ -9,6 +9,7 @@ from core.readers.cells import clean, is_blank
 from core.readers.header import GridRow, find_header, top_rows
 from core.readers.table import Row, Table
 
+_RULE = re.compile(r"[:| ]*-[:| ]*-[-:| ]*")
 _INDEX_NAME = re.compile(r"|Unnamed: 0|__index_level_0__")
 
 
@@ -36,6 +37,8 @@ def split_at_header(
                 repeats.append(row.number)
             else:
                 body.append(row)
+    if body and _RULE.fullmatch("".join(body[0].cells)):
+        notes.append(f"Left out row {body.pop(0).number}, a line of dashes under the header.")
     if repeats:
         notes.append(f"Left out {list_rows(repeats)}, where the header is repeated.")
     return header, body, notes

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from core.errors import InvalidInput
 from core.readers import limits
 from core.readers.assemble import build_table, list_rows, split_at_header
 from core.readers.cells import clean, is_blank
-from core.readers.header import GridRow, count_expected, find_header, top_rows
+from core.readers.header import GridRow, count_expected, find_header, is_prose, top_rows
 from core.readers.quoting import ONE_COLUMN, Dialect, split_loosely, split_rows
 from core.readers.table import ReadOptions, Table
 
@@ -16,18 +17,31 @@ _DELIMITERS = "\t;,|"  # In a tie the rarer character is the likelier one.
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
 _SEP_LINE = re.compile(r'"?sep=([^\w\n"])"?[,;\t ]*\n', re.IGNORECASE)
 _SAMPLE_CHARACTERS = 2_000_000
+_SAMPLE_ROWS = 10_000
+
+
+class _Score(NamedTuple):
+    """The evidence for a delimiter, strongest first."""
+
+    expected_names: int = 0
+    has_columns: bool = False
+    share_fitting_header: float = 0
+    header_nearness: int = 0
+    width: int = 0
 
 
 class _Trial(NamedTuple):
     """How the top of the file reads with one delimiter."""
 
-    score: tuple[float, ...]
+    score: _Score
     dialect: Dialect
     header_row: int
 
 
 def read_delimited(name: str, text: str, options: ReadOptions, expected: Collection[str]) -> Table:
     text = clean(text)
+    # Each quoted cell may hide many line breaks, but with no quotes every line is a row.
+    limits.check_shape(name, 0 if '"' in text else text.count("\n"), 1)
     delimiter = _given_delimiter(options.delimiter)
     if sep_line := _SEP_LINE.match(text):
         delimiter = delimiter or sep_line[1]
@@ -37,7 +51,7 @@ def read_delimited(name: str, text: str, options: ReadOptions, expected: Collect
     trials = [_try(sample, each, options.header_row, expected) for each in delimiter or _DELIMITERS]
     best = max(trials, key=lambda trial: trial.score)
     dialect, notes = best.dialect, []
-    if not delimiter and not best.score[1]:
+    if not delimiter and not best.score.has_columns:
         dialect = Dialect(ONE_COLUMN)
         if any(each in sample for each in _DELIMITERS):
             notes.append("Read as one column. Pass --delimiter if there are more.")
@@ -62,9 +76,9 @@ def _given_delimiter(given: str | None) -> str | None:
 
 
 def _try(sample: str, delimiter: str, header_row: int | None, expected: Collection[str]) -> _Trial:
-    top = top_rows(split_loosely(sample, delimiter), header_row)
+    top = top_rows(islice(split_loosely(sample, delimiter), _SAMPLE_ROWS), header_row)
     if not top:
-        return _Trial((0, False), Dialect(delimiter), 1)
+        return _Trial(_Score(), Dialect(delimiter), 1)
     index = find_header(top, header_row, expected)
     header, body = top[index], top[index + 1 :]
     width = len(header.cells)
@@ -72,10 +86,10 @@ def _try(sample: str, delimiter: str, header_row: int | None, expected: Collecti
     fit = sum(len(row.cells) == width for row in body) / max(len(body), 1)
     spaced = delimiter != "\t" and _is_spaced(header) and all(map(_is_spaced, body[:1]))
     # Under a first line with no commas, commas are as likely to be punctuation as delimiters.
-    adjoins_title = index > 0 and header.number == top[index - 1].number + 1
-    is_prose = index > 0 and not matches and (fit <= 0.5 or (adjoins_title and _is_spaced(header)))
-    has_columns = width > 1 and not is_prose
-    return _Trial((matches, has_columns, fit, width), Dialect(delimiter, spaced), header.number)
+    is_list = index > 0 and not matches and (fit <= 0.5 or (delimiter == "," and is_prose(header)))
+    has_columns = width > 1 and not is_list
+    score = _Score(matches, has_columns, fit, -index, width)
+    return _Trial(score, Dialect(delimiter, spaced), header.number)
 
 
 def _is_spaced(row: GridRow) -> bool:

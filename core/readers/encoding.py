@@ -29,7 +29,7 @@ _NOT_WESTERN = re.compile(
     | [{_ACCENTED}][{_SYMBOL}ª²µ·º][{_ACCENTED}{_SYMBOL}]  # Chinese, Japanese, Korean
     | [{_SYMBOL}][{_ACCENTED}][{_SYMBOL}]
     | [a-z][À-ÖØ-ÞŠŒŽŸ‚„] | \bÒ                          # Mac Roman, DOS
-    | [{_LETTER}][{_SYMBOL}][{_LETTER}] | [a-z]{{2}}[³¹]   # Polish
+    | [{_LETTER}][{_SYMBOL}][{_LETTER}] | [a-z][a-ln-z][³¹] # Polish, but not cm³
     | [ðþýÐÞÝ] | ì[a-z] | ù[a-z] | øí                    # Turkish, Czech
     """,
     re.VERBOSE,
@@ -87,29 +87,31 @@ def _decode_as(name: str, data: bytes, encoding: str) -> str:
 
 
 def _decode_western(name: str, data: bytes, place: str) -> str:
-    text = data.decode("cp1252", "replace")
-    for line in re.finditer(rb"(?m)^[^\n\x80-\xff]*+[\x80-\xff].*", data):
-        as_utf8 = line[0].decode(errors="replace")
-        if "\ufffd" not in as_utf8 or re.search(rb"\xc3[\x80-\xbf]|\xe2\x80", line[0]):
+    text = data.decode("cp1252", "replace")  # One character a byte, so offsets hold in both.
+    checked = set()
+    for run in re.finditer(rb"[\x80-\xff]+", data):
+        context = text[max(run.start() - 2, 0) : run.end() + 2]
+        if context in checked:
+            continue
+        checked.add(context)
+        if _is_utf8(run[0]):
             raise InvalidInput(
-                f"{place} is not UTF-8, but line {_line_at(data, line.start(), 'ascii')} seems to "
+                f"{place} is not UTF-8, but line {_line_at(data, run.start(), 'ascii')} seems to "
                 "be. Save the whole file as UTF-8, or pass --encoding if it has only one."
             )
-        if _NOT_WESTERN.search(text, line.start(), line.end()):
+        if _NOT_WESTERN.search(context):
             raise InvalidInput(
-                f"{name}, line {_line_at(data, line.start(), 'ascii')}: the text is not UTF-8, and "
+                f"{name}, line {_line_at(data, run.start(), 'ascii')}: the text is not UTF-8, and "
                 "does not look like Windows-1252. Save it as UTF-8, or pass --encoding, such as "
-                f"--encoding {_likely_encoding(data[line.start() :][:100_000])}."
+                "windows-1250 (Central European), windows-1251 (Cyrillic), mac-roman or shift-jis."
             )
     return text
 
 
-def _likely_encoding(sample: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    usual = [f"cp{page}" for page in (*range(1250, 1258), 874, 932, 949, 850)]
-    best = from_bytes(sample, cp_isolation=[*usual, "gb18030", "big5", "mac_roman"]).best()
-    return best.encoding if best else "cp1251"
+def _is_utf8(run: bytes) -> bool:
+    """Short Western runs such as É” are valid UTF-8 by chance, but start with other bytes."""
+    is_likely = len(run) > 3 or run[0] in b"\xc2\xc3\xc4\xc5\xe2\xef"
+    return is_likely and "\ufffd" not in run.decode(errors="replace")
 
 
 def _line_at(data: bytes, offset: int, encoding: str) -> int:

@@ -42,12 +42,18 @@ def find_header(top: Sequence[GridRow], header_row: int | None, expected: Collec
     best = matches.index(max(matches))
     if matches[best] == matches[by_shape]:
         return by_shape
-    # One match further down may be just a value, such as the category "question".
-    is_wider = _breadth(top[best]) > _breadth(top[by_shape])
-    is_under_title = _breadth(top[by_shape]) == 1 and matches[by_shape] == 0
-    if best < by_shape or matches[best] > matches[by_shape] + 1 or is_wider or is_under_title:
+    if best < by_shape or matches[best] > 1:
         return best
-    return by_shape
+    # One match further down may be just a value, such as the category "question".
+    first, candidate = top[by_shape], top[best]
+    is_title = _breadth(first) == 1 and len("".join(first.cells).split()) > 1
+    is_set_apart = is_title or _follows_gap(top, best)
+    return best if is_set_apart or _breadth(candidate) > _breadth(first) else by_shape
+
+
+def is_prose(row: GridRow) -> bool:
+    """Whether the cells look like a sentence that was cut at its commas."""
+    return any(cell.startswith(" ") for cell in row.cells[1:]) or row.cells[-1].endswith(("?", "."))
 
 
 def _by_shape(top: Sequence[GridRow]) -> int:
@@ -58,16 +64,23 @@ def _by_shape(top: Sequence[GridRow]) -> int:
         widest_above = max(breadths[:index])
         if breadths[index] <= widest_above:
             continue
-        after_gap = top[index].number > top[index - 1].number + 1
+        after_gap = _follows_gap(top, index)
         stays_wide = median_low(breadths[index + 1 :]) > widest_above
-        if (widest_above == 1 and (after_gap or stays_wide)) or (
-            _could_be_names(top[index]) and (after_gap or stays_wide or _is_groups(top[index - 1]))
-        ):
+        if widest_above == 1:
+            starts_table = after_gap or stays_wide
+        else:
+            is_plain = not is_prose(top[index]) and (stays_wide or _is_groups(top[index - 1]))
+            starts_table = _could_be_names(top[index]) and (after_gap or is_plain)
+        if starts_table:
             header = index
         # Anything wider further down is a long row of this table.
         if breadths[index] > 2:
             break
     return header
+
+
+def _follows_gap(top: Sequence[GridRow], index: int) -> bool:
+    return top[index].number > top[index - 1].number + 1
 
 
 def _breadth(row: GridRow) -> int:

@@ -9,7 +9,7 @@ from typing import Any
 from core.errors import InvalidInput
 from core.readers import limits
 from core.readers.assemble import build_table
-from core.readers.cells import row_texts
+from core.readers.cells import clean, row_texts
 from core.readers.header import GridRow
 from core.readers.json_shapes import records_in
 from core.readers.table import ReadOptions, Table
@@ -65,14 +65,14 @@ def _values(name: str, text: str) -> Iterator[tuple[int, Any]]:
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     result = dict(pairs)
     if len(result) < len(pairs):
-        raise _RepeatedKey(ascii(Counter(key for key, _ in pairs).most_common(1)[0][0])[1:-1])
+        raise _RepeatedKey(clean(Counter(key for key, _ in pairs).most_common(1)[0][0]))
     return result
 
 
 def _syntax_error(name: str, error: json.JSONDecodeError, first_line: int) -> InvalidInput:
     rest = error.doc[error.pos :].strip()
     if not rest or error.msg.startswith("Unterminated"):
-        advice = "The file seems cut off. Export it again."
+        advice = "It is never closed. Close it, or export the file again if it was cut off."
     elif rest[0] in "]}" and error.doc[: error.pos].rstrip().endswith(","):
         advice = "Delete the comma after the last value."
     elif rest.startswith(("//", "/*", "#")):

@@ -5,6 +5,7 @@ from typing import Any
 
 from core.errors import InvalidInput
 from core.readers import limits
+from core.readers.cells import clean
 from core.readers.header import count_expected
 
 
@@ -14,7 +15,7 @@ def records_in(
     """The rows, and notes. `key` picks one of several lists of objects."""
     if not isinstance(document, dict):
         return document if isinstance(document, list) else [document], []
-    lists = {key: value for key, value in document.items() if _is_list_of(dict, value)}
+    lists = {clean(key): value for key, value in document.items() if _is_list_of(dict, value)}
     if key in lists:
         return lists[key], []
     if _is_list_of(str | int, document.get("columns")) and _is_list_of(list, document.get("data")):
@@ -22,19 +23,19 @@ def records_in(
     if _is_list_of(dict, list(document.values())):
         return _from_nested(name, document, expected), []
 
-    outer_keys = (key for key in document if key not in lists)
-    outer = count_expected(outer_keys, expected)
+    outer = count_expected((key for key in document if key not in lists), expected)
     inner = max((count_expected(rows[0], expected) for rows in lists.values()), default=0)
-    are_all_lists = _is_list_of(list, list(document.values()))
-    # With no names to go by, a list of objects is more likely the table than one of its cells.
-    if lists and (inner > outer or not (outer or name.lower().endswith((".jsonl", ".ndjson")))):
-        return _from_wrapper(name, lists)
-    if are_all_lists and len(lists) < len(document):
+    if _is_list_of(list, list(document.values())):
+        if len(lists) == len(document) or inner > outer:
+            return _from_wrapper(name, lists)
         return _from_columns(name, document), []
-    if are_all_lists or (lists and inner == outer and name.lower().endswith(".json")):
-        return _from_wrapper(name, lists)
-    if [] in document.values() and not outer and name.lower().endswith(".json"):
-        return [], []
+    # What is left either wraps its rows, or is itself the only row.
+    is_lines = name.lower().endswith((".jsonl", ".ndjson"))
+    if inner > outer or (not is_lines and (inner or not outer)):
+        if lists:
+            return _from_wrapper(name, lists)
+        if [] in document.values():
+            return [], []
     return [document], []
 
 
@@ -53,7 +54,7 @@ def _from_wrapper(name: str, lists: dict[str, list[Any]]) -> tuple[list[Any], li
 
 def _from_columns(name: str, columns: dict[str, list[Any]]) -> list[Any]:
     if len({len(values) for values in columns.values()}) > 1:
-        lengths = ", ".join(f"`{key}` has {len(values)}" for key, values in columns.items())
+        lengths = ", ".join(f"`{clean(key)}` has {len(values)}" for key, values in columns.items())
         raise InvalidInput(f"{name}: the columns differ in length: {lengths}. Fill gaps with null.")
     limits.check_shape(name, max(map(len, columns.values())), len(columns))
     return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
