@@ -41,7 +41,7 @@ def decode(name: str, data: bytes, encoding: str | None) -> tuple[str, list[str]
     if known := encoding or _marked(data) or _unmarked_utf16(data[:_SAMPLE_BYTES]):
         return _decode_as(name, data, known), []
     sample = data[:_SAMPLE_BYTES]
-    if len(_CONTROL.findall(sample)) > 2 + len(sample) / 25 or sample.count(0) > len(sample) / 2:
+    if len(_CONTROL.findall(sample)) > 8 + len(sample) / 25 or sample.count(0) > len(sample) / 2:
         raise InvalidInput(f"{name} is not a table. Save it as CSV, XLSX, JSON, JSONL or Parquet.")
     try:
         return data.decode(), []
