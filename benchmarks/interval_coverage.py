@@ -67,6 +67,9 @@ def grid() -> Iterator[tuple[str, Setting]]:
             Setting(250, shares, kappa, cluster_size=5, copies=0.8, uneven=True),
         )
         yield "2 raters, 20 items", Setting(20, shares, kappa)
+    # The hardest kind found: kappa rests on one or two items that all raters put in a rare class.
+    for items, raters in product((50, 150), (8, 20)):
+        yield "rare unanimous items", Setting(items, (0.9, 0.1), 0.3, raters, "hard")
 
 
 def draw_labels(setting: Setting, count: int, rng: np.random.Generator) -> Integers:

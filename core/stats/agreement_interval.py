@@ -81,8 +81,9 @@ def _effective_size(fit: Disagreement, clusters: Integers, model_variance: float
     squares = float(np.sum(fit.influence**2)) + padding
     unclustered = items * (items * model_variance + padding) / squares
     design_effect = (_clustered_squares(fit, clusters) + padding * cluster_size) / squares
-    # A sample in which nobody agrees on a rare class looks far more precise than it is.
-    return min(unclustered, fit.pairs) / max(design_effect, 1.0)
+    # A sample in which nobody agrees on a rare class looks far more precise than it is, so
+    # never claim more than one item for every two labels.
+    return min(unclustered, fit.labels / 2) / max(design_effect, 1.0)
 
 
 def _clustered_squares(fit: Disagreement, clusters: Integers) -> float:

@@ -22,8 +22,8 @@ class Disagreement:
     influence: Floats
     # The pooled class shares, if chance means drawing labels at random. For AC1 it does not.
     shares: Floats | None
-    # How many pairs of labels were compared, over all items.
-    pairs: float
+    # How many labels were compared, over all items.
+    labels: float
 
     @property
     def coefficient(self) -> float:
@@ -45,7 +45,7 @@ def cohen(table: Integers) -> Disagreement:
         chance=chance,
         chance_influence=2 * (against_others - chance),
         shares=(first_shares + second_shares) / 2,
-        pairs=len(codes),
+        labels=codes.size,
     )
 
 
@@ -73,7 +73,7 @@ def gwet(table: Integers, classes: int) -> Disagreement:
         chance=1 - spread / (classes - 1),
         chance_influence=-spread_influence / (classes - 1),
         shares=None,
-        pairs=votes.pairs(),
+        labels=float(votes.labels.sum()),
     )
 
 
@@ -84,7 +84,7 @@ def _pooled(votes: Votes, *, weights: Floats, correction: float) -> Disagreement
         chance=chance * correction,
         chance_influence=chance_influence * correction,
         shares=shares,
-        pairs=votes.pairs(),
+        labels=float(votes.labels.sum()),
         weights=weights,
     )
 
@@ -102,11 +102,11 @@ def _linearised(
     chance: float,
     chance_influence: Floats,
     shares: Floats | None,
-    pairs: float,
+    labels: float,
     weights: Floats | float = 1.0,
 ) -> Disagreement:
     """Apply the quotient rule. `weights` must average 1."""
     mean = float(np.mean(weights * observed))
     ratio = mean / chance
     influence = weights * (observed - mean - ratio * chance_influence) / chance
-    return Disagreement(ratio, chance, influence, shares, pairs)
+    return Disagreement(ratio, chance, influence, shares, labels)

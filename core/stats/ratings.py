@@ -30,10 +30,6 @@ class Votes:
     count: Floats
     labels: Floats  # how many labels each item has
 
-    def pairs(self) -> float:
-        """How many pairs of labels there are within items."""
-        return float(np.sum(self.labels * (self.labels - 1)) / 2)
-
     def disagreement(self) -> Floats:
         """For each item, the share of its pairs of labels that differ."""
         agreeing = np.bincount(self.item, weights=self.count * (self.count - 1))

@@ -76,7 +76,7 @@ def test_influence_is_what_adding_an_item_does(fit):
         Setting(50, (0.5, 0.5), 0.6),
         Setting(50, (0.6, 0.3, 0.1), 0.97),
         Setting(50, (0.95, 0.05), 0.5),
-        Setting(50, (0.8, 0.2), 0.8, raters=5, missing=0.3),
+        Setting(50, (0.8, 0.2), 0.2, raters=8, errors="hard", missing=0.4),
         Setting(200, (0.8, 0.2), 0.8, cluster_size=4, copies=0.8),
     ],
     ids=["even", "near one", "rare class", "missing", "clusters"],
