@@ -31,7 +31,7 @@ def _allows(held: frozenset[Role], wanted: tuple[Role, ...]) -> bool:
 
 def _roles_of(db: Session, person_id: int) -> frozenset[Role]:
     query = select(PersonRole.role).join(Person).where(Person.id == person_id, col(Person.active))
-    return frozenset(db.exec(query))
+    return frozenset(map(Role, db.exec(query)))
 
 
 def actor_for(db: Session, person: Person) -> Actor:

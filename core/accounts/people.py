@@ -57,6 +57,11 @@ def needs_first_lead(workspace: Workspace) -> bool:
         return not has_lead(db)
 
 
+def has_accounts(workspace: Workspace) -> bool:
+    with workspace.read() as db:
+        return db.exec(select(Person.id).where(~col(Person.simulated))).first() is not None
+
+
 def create_first_lead(workspace: Workspace, name: str, password: str) -> Actor:
     password_hash = hash_password(password)
     with workspace.lock("first-lead"), workspace.transaction() as db:

@@ -73,4 +73,5 @@ def count_items(workspace: Workspace, actor: Actor, project_id: int) -> dict[Ite
     with workspace.read() as db:
         require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
         query = select(Item.status, func.count()).where(Item.project_id == project_id)
-        return dict.fromkeys(ItemStatus, 0) | dict(db.exec(query.group_by(Item.status)).all())
+        counts = dict(db.exec(query.group_by(Item.status)).all())
+        return {status: counts.get(status, 0) for status in ItemStatus}

@@ -53,9 +53,6 @@ class Rubric:
     def label_names(self) -> tuple[str, ...]:
         return tuple(label.name for label in self.labels)
 
-    def find_label(self, spelling: str) -> str | None:
-        return next((name for name in self.label_names if loose(name) == loose(spelling)), None)
-
     def marker_label(self, refused: bool) -> str:
         return self.marker_refused if refused else self.marker_not_refused
 

@@ -1,0 +1,49 @@
+"""Storing labels. A correction supersedes the old label, which stays."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import bindparam, update
+from sqlmodel import Session, col
+
+from db.queries import insert_rows
+from db.tables import STANDING, Label
+
+
+@dataclass(frozen=True, slots=True)
+class NewLabel:
+    response_id: int
+    rater_id: int
+    value: str
+    blind: bool | None = None
+    rationale: str | None = None
+    corrects: bool = False
+
+
+def store_labels(db: Session, rubric_id: int, labels: Sequence[NewLabel]) -> None:
+    corrected: list[dict[str, Any]] = [
+        {"response": label.response_id, "rater": label.rater_id}
+        for label in labels
+        if label.corrects
+    ]
+    if corrected:
+        old = update(Label).where(
+            col(Label.response_id) == bindparam("response"),
+            col(Label.rater_id) == bindparam("rater"),
+            col(Label.rubric_id) == rubric_id,
+            STANDING,
+        )
+        db.connection().execute(old.values(superseded=True), corrected)
+    rows = [
+        {
+            "response_id": label.response_id,
+            "rater_id": label.rater_id,
+            "rubric_id": rubric_id,
+            "value": label.value,
+            "blind": label.blind,
+            "rationale": label.rationale,
+        }
+        for label in labels
+    ]
+    insert_rows(db, Label, rows)

@@ -1,0 +1,37 @@
+"""What waits for a person in a project."""
+
+from dataclasses import dataclass
+
+from sqlmodel import func, select
+
+from core.accounts.actor import Actor, require_role
+from core.items.review import reviewable_by
+from core.items.submissions import count_submissions
+from core.items.writing import returned_to
+from core.labeling.desk import progress_in
+from core.workspace import Workspace
+from db.enums import ItemStatus, Role
+from db.tables import Item
+
+
+@dataclass(frozen=True)
+class Overview:
+    accepted_items: int
+    returned_to_me: int
+    to_review: int
+    labelled_by_me: int
+    to_label: int
+
+
+def overview(workspace: Workspace, actor: Actor, project_id: int) -> Overview:
+    with workspace.read() as db:
+        require_role(db, actor, *Role)
+        accepted = select(func.count()).where(Item.status == ItemStatus.ACCEPTED)
+        desk = progress_in(db, actor, project_id)
+        return Overview(
+            accepted_items=db.exec(accepted.where(Item.project_id == project_id)).one(),
+            returned_to_me=count_submissions(db, returned_to(project_id, actor.person_id)),
+            to_review=count_submissions(db, reviewable_by(project_id, actor.person_id)),
+            labelled_by_me=desk.labelled,
+            to_label=desk.total - desk.labelled,
+        )

@@ -1,0 +1,76 @@
+"""A run whose responses were got elsewhere: imported from a file, or the demo's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sqlmodel import Session, select
+
+from core.judges.marker_rater import judge_new_responses
+from core.names import unused_name
+from core.runs.subjects import plain_condition_id
+from db.enums import Outcome, RunSource, RunState
+from db.queries import insert_rows
+from db.tables import Cell, Response, Run
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedResponse:
+    revision_id: int
+    model_id: int
+    repeat: int
+    text: str
+    outcome: Outcome = Outcome.UNRECORDED
+    stop_reason: str | None = None
+    error: str | None = None
+
+
+def unused_run_name(db: Session, project_id: int, wanted: str) -> str:
+    return unused_name(wanted, set(db.exec(select(Run.name).where(Run.project_id == project_id))))
+
+
+def store_recorded_run(
+    db: Session,
+    project_id: int,
+    name: str,
+    responses: Sequence[RecordedResponse],
+    *,
+    source: RunSource,
+    created_by: int | None,
+) -> list[int]:
+    """The ids of the responses, in their order."""
+    if not responses:
+        return []
+    condition_id = plain_condition_id(db, project_id)
+    run = Run(
+        project_id=project_id,
+        name=unused_run_name(db, project_id, name),
+        source=source,
+        state=RunState.ENDED,
+        created_by=created_by,
+    )
+    db.add(run)
+    db.flush()
+    cells = [
+        {
+            "run_id": run.id,
+            "revision_id": response.revision_id,
+            "model_id": response.model_id,
+            "condition_id": condition_id,
+            "repeat": response.repeat,
+        }
+        for response in responses
+    ]
+    rows = [
+        {
+            "project_id": project_id,
+            "cell_id": cell_id,
+            "text": response.text,
+            "outcome": response.outcome,
+            "stop_reason": response.stop_reason,
+            "error": response.error,
+        }
+        for cell_id, response in zip(insert_rows(db, Cell, cells), responses, strict=True)
+    ]
+    ids = insert_rows(db, Response, rows)
+    judge_new_responses(db, project_id, zip(ids, (r.text for r in responses), strict=True))
+    return ids

@@ -1,0 +1,102 @@
+"""Responses with their evidence, for a lead."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy.orm import aliased
+from sqlmodel import col, or_, select
+
+from core.accounts.actor import Actor, require_role
+from core.workspace import Workspace
+from db.enums import Outcome, Role, Tier
+from db.queries import columns
+from db.tables import Cell, Item, Model, Response, Revision, Run
+
+_later = aliased(Response)
+# A cell's answer, or while it has none, its latest failure.
+STANDS_FOR_CELL = or_(
+    Response.outcome != Outcome.FAILED,
+    ~select(_later.id).where(_later.cell_id == Response.cell_id, _later.id > Response.id).exists(),
+)
+
+
+@dataclass(frozen=True)
+class ResponseView:
+    id: str
+    run: str
+    item_id: str
+    prompt: str | None
+    tier: Tier | None
+    model: str
+    repeat: int
+    text: str
+    outcome: Outcome
+    stop_reason: str | None
+    error: str | None
+    reasoning: str | None
+    model_version: str | None
+    request: dict[str, Any] | None
+    # The reply's body as it came, parsed where it is JSON.
+    raw: Any
+
+
+def join_subjects(query: Any) -> Any:
+    """Adds a response's cell, run, model, revision and item to a query that has the response."""
+    return (
+        query.join(Cell, col(Cell.id) == Response.cell_id)
+        .join(Run, col(Run.id) == Cell.run_id)
+        .join(Model, col(Model.id) == Cell.model_id)
+        .join(Revision, col(Revision.id) == Cell.revision_id)
+        .join(Item, col(Item.id) == Revision.item_id)
+    )
+
+
+def list_responses(
+    workspace: Workspace,
+    actor: Actor,
+    project_id: int,
+    *,
+    run_id: int | None = None,
+    offset: int = 0,
+    limit: int | None = None,
+) -> Iterator[ResponseView]:
+    query = columns(
+        id=Response.public_id,
+        run=Run.name,
+        item_id=Item.public_id,
+        prompt=Revision.prompt,
+        tier=Revision.tier,
+        model=Model.name,
+        repeat=Cell.repeat,
+        text=Response.text,
+        outcome=Response.outcome,
+        stop_reason=Response.stop_reason,
+        error=Response.error,
+        reasoning=Response.reasoning,
+        model_version=Response.model_version,
+        request=Response.request,
+        raw=Response.raw,
+    )
+    query = join_subjects(query.select_from(Response))
+    query = query.where(Run.project_id == project_id, STANDS_FOR_CELL)
+    if run_id is not None:
+        query = query.where(Cell.run_id == run_id)
+    query = query.order_by(Cell.id).offset(offset).limit(limit).execution_options(yield_per=500)
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        for row in db.exec(query).mappings():
+            yield ResponseView(**{**row, "raw": _parsed(row["raw"])})
+
+
+def _parsed(body: str | None) -> Any:
+    if body is None:
+        return None
+    try:
+        parsed = json.loads(body)
+        # Python reads NaN and 1e999, which no other reader of our JSON would.
+        json.dumps(parsed, allow_nan=False)
+    except (ValueError, RecursionError):
+        return body
+    return parsed
