@@ -1,0 +1,34 @@
+"""The adjudicated label, or else the strict majority of people's labels. A tie has none."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.stats.agreement import MISSING
+
+
+@dataclass(frozen=True)
+class Consensus:
+    """Each array has one entry per response."""
+
+    codes: NDArray[np.int64]
+    adjudicated: NDArray[np.bool_]
+    single_vote: NDArray[np.bool_]
+    tied: NDArray[np.bool_]
+
+
+def find_consensus(
+    votes: NDArray[np.int64], adjudications: NDArray[np.int64], classes: int
+) -> Consensus:
+    tallies = np.stack([(votes == code).sum(axis=1) for code in range(classes)], axis=1)
+    cast = tallies.sum(axis=1)
+    has_majority = 2 * tallies.max(axis=1) > cast
+    majority = np.where(has_majority, tallies.argmax(axis=1), MISSING)
+    adjudicated = adjudications != MISSING
+    return Consensus(
+        codes=np.where(adjudicated, adjudications, majority),
+        adjudicated=adjudicated,
+        single_vote=~adjudicated & (cast == 1),
+        tied=~adjudicated & (cast > 0) & ~has_majority,
+    )

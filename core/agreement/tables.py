@@ -1,0 +1,146 @@
+"""Agreement between the raters of any table, with no workspace."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.errors import InvalidInput
+from core.labeling.spelling import class_of
+from core.names import folded
+from core.phrases import excerpt
+from core.readers.table import Table
+from core.stats import agreement
+from core.stats.agreement import MISSING
+from core.stats.estimate import Estimate, Undefined
+
+MAX_RATINGS = 200_000_000
+_MEANT_AS_MISSING = ("na", "n/a", "#n/a", "nan", "null", "-")
+
+
+@dataclass(frozen=True)
+class TableAgreement:
+    raters: tuple[str, ...]
+    labels: tuple[str, ...]
+    n: int
+    invalid: int
+    percent_agreement: float | None
+    coefficients: dict[str, Estimate | Undefined]
+
+    @property
+    def notes(self) -> list[str]:
+        """Only a blank is missing, which surprises those whose tools write NA for it."""
+        gaps = [label for label in self.labels if label in _MEANT_AS_MISSING]
+        if not gaps:
+            return []
+        return [
+            f"`{gaps[0]}` is counted as a label. If it means none, name the real ones in --labels."
+        ]
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "n": self.n,
+            "invalid": self.invalid,
+            "percent_agreement": self.percent_agreement,
+            **{name: value.as_json() for name, value in self.coefficients.items()},
+            "raters": list(self.raters),
+            "labels": list(self.labels),
+        }
+
+
+class _Classes:
+    """Gives each label a code. With `valid` labels, any other is counted and is missing."""
+
+    def __init__(self, valid: Sequence[str] | None) -> None:
+        self.codes: dict[str, int] = {}
+        for name in filter(None, map(class_of, valid or ())):
+            self.codes.setdefault(name, len(self.codes))
+        self.invalid = 0
+        self._closed = valid is not None
+        self._classes: dict[str, str] = {}
+
+    def code(self, label: str) -> int:
+        if label not in self._classes:
+            self._classes[label] = class_of(label)
+        name = self._classes[label]
+        if not name:
+            return MISSING
+        if self._closed and name not in self.codes:
+            self.invalid += 1
+            return MISSING
+        return self.codes.setdefault(name, len(self.codes))
+
+
+def agree_wide(table: Table, raters: Sequence[str], labels: Sequence[str] | None) -> TableAgreement:
+    """One column per rater."""
+    columns = [table.column(rater) for rater in raters]
+    if len(columns) < 2 or len(set(columns)) < len(columns):
+        raise InvalidInput("Name two columns or more, each of them once.")
+    classes = _Classes(labels)
+    codes = [[classes.code(row.cells[column]) for column in columns] for row in table.rows]
+    return _measure(np.array(codes, np.int64).reshape(-1, len(columns)), columns, classes)
+
+
+def agree_long(
+    table: Table, item: str, rater: str, label: str, labels: Sequence[str] | None
+) -> TableAgreement:
+    """One row per label."""
+    item = table.column(item, flag="--item-column")
+    rater = table.column(rater, flag="--rater-column")
+    label = table.column(label, flag="--label-column")
+    if len({item, rater, label}) < 3:
+        raise InvalidInput("The item, the rater and the label need a column each.")
+    classes = _Classes(labels)
+    items: dict[str, int] = {}
+    raters: dict[str, tuple[int, str]] = {}
+    given: dict[tuple[int, int], tuple[int, int]] = {}
+    for row in table.rows:
+        item_name, rater_name = row.cells[item].strip(), row.cells[rater].strip()
+        if not row.cells[label].strip():
+            continue
+        if not item_name or not rater_name:
+            raise InvalidInput(
+                f"{table.name}, row {row.number}: `{rater if item_name else item}` is empty, "
+                "so its label belongs nowhere. Fill it in, or remove the row."
+            )
+        place = (
+            items.setdefault(item_name, len(items)),
+            raters.setdefault(folded(rater_name), (len(raters), rater_name))[0],
+        )
+        code = classes.code(row.cells[label])
+        if code == MISSING:
+            continue
+        earlier_code, earlier_row = given.setdefault(place, (code, row.number))
+        if earlier_code != code:
+            raise InvalidInput(
+                f"{table.name}, rows {earlier_row} and {row.number}: {excerpt(rater_name)} gives "
+                f"{excerpt(item_name)} two different labels. Keep one of them."
+            )
+    if len(items) * len(raters) > MAX_RATINGS:
+        raise InvalidInput(
+            f"{table.name} has {len(items):,} items and {len(raters):,} raters, and their product "
+            f"may be {MAX_RATINGS:,} at most. Check --item-column and --rater-column."
+        )
+    codes = np.full((len(items), len(raters)), MISSING, np.int64)
+    for place, (code, _) in given.items():
+        codes[place] = code
+    return _measure(codes, [name for _, name in raters.values()], classes)
+
+
+def _measure(codes: NDArray[np.int64], raters: Sequence[str], classes: _Classes) -> TableAgreement:
+    coefficients = {"cohen_kappa": agreement.cohen_kappa(codes)} if len(raters) == 2 else {}
+    coefficients |= {
+        "fleiss_kappa": agreement.fleiss_kappa(codes),
+        "krippendorff_alpha": agreement.krippendorff_alpha(codes),
+        "gwet_ac1": agreement.gwet_ac1(codes, classes=len(classes.codes)),
+    }
+    return TableAgreement(
+        raters=tuple(raters),
+        labels=tuple(classes.codes),
+        n=agreement.rated_items(codes),
+        invalid=classes.invalid,
+        percent_agreement=agreement.percent_agreement(codes),
+        coefficients=coefficients,
+    )
