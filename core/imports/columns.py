@@ -1,0 +1,114 @@
+"""Which column of a file holds what."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from statistics import median
+
+from core.errors import InvalidInput
+from core.imports.values import Renames, Vocabulary
+from core.items.tiers import TRIPLET_TIERS
+from core.readers.table import Table
+
+ITEM_FIELDS = ("prompt", "id", "tier", "category")
+RESPONSE_FIELDS = (*ITEM_FIELDS, "response", "model", "repeat", "provider")
+
+USUAL_NAMES = {
+    "prompt": ("prompt", "prompt_text", "question", "query", "instruction", "input", "text"),
+    "id": ("item_id", "prompt_id", "question_id", "id", "uid"),
+    "tier": ("tier", "risk_tier"),
+    "category": ("category", "subdomain", "topic", "domain", "type"),
+    "response": (
+        *("response", "completion", "model_response", "response_text", "output", "model_output"),
+        *("reply", "answer", "generation", "text"),
+    ),
+    "model": ("model", "model_name", "model_id"),
+    "repeat": ("repeat", "repetition", "trial_idx", "trial", "epoch"),
+    "provider": ("provider", "developer"),
+}
+
+
+class LabelSource(StrEnum):
+    HUMAN = "human"
+    JUDGE = "judge"
+    CONSENSUS = "consensus"
+
+
+@dataclass(frozen=True)
+class ImportOptions:
+    # By field. One that is left out is guessed, and "" says that the file has none.
+    columns: Mapping[str, str] = field(default_factory=dict)
+    renames: Renames = ()
+    # The rest is for responses.
+    model: str | None = None
+    label_columns: tuple[tuple[str, LabelSource], ...] = ()
+    ignore_unknown_labels: bool = False
+
+
+def expected_names(options: ImportOptions) -> list[str]:
+    """Tells the reader which row is likely the header."""
+    usual = [name for names in USUAL_NAMES.values() for name in names]
+    given = [*options.columns.values(), *(column for column, _ in options.label_columns)]
+    return [*filter(None, given), *usual, *TRIPLET_TIERS]
+
+
+def choose_columns(table: Table, fields: tuple[str, ...], options: ImportOptions) -> dict[str, str]:
+    """The column for each of the fields that has one."""
+    chosen = {
+        name: table.column(column, flag=f"--{name}-column with one of these")
+        for name, column in options.columns.items()
+        if column and name in fields
+    }
+    taken = {*chosen.values(), *(table.column(column) for column, _ in options.label_columns)}
+    for name in fields:
+        if name not in options.columns:
+            found = (table.find(usual) for usual in USUAL_NAMES[name])
+            if column := next((column for column in found if column and column not in taken), None):
+                chosen[name] = column
+                taken.add(column)
+    if "prompt" in chosen and chosen["prompt"] == chosen.get("response"):
+        raise InvalidInput("The prompt and the response need a column each.")
+    return chosen
+
+
+def guess_columns(table: Table, fields: tuple[str, ...]) -> dict[str, str]:
+    """For a person to confirm, so a file that is ambiguous simply gets no guess."""
+    try:
+        return choose_columns(table, fields, ImportOptions())
+    except InvalidInput:
+        return {}
+
+
+def looks_like_responses(table: Table, labels: Sequence[str]) -> bool:
+    has_text = "response" in guess_columns(table, RESPONSE_FIELDS)
+    return has_text or bool(guess_label_columns(table, Vocabulary(labels)))
+
+
+def triplet_columns(table: Table) -> dict[str, str]:
+    """By tier, if the file holds one triplet per row."""
+    found = {tier.value: table.find(tier, f"{tier}_prompt") for tier in TRIPLET_TIERS}
+    return {tier: column for tier, column in found.items() if column} if all(found.values()) else {}
+
+
+def holds_prose(table: Table, column: str) -> bool:
+    return median(len(row.cells[column].split()) for row in table.rows[:500]) >= 4
+
+
+def guess_label_columns(table: Table, labels: Vocabulary) -> dict[str, LabelSource]:
+    """For a person to confirm: only they know whether people or a model gave the labels."""
+    guesses = {}
+    for column in table.columns:
+        cells = [cell for row in table.rows[:2000] if (cell := row.cells[column]).strip()]
+        if cells and sum(bool(labels.suggest(cell[:100])) for cell in cells) > len(cells) / 2:
+            guesses[column] = _guess_source(column)
+    return guesses
+
+
+def _guess_source(column: str) -> LabelSource:
+    name = column.casefold()
+    if re.search("judge|gpt|llm|claude|gemini|model|modal|auto|classifier|match|predict", name):
+        return LabelSource.JUDGE
+    if re.search("final|consensus|adjudicat|settled|gold|truth", name):
+        return LabelSource.CONSENSUS
+    return LabelSource.HUMAN

@@ -1,0 +1,88 @@
+"""Matching a file's rows with the project's responses, so that labels join the right one."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from core.imports.problems import Problems
+from core.imports.response_rows import ResponseRow
+from core.phrases import excerpt
+from core.runs.responses import join_subjects
+from db.enums import Outcome
+from db.queries import columns
+from db.tables import Cell, Item, Model, Response, Run
+
+
+@dataclass(slots=True)
+class _Stored:
+    id: int
+    repeat: int
+    # Of the text, to keep a large project's responses out of memory.
+    fingerprint: int
+    claimed: bool = False
+
+
+def _fingerprint(text: str) -> int:
+    # Saving a file again in a spreadsheet may trim its cells.
+    return hash(text.strip())
+
+
+class ResponseIndex:
+    """A response is known by its item, model and text, and its repeat where the file gives one."""
+
+    def __init__(
+        self, db: Session, project_id: int, models: Collection[str], problems: Problems
+    ) -> None:
+        self._problems = problems
+        self._stored: defaultdict[tuple[str, str], list[_Stored]] = defaultdict(list)
+        self._next_repeat: dict[tuple[str, str], int] = {}
+        query = columns(
+            item=Item.public_id,
+            model=Model.name,
+            id=Response.id,
+            repeat=Cell.repeat,
+            text=Response.text,
+        )
+        wanted = db.exec(select(Model.name, Model.id).where(Model.project_id == project_id))
+        query = join_subjects(query.select_from(Response)).where(
+            Run.project_id == project_id,
+            col(Cell.model_id).in_([id_ for name, id_ in wanted if name in models]),
+            Response.outcome != Outcome.FAILED,
+        )
+        for item, model, id_, repeat, text in db.exec(
+            query.order_by(Response.id).execution_options(yield_per=2000)
+        ):
+            self._stored[item, model].append(_Stored(id_, repeat, _fingerprint(text)))
+            self._next_repeat[item, model] = max(
+                self._next_repeat.get((item, model), 0), repeat + 1
+            )
+
+    def claim(self, row: ResponseRow) -> int | None:
+        """The id of the stored response that the row describes. No two rows get the same one."""
+        candidates = [
+            stored
+            for stored in self._stored.get((row.item.public_id, row.model), ())
+            if row.repeat in (None, stored.repeat)
+            and (row.text is None or stored.fingerprint == _fingerprint(row.text))
+        ]
+        if row.text is None and len({stored.fingerprint for stored in candidates}) > 1:
+            self._problems.add(
+                row.number,
+                f"the project has several responses of `{excerpt(row.model)}` to this item.",
+                "Add a column of response text or of repeats, to say which one the labels are for.",
+            )
+        found = next((stored for stored in candidates if not stored.claimed), None)
+        if found is None:
+            return None
+        found.claimed = True
+        return found.id
+
+    def repeat_for_new(self, row: ResponseRow) -> int:
+        if row.repeat is not None:
+            return row.repeat
+        key = (row.item.public_id, row.model)
+        repeat = self._next_repeat.get(key, 0)
+        self._next_repeat[key] = repeat + 1
+        return repeat

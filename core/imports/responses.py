@@ -1,0 +1,144 @@
+"""Importing responses with their label columns. All of a file, or none of it."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session
+
+from core.accounts.actor import Actor, require_role
+from core.imports.columns import ImportOptions
+from core.imports.item_index import ItemIndex
+from core.imports.label_columns import LabelColumns
+from core.imports.problems import Problems
+from core.imports.response_index import ResponseIndex
+from core.imports.response_rows import ResponseFile, ResponseRow
+from core.imports.summary import ImportSummary
+from core.phrases import count_of
+from core.projects import get_project
+from core.readers.table import Table
+from core.runs.recorded import RecordedResponse, store_recorded_run
+from core.runs.subjects import model_id
+from core.workspace import Workspace
+from db.enums import Role, RunSource
+
+
+@dataclass(slots=True)
+class _Change:
+    row: ResponseRow
+    # None for a response that is new.
+    response_id: int | None
+    repeat: int
+    labels: dict[str, str]
+
+
+def import_responses(
+    workspace: Workspace,
+    actor: Actor,
+    project_id: int,
+    table: Table,
+    options: ImportOptions,
+    *,
+    preview: bool = False,
+) -> ImportSummary:
+    with workspace.read() if preview else workspace.transaction() as db:
+        require_role(db, actor, Role.LEAD)
+        project = get_project(db, project_id, lock=not preview)
+        problems = Problems(table.name)
+        file = ResponseFile(table, options, project.rubric, problems)
+        raters = LabelColumns(db, project_id, file.label_columns)
+        items = ItemIndex(db, project_id, problems)
+        for row in file.rows:
+            row.item = items.match(row.number, row.item)
+        rows = _without_copies(file.rows, problems)
+        responses = ResponseIndex(db, project_id, {row.model for row in rows}, problems)
+        changes = [change for row in rows if (change := _change(row, responses, raters))]
+        problems.raise_if_any()
+
+        summary = ImportSummary(
+            added=len(changes),
+            unchanged=len(rows) - len(changes),
+            skipped=len(file.rows) - len(rows),
+            columns=file.columns,
+            notes=[*table.notes, *file.notes(), *items.notes(), *_notes(changes, raters)],
+        )
+        for row in rows[:20]:
+            shown = {"row": row.number, "id": row.item.public_id, "model": row.model}
+            summary.show(shown | {"prompt": row.item.prompt, "response": row.text} | row.labels)
+        if not preview:
+            items.store(table.name, actor.person_id)
+            _store_responses(db, actor, project_id, table.name, changes)
+            raters.store([(c.response_id, c.labels) for c in changes if c.response_id is not None])
+        return summary
+
+
+def _without_copies(rows: list[ResponseRow], problems: Problems) -> list[ResponseRow]:
+    """With no repeat column, equal rows all count: a model often gives the same refusal twice."""
+    first: dict[tuple[str, str, int], ResponseRow] = {}
+    kept = []
+    for row in rows:
+        earlier = row
+        if row.repeat is not None:
+            earlier = first.setdefault((row.item.public_id, row.model, row.repeat), row)
+        if earlier is row:
+            kept.append(row)
+        elif (earlier.text, earlier.labels) != (row.text, row.labels):
+            problems.add(
+                row.number,
+                f"it has the item, model and repeat of row {earlier.number}, yet differs from it.",
+                "Give each response its own repeat number, or remove one of the two rows.",
+            )
+    return kept
+
+
+def _change(row: ResponseRow, responses: ResponseIndex, raters: LabelColumns) -> _Change | None:
+    response_id = responses.claim(row)
+    if response_id is None:
+        return _Change(row, None, responses.repeat_for_new(row), row.labels)
+    labels = {
+        column: value
+        for column, value in row.labels.items()
+        if raters.standing(column, response_id) != value
+    }
+    return (
+        _Change(row, response_id, 0, labels)
+        if labels or row.item.changed_in == row.number
+        else None
+    )
+
+
+def _notes(changes: list[_Change], raters: LabelColumns) -> list[str]:
+    counts = {
+        "Counted as a further repeat of an item and model: {}.": (
+            sum(change.row.repeat is None and change.repeat > 0 for change in changes),
+            "row",
+        ),
+        "Already in the project, and given more labels or details: {}.": (
+            sum(change.response_id is not None for change in changes),
+            "response",
+        ),
+        "Replaced by this file's, with the earlier ones kept on record: {}.": (
+            sum(
+                raters.standing(column, change.response_id) is not None
+                for change in changes
+                for column in change.labels
+            ),
+            "label",
+        ),
+    }
+    return [note.format(count_of(count, noun)) for note, (count, noun) in counts.items() if count]
+
+
+def _store_responses(
+    db: Session, actor: Actor, project_id: int, name: str, changes: list[_Change]
+) -> None:
+    new = [change for change in changes if change.response_id is None]
+    named = dict.fromkeys((change.row.model, change.row.provider) for change in changes)
+    model_ids = {model: model_id(db, project_id, model, provider) for model, provider in named}
+    recorded = [
+        RecordedResponse(c.row.item.revision_id, model_ids[c.row.model], c.repeat, c.row.text or "")
+        for c in new
+    ]
+    ids = store_recorded_run(
+        db, project_id, name, recorded, source=RunSource.IMPORTED, created_by=actor.person_id
+    )
+    for change, response_id in zip(new, ids, strict=True):
+        change.response_id = response_id
