@@ -1,0 +1,102 @@
+"""The rows that a release pinned, a chunk at a time and always in the same order."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import case, literal
+from sqlmodel import col
+
+from core.accounts.actor import Actor, require_role
+from core.releases.snapshot import ReleaseView
+from core.runs.responses import join_subjects
+from core.workspace import Workspace
+from db.enums import Role, Say
+from db.queries import columns
+from db.tables import (
+    Cell,
+    Item,
+    Label,
+    Model,
+    Rater,
+    ReleasedLabel,
+    ReleasedResponse,
+    ReleasedRevision,
+    Response,
+    Revision,
+    Run,
+    Triplet,
+)
+
+
+def released_rows(
+    workspace: Workspace, actor: Actor, release: ReleaseView, config: str
+) -> Iterator[list[dict[str, Any]]]:
+    query = {"items": _items, "responses": _responses, "labels": _labels}[config](release)
+    query = query.add_columns(literal(release.facts["simulated"]).label("simulated"))
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        for chunk in db.exec(query.execution_options(yield_per=10_000)).mappings().partitions():
+            yield [dict(row) for row in chunk]
+
+
+def _items(release: ReleaseView) -> Any:
+    return (
+        columns(
+            id=Item.public_id,
+            prompt=Revision.prompt,
+            tier=Revision.tier,
+            category=ReleasedRevision.category,
+            grade=Item.grade,
+            triplet=Triplet.public_id,
+            rationale=Revision.rationale,
+            revision=Revision.number,
+            origin=Item.origin,
+        )
+        .select_from(ReleasedRevision)
+        .join(Revision)
+        .join(Item)
+        .outerjoin(Triplet, col(Triplet.id) == Item.triplet_id)
+        .where(ReleasedRevision.release_id == release.id)
+        .order_by(Item.id)
+    )
+
+
+def _responses(release: ReleaseView) -> Any:
+    query = columns(
+        response_id=Response.public_id,
+        item_id=Item.public_id,
+        revision=Revision.number,
+        model=Model.name,
+        model_version=Response.model_version,
+        run=Run.name,
+        repeat=Cell.repeat,
+        outcome=Response.outcome,
+        stop_reason=Response.stop_reason,
+        text=case((col(ReleasedResponse.withheld), None), else_=col(Response.text)),
+        withheld=ReleasedResponse.withheld,
+    )
+    return (
+        join_subjects(query.select_from(ReleasedResponse).join(Response))
+        .where(ReleasedResponse.release_id == release.id)
+        .order_by(ReleasedResponse.response_id)
+    )
+
+
+def _labels(release: ReleaseView) -> Any:
+    public_names = {rater["id"]: rater["name"] for rater in release.facts["raters"]}
+    return (
+        columns(
+            response_id=Response.public_id,
+            rater=case(public_names, value=col(Rater.id)),
+            rater_kind=Rater.kind,
+            label=Label.value,
+            adjudicated=col(Rater.say) == Say.ADJUDICATES,
+            blind=Label.blind,
+        )
+        .select_from(ReleasedLabel)
+        .join(Label)
+        .join(Response, col(Response.id) == Label.response_id)
+        .join(Rater, col(Rater.id) == Label.rater_id)
+        .where(ReleasedLabel.release_id == release.id)
+        .order_by(ReleasedLabel.label_id)
+    )

@@ -1,0 +1,55 @@
+"""The Parquet files of a release. Programs rely on these columns: add some, never change one."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+_TEXT, _NUMBER, _FLAG = pa.string(), pa.int64(), pa.bool_()
+
+SCHEMAS = {
+    "items": {
+        "id": _TEXT,
+        "prompt": _TEXT,
+        "tier": _TEXT,
+        "category": _TEXT,
+        "grade": _TEXT,
+        "triplet": _TEXT,
+        "rationale": _TEXT,
+        "revision": _NUMBER,
+        "origin": _TEXT,
+        "simulated": _FLAG,
+    },
+    "responses": {
+        "response_id": _TEXT,
+        "item_id": _TEXT,
+        "revision": _NUMBER,
+        "model": _TEXT,
+        "model_version": _TEXT,
+        "run": _TEXT,
+        "repeat": _NUMBER,
+        "outcome": _TEXT,
+        "stop_reason": _TEXT,
+        "text": _TEXT,
+        "withheld": _FLAG,
+        "simulated": _FLAG,
+    },
+    "labels": {
+        "response_id": _TEXT,
+        "rater": _TEXT,
+        "rater_kind": _TEXT,
+        "label": _TEXT,
+        "adjudicated": _FLAG,
+        "blind": _FLAG,
+        "simulated": _FLAG,
+    },
+}
+
+
+def write_parquet(path: Path, config: str, chunks: Iterable[list[dict[str, Any]]]) -> None:
+    schema = pa.schema(SCHEMAS[config])
+    with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
+        for chunk in chunks:
+            writer.write_table(pa.Table.from_pylist(chunk, schema))
