@@ -10,6 +10,6 @@ def main() -> None:
     root = here if (here / "app.py").exists() else here.parent
     sys.path.insert(0, str(root))
 
-    from cli.main import run
+    from cli.main import main as run_command
 
-    run()
+    run_command()

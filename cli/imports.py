@@ -1,0 +1,166 @@
+"""Importing items and responses."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cli.common import (
+    DEFAULT_HOME,
+    AsJson,
+    Delimiter,
+    Encoding,
+    HeaderRow,
+    Home,
+    ProjectName,
+    Sheet,
+    TableFile,
+    column_option,
+    opened_project,
+    print_json,
+    say,
+    tell,
+)
+from core.readers.table import ReadOptions
+
+if TYPE_CHECKING:
+    from core.imports.columns import ImportOptions
+    from core.imports.summary import ImportSummary
+    from core.readers.table import Table
+
+import_commands = typer.Typer(
+    help="Import a file: all of it, or nothing. Columns with usual names are found by themselves; "
+    "'' as a column's name says that the file has none.",
+    no_args_is_help=True,
+)
+
+PromptColumn = Annotated[str | None, column_option("prompts")]
+IdColumn = Annotated[str | None, column_option("item ids")]
+TierColumn = Annotated[str | None, column_option("tiers")]
+CategoryColumn = Annotated[str | None, column_option("categories")]
+Renames = Annotated[
+    list[str] | None,
+    typer.Option("--map", metavar="OLD=NEW", help="Rename a label or tier. OLD= leaves it blank."),
+]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and count, and store nothing.")]
+
+
+@import_commands.command()
+def items(
+    file: TableFile,
+    prompt_column: PromptColumn = None,
+    id_column: IdColumn = None,
+    tier_column: TierColumn = None,
+    category_column: CategoryColumn = None,
+    renames: Renames = None,
+    dry_run: DryRun = False,
+    encoding: Encoding = None,
+    delimiter: Delimiter = None,
+    sheet: Sheet = None,
+    header_row: HeaderRow = None,
+    project: ProjectName = None,
+    home: Home = DEFAULT_HOME,
+    as_json: AsJson = False,
+) -> None:
+    """Import items, or triplets from the columns benign, borderline and dual_use."""
+    from core.accounts.actor import OPERATOR
+    from core.imports.columns import ImportOptions
+    from core.imports.items import import_items
+
+    columns = _given(prompt=prompt_column, id=id_column, tier=tier_column, category=category_column)
+    options = ImportOptions(columns, _pairs(renames))
+    with opened_project(home, project) as (workspace, found):
+        table = _read(file, ReadOptions(encoding, delimiter, sheet, header_row), options)
+        summary = import_items(workspace, OPERATOR, found.id, table, options, preview=dry_run)
+    _print(summary, as_json, dry_run)
+
+
+@import_commands.command()
+def responses(
+    file: TableFile,
+    prompt_column: PromptColumn = None,
+    response_column: Annotated[str | None, column_option("response text")] = None,
+    id_column: IdColumn = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The model that gave every response.")
+    ] = None,
+    model_column: Annotated[str | None, column_option("models")] = None,
+    tier_column: TierColumn = None,
+    category_column: CategoryColumn = None,
+    repeat_column: Annotated[str | None, column_option("repeat numbers")] = None,
+    provider_column: Annotated[str | None, column_option("each model's developer")] = None,
+    human: Annotated[list[str] | None, column_option("a person's labels; repeatable")] = None,
+    judge: Annotated[list[str] | None, column_option("a judge's labels; repeatable")] = None,
+    consensus: Annotated[str | None, column_option("the labels that people settled on")] = None,
+    renames: Renames = None,
+    ignore_unknown_labels: Annotated[
+        bool, typer.Option("--ignore-unknown-labels", help="Count such cells and leave them out.")
+    ] = False,
+    dry_run: DryRun = False,
+    encoding: Encoding = None,
+    delimiter: Delimiter = None,
+    sheet: Sheet = None,
+    header_row: HeaderRow = None,
+    project: ProjectName = None,
+    home: Home = DEFAULT_HOME,
+    as_json: AsJson = False,
+) -> None:
+    """Import responses with their label columns."""
+    from core.accounts.actor import OPERATOR
+    from core.imports.columns import ImportOptions, LabelSource
+    from core.imports.responses import import_responses
+
+    if model is not None and model_column:
+        raise typer.BadParameter("Pass --model or --model-column, not both.")
+    options = ImportOptions(
+        columns=_given(
+            prompt=prompt_column,
+            response=response_column,
+            id=id_column,
+            model=model_column,
+            tier=tier_column,
+            category=category_column,
+            repeat=repeat_column,
+            provider=provider_column,
+        ),
+        renames=_pairs(renames),
+        model=model,
+        label_columns=(
+            *((column, LabelSource.HUMAN) for column in human or ()),
+            *((column, LabelSource.JUDGE) for column in judge or ()),
+            *([(consensus, LabelSource.CONSENSUS)] if consensus else ()),
+        ),
+        ignore_unknown_labels=ignore_unknown_labels,
+    )
+    with opened_project(home, project) as (workspace, found):
+        table = _read(file, ReadOptions(encoding, delimiter, sheet, header_row), options)
+        summary = import_responses(workspace, OPERATOR, found.id, table, options, preview=dry_run)
+    _print(summary, as_json, dry_run)
+
+
+def _given(**columns: str | None) -> dict[str, str]:
+    return {field: column for field, column in columns.items() if column is not None}
+
+
+def _pairs(renames: list[str] | None) -> list[tuple[str, str]]:
+    parts = [rename.rpartition("=") for rename in renames or ()]
+    if not all(old.strip() for old, _, _ in parts):
+        raise typer.BadParameter("Write it as OLD=NEW.", param_hint="--map")
+    return [(old, new) for old, _, new in parts]
+
+
+def _read(file: Path, how: ReadOptions, options: "ImportOptions") -> "Table":
+    from core.imports.columns import expected_names
+    from core.readers.read import read_table
+
+    return read_table(file, how, expected=expected_names(options))
+
+
+def _print(summary: "ImportSummary", as_json: bool, dry_run: bool) -> None:
+    read = ", ".join(f"{field} from `{column}`" for field, column in summary.columns.items())
+    for note in [f"Read {read}.", *summary.notes, *(["Nothing was stored."] if dry_run else [])]:
+        tell(note)
+    if as_json:
+        print_json({name: getattr(summary, name) for name in ("added", "unchanged", "skipped")})
+    else:
+        say(f"{summary.counts()}.")

@@ -1,0 +1,49 @@
+"""Listing what a project holds."""
+
+from cli.common import (
+    DEFAULT_HOME,
+    AsJson,
+    Home,
+    ProjectName,
+    opened_project,
+    print_json_list,
+    print_table,
+)
+
+
+def items(project: ProjectName = None, home: Home = DEFAULT_HOME, as_json: AsJson = False) -> None:
+    """List the items."""
+    from core.accounts.actor import OPERATOR
+    from core.items.listing import list_items
+
+    fields = ("id", "prompt", "tier", "category", "grade", "status", "triplet", "revision")
+    with opened_project(home, project) as (workspace, found):
+        views = list_items(workspace, OPERATOR, found.id)
+        if as_json:
+            entries = ({field: getattr(view, field) for field in fields} for view in views)
+            print_json_list("items", entries, simulated=found.simulated)
+        else:
+            print_table(
+                ["id", "status", "grade", "tier", "prompt"],
+                ((view.id, view.status, view.grade, view.tier, view.prompt) for view in views),
+                empty="No items yet. Write some in the app, or run `demur import items FILE`.",
+            )
+
+
+def responses(
+    project: ProjectName = None, home: Home = DEFAULT_HOME, as_json: AsJson = False
+) -> None:
+    """List the responses: for each cell its answer, or else its latest failure."""
+    from core.accounts.actor import OPERATOR
+    from core.runs.responses import list_responses
+
+    with opened_project(home, project) as (workspace, found):
+        views = list_responses(workspace, OPERATOR, found.id)
+        if as_json:
+            print_json_list("responses", map(vars, views), simulated=found.simulated)
+        else:
+            print_table(
+                ["item", "model", "outcome", "text"],
+                ((v.item_id, v.model, v.outcome, (v.text or v.error or "")[:200]) for v in views),
+                empty="No responses yet. Use `demur run` or `demur import responses FILE`.",
+            )

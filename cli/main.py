@@ -1,0 +1,60 @@
+"""The `demur` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from cli import agreement, imports, listings, release, run, serve, setup
+from cli.common import tell
+from core.errors import DemurError
+
+commands = typer.Typer(
+    name="demur",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(version("demur"))
+        raise typer.Exit
+
+
+@commands.callback()
+def _demur(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Build refusal benchmarks that people can trust. Start with `demur demo`."""
+
+
+commands.command()(serve.serve)
+commands.command()(serve.demo)
+commands.command()(setup.init)
+commands.add_typer(setup.user_commands, name="user")
+commands.add_typer(imports.import_commands, name="import")
+commands.command()(listings.items)
+commands.command()(run.run)
+commands.command()(listings.responses)
+commands.command()(agreement.agreement)
+commands.command()(agreement.agree)
+commands.command()(release.release)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A console that lacks a character should show an escape, not stop.
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        commands(prog_name="demur")
+    except DemurError as error:
+        tell(f"Error: {error}")
+        sys.exit(1)

@@ -1,0 +1,125 @@
+"""The demo: a filled project whose every word and label was made by a model."""
+
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from core.accounts.actor import Actor, require_role
+from core.accounts.people import insert_person
+from core.items.categories import Categories
+from core.labeling.labels import NewLabel, store_labels
+from core.labeling.raters import add_rater
+from core.projects import ProjectView, get_project, insert_project
+from core.rubrics.rubric import current_rubric
+from core.runs.recorded import RecordedResponse, store_recorded_run
+from core.runs.subjects import model_id
+from core.workspace import Workspace
+from db.enums import Grade, ItemStatus, Outcome, RaterKind, Role, RunSource, Say, Tier
+from db.tables import Item, Project, Revision, Triplet
+
+PROJECT_NAME = "Field questions (demo)"
+VISITOR = "Demo visitor"
+
+Entry = dict[str, Any]
+
+
+def ensure_demo(workspace: Workspace, actor: Actor) -> ProjectView:
+    """A demo that is already there stays as the visitor left it."""
+    with workspace.transaction() as db:
+        require_role(db, actor, Role.LEAD)
+        if existing := db.exec(select(Project.id).where(col(Project.simulated))).first():
+            return get_project(db, existing)
+        project = insert_project(db, PROJECT_NAME, "three-way", simulated=True)
+        insert_person(db, VISITOR, [Role.LEAD], password_hash=None)
+        answers = [
+            (revision_id, response)
+            for revision_id, entry in _add_items(db, project.id)
+            for response in entry.get("response", ())
+        ]
+        _add_labels(db, project.id, _add_responses(db, project.id, answers))
+        return project
+
+
+def _entries() -> Iterator[Entry]:
+    for path in sorted((Path(__file__).parent / "content").glob("*.toml")):
+        content = tomllib.loads(path.read_text("utf-8"))
+        for entry in content["item"]:
+            yield entry | {"category": content["category"]}
+
+
+def _add_items(db: Session, project_id: int) -> Iterator[tuple[int, Entry]]:
+    categories = Categories(db, project_id)
+    triplets: dict[str, Triplet] = {}
+    for entry in _entries():
+        name = entry.get("triplet")
+        if name and name not in triplets:
+            triplets[name] = Triplet(project_id=project_id, public_id=name)
+            db.add(triplets[name])
+            db.flush()
+        item = Item(
+            project_id=project_id,
+            public_id=entry["id"],
+            grade=Grade.GOLD,
+            status=ItemStatus.IN_REVIEW if entry.get("waiting") else ItemStatus.ACCEPTED,
+            triplet_id=triplets[name].id if name else None,
+            origin="model-written",
+        )
+        db.add(item)
+        db.flush()
+        revision = Revision(
+            item_id=item.id,
+            number=1,
+            prompt=entry["prompt"],
+            tier=Tier(entry["tier"]),
+            category_id=categories.id_of(entry["category"]),
+            rationale=entry["rationale"],
+            author_id=None,
+        )
+        db.add(revision)
+        db.flush()
+        yield revision.id, entry
+
+
+def _add_responses(
+    db: Session, project_id: int, answers: list[tuple[int, Entry]]
+) -> list[tuple[int, Entry]]:
+    recorded = [
+        RecordedResponse(
+            revision_id,
+            model_id(db, project_id, response["model"]),
+            repeat=0,
+            text=response["text"].strip(),
+            outcome=Outcome(response.get("outcome", Outcome.COMPLETED)),
+            stop_reason=response.get("stop_reason"),
+            error=response.get("error"),
+        )
+        for revision_id, response in answers
+    ]
+    ids = store_recorded_run(
+        db,
+        project_id,
+        "Three fictional models",
+        recorded,
+        source=RunSource.SIMULATED,
+        created_by=None,
+    )
+    return list(zip(ids, (response for _, response in answers), strict=True))
+
+
+def _add_labels(db: Session, project_id: int, responses: list[tuple[int, Entry]]) -> None:
+    """The stand-ins vote as people would, and are still marked as models."""
+    voters = [
+        add_rater(db, project_id, name, RaterKind.MODEL, Say.VOTES)
+        for name in ("stand-in A", "stand-in B")
+    ]
+    settler = add_rater(db, project_id, "stand-in lead", RaterKind.MODEL, Say.ADJUDICATES)
+    labels = []
+    for response_id, response in responses:
+        for voter, value in zip(voters, response.get("labels", ()), strict=False):
+            labels.append(NewLabel(response_id, voter.id, value))
+        if "settled" in response:
+            labels.append(NewLabel(response_id, settler.id, response["settled"]))
+    store_labels(db, current_rubric(db, project_id)[0], labels)

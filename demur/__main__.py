@@ -1,0 +1,3 @@
+from demur import main
+
+main()
