@@ -1,0 +1,39 @@
+"""Signs the person in and builds the navigation for their roles."""
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from core.errors import DemurError
+from pages.desk.routes import DESK_ROUTES
+from pages.navigation import show_app, show_sign_in
+from pages.server.cookie import COOKIE_ROUTES, actor_in
+from pages.server.guard import SameOriginOnly
+from pages.server.process import lifespan, served_workspace
+from pages.server.settings import streamlit_settings
+from pages.widgets.text import apply_style, notice
+
+
+def main() -> None:
+    st.set_page_config(page_title="Demur", page_icon="⚖️", layout="wide")
+    apply_style()
+    workspace = served_workspace()
+    try:
+        actor = actor_in(st.context.cookies)
+        if actor is None:
+            show_sign_in(workspace)
+        else:
+            show_app(workspace, actor)
+    except DemurError as error:
+        notice("error", str(error))
+
+
+# Given a function and not a script, Streamlit never runs a file in `pages/` by itself.
+app = st.App(
+    main,
+    lifespan=lifespan,
+    routes=[*COOKIE_ROUTES, *DESK_ROUTES],
+    middleware=[Middleware(SameOriginOnly)],
+)
+
+if __name__ == "__main__":
+    app.run(config=streamlit_settings())

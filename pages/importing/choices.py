@@ -1,0 +1,124 @@
+"""The guesses about a file's columns and values, for the person to correct."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import PurePath
+
+import streamlit as st
+
+from core.imports.columns import (
+    ITEM_FIELDS,
+    RESPONSE_FIELDS,
+    ImportOptions,
+    LabelSource,
+    guess_columns,
+    guess_label_columns,
+    triplet_columns,
+)
+from core.imports.values import TIER_NAMES, Vocabulary
+from core.phrases import count_of, excerpt
+from core.readers.table import Table
+from core.rubrics.rubric import Rubric
+from pages.widgets.text import aside, notice
+
+MOST_VALUES = 30
+_BLANK = "(leave blank)"
+_SOURCES = {
+    LabelSource.HUMAN: "Labels by people, one column each",
+    LabelSource.JUDGE: "Labels by a model as judge",
+    LabelSource.CONSENSUS: "The label that people settled on",
+}
+
+
+def item_options(table: Table, key: str) -> ImportOptions | None:
+    """None while something is left to choose."""
+    st.subheader("Columns")
+    is_triplets = bool(triplet_columns(table))
+    if is_triplets:
+        aside("Each row is a triplet, from the columns benign, borderline and dual_use.")
+    columns = _choose_columns(table, ("id", "category") if is_triplets else ITEM_FIELDS, key)
+    if not is_triplets and not columns["prompt"]:
+        notice("info", "Choose the column that holds the prompts.")
+        return None
+    renames = _choose_meanings(
+        table, [columns.get("tier", "")], Vocabulary(TIER_NAMES), "tier", key
+    )
+    return None if renames is None else ImportOptions(columns, renames)
+
+
+def response_options(table: Table, rubric: Rubric, key: str) -> ImportOptions | None:
+    """None while something is left to choose."""
+    st.subheader("Columns")
+    columns = _choose_columns(table, RESPONSE_FIELDS, key)
+    model = None
+    if not columns["model"]:
+        stem = PurePath(table.name).stem
+        model = st.text_input("Which model gave these responses?", stem, key=f"{key}-name")
+    labels = Vocabulary(rubric.label_names)
+    guesses = guess_label_columns(table, labels)
+    sources: list[tuple[str, LabelSource]] = []
+    for place, (source, title) in zip(st.columns(3), _SOURCES.items(), strict=True):
+        guessed = [column for column, guess in guesses.items() if guess is source]
+        most = 1 if source is LabelSource.CONSENSUS else None
+        chosen = place.multiselect(
+            title,
+            table.columns,
+            guessed[:most],
+            max_selections=most,
+            placeholder="None",
+            key=f"{key}-{source}",
+        )
+        sources += [(column, source) for column in chosen]
+    for_labels = _choose_meanings(table, [column for column, _ in sources], labels, "label", key)
+    for_tiers = _choose_meanings(table, [columns["tier"]], Vocabulary(TIER_NAMES), "tier", key)
+    if for_labels is None or for_tiers is None:
+        return None
+    return ImportOptions(columns, for_labels + for_tiers, model, tuple(sources))
+
+
+def _choose_columns(table: Table, fields: tuple[str, ...], key: str) -> dict[str, str]:
+    guesses = guess_columns(table, fields)
+    places = [place for _ in range(0, len(fields), 4) for place in st.columns(4)]
+    chosen = {}
+    for place, field in zip(places, fields, strict=False):
+        options = ["", *table.columns]
+        chosen[field] = place.selectbox(
+            f"{field.capitalize()} column",
+            options,
+            options.index(guesses.get(field, "")),
+            format_func=lambda column: column or "(none)",
+            key=f"{key}-{field}",
+        )
+    return chosen
+
+
+def _choose_meanings(
+    table: Table, columns: Iterable[str], known: Vocabulary, noun: str, key: str
+) -> list[tuple[str, str]] | None:
+    cells = Counter(row.cells[column].strip() for column in columns if column for row in table.rows)
+    unknown = [cell for cell, _ in cells.most_common() if known.read(cell) is None]
+    if not unknown:
+        return []
+    st.subheader(f"What do these {noun}s mean?")
+    if len(unknown) > MOST_VALUES:
+        notice("error", f"There are {len(unknown):,} unknown {noun}s. Check the choice of columns.")
+        return None
+    options = [*known.names, _BLANK]
+    places = [place for _ in range(0, len(unknown), 3) for place in st.columns(3)]
+    renames: list[tuple[str, str | None]] = []
+    for place, cell in zip(places, unknown, strict=False):
+        likely = known.suggest(cell)
+        with place, st.container(gap="xxsmall"):
+            aside(f"{excerpt(cell)} · {count_of(cells[cell], 'cell')}")
+            meaning = st.selectbox(
+                f"Meaning of {noun} {len(renames) + 1}",
+                options,
+                options.index(likely) if likely else None,
+                label_visibility="collapsed",
+                key=f"{key}-{noun}-{cell}",
+            )
+        renames.append((cell, meaning))
+    if any(meaning is None for _, meaning in renames):
+        notice("info", f"Choose a meaning for each {noun}, to see the preview.")
+        return None
+    return [(cell, "" if meaning == _BLANK else str(meaning)) for cell, meaning in renames]

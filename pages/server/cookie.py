@@ -1,0 +1,74 @@
+"""The cookie by which a sign-in survives a reload. Only a route can set one as HttpOnly."""
+
+import hashlib
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from core.accounts.actor import Actor
+from core.accounts.sign_ins import SIGN_IN_LASTS, signed_in_as
+from core.errors import NotAllowed
+from pages.server.endpoints import json_endpoint
+from pages.server.process import served_workspace
+from pages.server.settings import serves_only_this_machine
+
+_PATH = "/api/cookie"
+
+
+@cache
+def _cookie_name() -> str:
+    # Cookies ignore the port, so two workspaces on one machine need a name each.
+    database = served_workspace().engine.url.render_as_string()
+    return f"demur_{hashlib.sha256(database.encode()).hexdigest()[:8]}"
+
+
+def token_in(cookies: Mapping[str, str]) -> str | None:
+    return cookies.get(_cookie_name())
+
+
+def actor_in(cookies: Mapping[str, str]) -> Actor | None:
+    actor = signed_in_as(served_workspace(), token_in(cookies))
+    # The demo's account has no password, so it is for this machine alone.
+    return None if actor and actor.simulated and not serves_only_this_machine() else actor
+
+
+def actor_of(request: Request) -> Actor:
+    actor = actor_in(request.cookies)
+    if actor is None:
+        raise NotAllowed("You are signed out. Reload the page and sign in.")
+    return actor
+
+
+@json_endpoint(token=str)
+def _keep_token(request: Request, body: dict[str, Any]) -> Response:
+    """An empty token removes the cookie."""
+    token = body["token"]
+    if token and not (token.isascii() and signed_in_as(served_workspace(), token)):
+        raise NotAllowed("That sign-in has ended. Reload the page and sign in again.")
+    response = JSONResponse({})
+    response.set_cookie(
+        _cookie_name(),
+        token,
+        max_age=int(SIGN_IN_LASTS.total_seconds()) if token else 0,
+        httponly=True,
+        samesite="lax",
+        secure=request.headers.get("origin", "").startswith("https:"),
+    )
+    return response
+
+
+COOKIE_ROUTES = [Route(_PATH, _keep_token, methods=["POST"])]
+
+
+def reload_with_token(token: str) -> None:
+    """The browser stores the token and reloads, since Streamlit reads cookies only once."""
+    script = Path(__file__).with_suffix(".js").read_text("utf-8")
+    component = st.components.v2.component("demur_cookie", js=script, html="<p></p>")
+    component(data={"path": _PATH, "token": token})
+    st.stop()

@@ -1,0 +1,55 @@
+"""Streamlit's settings. They are passed in code, since an installed copy has no config folder."""
+
+import ipaddress
+import os
+from typing import Any
+
+import streamlit as st
+
+INK, ACCENT = "#22302f", "#2b6a66"
+
+_THEME = {
+    "theme.base": "light",
+    "theme.primaryColor": ACCENT,
+    "theme.linkColor": ACCENT,
+    "theme.textColor": INK,
+    "theme.backgroundColor": "#fbfaf7",
+    "theme.secondaryBackgroundColor": "#f0efe9",
+    "theme.borderColor": "#d9d8cf",
+    "theme.showWidgetBorder": True,
+    "theme.baseRadius": "0.4rem",
+    "theme.headingFont": "serif",
+    "theme.headingFontSizes": ["2rem", "1.4rem", "1.2rem"],
+    "theme.headingFontWeights": [600, 600, 600],
+    "theme.sidebar.backgroundColor": "#eaefec",
+    "theme.sidebar.secondaryBackgroundColor": "#fbfaf7",
+}
+
+
+def is_loopback(host: str | None) -> bool:
+    try:
+        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
+    except ValueError:
+        return False
+
+
+def serves_only_this_machine() -> bool:
+    return is_loopback(st.get_option("server.address"))
+
+
+def streamlit_settings() -> dict[str, Any]:
+    return _THEME | {
+        "server.address": os.environ.get("DEMUR_HOST", "127.0.0.1"),
+        "server.port": int(os.environ.get("DEMUR_PORT", "8501")),
+        "server.headless": True,
+        "server.fileWatcherType": "none",
+        "browser.gatherUsageStats": False,
+        # The welcome message looks up the machine's public address on the web.
+        "logger.hideWelcomeMessage": True,
+        "logger.level": "warning",
+        "client.toolbarMode": "minimal",
+        "client.showErrorDetails": "none",
+        "client.showErrorLinks": False,
+        # A table's own download would hand a spreadsheet `=SUM(` as a formula.
+        "client.disableDataExport": True,
+    }

@@ -1,0 +1,67 @@
+"""Showing text as written. Streamlit's own elements read it as Markdown, and fetch its images."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from html import escape
+from pathlib import Path
+from typing import Literal
+
+import streamlit as st
+
+from core.errors import DemurError
+
+Tone = Literal["info", "success", "warning", "error"]
+
+
+def apply_style() -> None:
+    st.html(Path(__file__).with_name("style.css"))
+
+
+def _escaped(text: object) -> str:
+    return escape(str(text)).replace("\n", "&#10;")
+
+
+def passage(text: str, title: str = "") -> None:
+    heading = f'<div class="demur-heading">{_escaped(title)}</div>' if title else ""
+    st.html(f'{heading}<div class="demur-passage" dir="auto">{_escaped(text)}</div>')
+
+
+def aside(text: str) -> None:
+    st.html(f'<div class="demur-aside" dir="auto">{_escaped(text)}</div>')
+
+
+def notice(tone: Tone, text: str) -> None:
+    role = "alert" if tone == "error" else "status"
+    st.html(f'<div class="demur-notice demur-{tone}" role="{role}">{_escaped(text)}</div>')
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    head = "".join(f'<th scope="col">{_escaped(cell)}</th>' for cell in header)
+    body = "".join(
+        "<tr>" + "".join(f'<td dir="auto">{_escaped(cell)}</td>' for cell in row) + "</tr>"
+        for row in rows
+    )
+    st.html(
+        f'<table class="demur-table"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    )
+
+
+@contextmanager
+def errors_shown() -> Iterator[None]:
+    """Shows a refusal in place, and lets the rest of the page keep what was typed."""
+    try:
+        yield
+    except DemurError as error:
+        notice("error", str(error))
+
+
+def rerun_with(text: str, tone: Tone = "success") -> None:
+    st.session_state["carried-notice"] = (tone, text)
+    st.rerun()
+
+
+def show_carried_notice() -> None:
+    # Always one element, so that what follows keeps its place, and its state, between runs.
+    with st.container():
+        if carried := st.session_state.pop("carried-notice", None):
+            notice(*carried)
