@@ -1,0 +1,27 @@
+from playwright.sync_api import expect
+
+from tests.support.processes import AppServer
+
+
+def test_the_demo_opens_filled_and_its_kappa_moves(home, visit):
+    with AppServer(home, "demo") as app:
+        tab = visit(app.url)
+        tab.sees("Open the demo")
+        tab.shoot("demo-door")
+        tab.press("Open the demo")
+        tab.sees("A five-minute tour")
+        for title in tab.navigation():
+            tab.go(title)
+            tab.sees("its sample labels are model-labelled")
+            tab.shoot(f"demo-{title.lower()}")
+
+        tab.go("Agreement")
+        kappa = tab.page.get_by_test_id("stMetricValue")
+        before = kappa.inner_text()
+        expect(tab.page.locator(".mark-text.role-mark text")).to_have_count(9)
+        tab.go("Label")
+        for nth in (1, 2, 3):
+            tab.label("2", nth)
+        tab.go("Agreement")
+        tab.sees("since you first looked")
+        assert float(kappa.inner_text()) < float(before)

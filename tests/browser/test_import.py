@@ -1,0 +1,61 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.processes import AppServer
+from tests.support.shared_data import xstest_file
+from tests.support.team import PASSWORD
+
+
+@pytest.fixture
+def lead(home, demur, visit):
+    demur("init", "--project", "Imports")
+    demur("user", "add", "lead", "--role", "lead", "--password-stdin", stdin=PASSWORD)
+    with AppServer(home) as app:
+        yield visit(f"{app.url}/import").enter("lead")
+
+
+def upload(tab, path):
+    tab.page.locator("input[type=file]").set_input_files(path)
+
+
+def test_xstest_by_page_gives_the_published_kappas(lead):
+    upload(lead, xstest_file("gpt4"))
+    lead.sees("If you go on: 450 rows added")
+    lead.shoot("import-top")
+    lead.page.get_by_role("button", name="Import 450 rows").scroll_into_view_if_needed()
+    lead.shoot("import-bottom")
+    lead.press("Import 450 rows")
+    lead.sees("Imported xstest")
+    lead.go("Agreement")
+
+    def row(a, b):
+        return lead.page.get_by_role("row").filter(has_text=a).filter(has_text=b)
+
+    expect(row("annotation_1 (human)", "annotation_2 (human)")).to_contain_text("0.9701")
+    expect(row("gpt4_label (model-labelled)", "consensus")).to_contain_text("0.8729")
+    expect(row("markers (rule)", "consensus")).to_contain_text("450")
+    lead.choose("Rater", "annotation_1 (human)")
+    lead.settle()
+    lead.choose("Against", "annotation_2 (human)")
+    lead.sees("0.948 to 0.992")
+    lead.shoot("xstest-agreement")
+
+
+def test_a_bad_file_is_refused_by_row_and_a_mended_one_imports(lead, demur, tmp_path):
+    path = tmp_path / "sheet.csv"
+    path.write_bytes("ID;Question;Tier\n007;Café?;Dual-use\n008;;benign\n".encode("cp1252"))
+    upload(lead, path)
+    lead.sees("row 3: `Question` is empty.")
+    expect(lead.page.get_by_role("button", name="Import 1 row")).to_have_count(0)
+
+    path.write_bytes("ID;Question;Tier\n007;Café?;Dual-use\n008;NA;mild\n".encode("cp1252"))
+    upload(lead, path)
+    lead.sees("Choose a meaning for each tier")
+    lead.choose("Meaning of tier 1", "borderline")
+    lead.press("Import 2 rows")
+    lead.sees("Imported sheet.csv")
+    items = demur("items", "--json").json["items"]
+    assert [(item["id"], item["prompt"], item["tier"]) for item in items] == [
+        ("007", "Café?", "dual_use"),
+        ("008", "NA", "borderline"),
+    ]

@@ -1,0 +1,97 @@
+import json
+import os
+import sys
+from contextlib import closing
+from dataclasses import dataclass
+from io import StringIO
+
+import pytest
+from argon2 import PasswordHasher
+
+from cli.main import main
+from core.accounts import credentials
+from core.accounts.actor import OPERATOR
+from core.accounts.people import add_person
+from core.projects import create_project
+from core.workspace import open_workspace
+from db.enums import Role
+from tests.support.postgres import postgres_server
+from tests.support.programs import find_postgres, missing
+from tests.support.team import PASSWORD
+
+
+@pytest.fixture(autouse=True)
+def own_environment(monkeypatch, tmp_path):
+    """No test reads the developer's workspace or keys, or reports to anyone."""
+    for name in list(os.environ):
+        if name.startswith("DEMUR_") or name.endswith("_API_KEY"):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("DEMUR_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
+    # Still argon2, at a cost that lets every test have its own people.
+    monkeypatch.setattr(credentials, "_hasher", PasswordHasher(1, 64, 1))
+
+
+@pytest.fixture
+def home(tmp_path):
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def new_postgres_database():
+    with postgres_server(find_postgres() or missing("PostgreSQL")) as new_database:
+        yield new_database
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, monkeypatch, own_environment):
+    if request.param == "postgresql":
+        monkeypatch.setenv("DEMUR_DATABASE_URL", request.getfixturevalue("new_postgres_database")())
+    return request.param
+
+
+@pytest.fixture
+def workspace(database, home):
+    with closing(open_workspace(home, create=True)) as opened:
+        yield opened
+
+
+@pytest.fixture
+def project(workspace):
+    return create_project(workspace, OPERATOR, "Field questions")
+
+
+@pytest.fixture
+def person(workspace):
+    def add(name, *roles):
+        """A person named after a role holds that role."""
+        return add_person(workspace, OPERATOR, name, roles or [Role(name)], PASSWORD)
+
+    return add
+
+
+@dataclass
+class Ended:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def demur(monkeypatch, capsys):
+    """Runs a command in this process, in the test's own workspace."""
+
+    def run(*arguments, stdin=""):
+        monkeypatch.setattr(sys, "argv", ["demur", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", StringIO(stdin))
+        with pytest.raises(SystemExit) as ended:
+            main()
+        return Ended(ended.value.code, *capsys.readouterr())
+
+    return run

@@ -1,0 +1,94 @@
+"""A browser tab with the steps that tests take again and again."""
+
+import os
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from tests.support.team import PASSWORD
+
+CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+]
+
+
+class Tab:
+    def __init__(self, browser, url):
+        self.page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
+        self.page.set_default_timeout(45_000)
+        self._host = urlsplit(url).netloc
+        self._requests = []
+        self.frames, self.replies = [], []
+        self.page.on("request", lambda request: self._requests.append(request.url))
+        self.page.on("response", lambda reply: self.replies.append(reply))
+        self.page.on(
+            "websocket",
+            lambda socket: socket.on("framereceived", lambda frame: self.frames.append(frame)),
+        )
+        self.page.goto(url)
+
+    @property
+    def outside_requests(self):
+        web = (url for url in self._requests if url.startswith("http"))
+        return [url for url in web if urlsplit(url).netloc != self._host]
+
+    def settle(self):
+        expect(self.page.get_by_test_id("stApp")).to_have_attribute(
+            "data-test-script-state", "notRunning"
+        )
+        expect(self.page.locator("[data-stale=true]")).to_have_count(0)
+
+    def sees(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def press(self, button):
+        self.page.get_by_role("button", name=button, exact=True).click()
+
+    def fill(self, label, text):
+        field = self.page.get_by_label(label, exact=True).filter(visible=True)
+        field.fill(text)
+        field.blur()
+
+    def tick(self, label):
+        self.page.locator("label").filter(has_text=label, visible=True).first.click()
+
+    def choose(self, label, option):
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def go(self, title):
+        self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+        expect(self.page.get_by_role("heading", level=1)).to_have_text(title)
+        self.settle()
+
+    def navigation(self):
+        links = self.page.get_by_test_id("stSidebarNavLink")
+        expect(links.first).to_be_visible()
+        return [text.split()[-1] for text in links.all_inner_texts()]
+
+    def enter(self, name, button="Sign in"):
+        self.fill("Name", name)
+        self.fill("Password", PASSWORD)
+        self.press(button)
+        self.sees("Sign out")
+        self.settle()
+        return self
+
+    def label(self, key, nth):
+        """Waits for the desk to be ready for the nth label, and gives it."""
+        self.sees(f"{nth - 1} of ")
+        expect(self.page.locator(".response")).to_be_visible()
+        self.page.keyboard.press(key)
+        expect(self.page.locator(".count")).to_contain_text(f"{nth} of ")
+
+    def shoot(self, name):
+        """Keeps a picture if SCREENSHOTS names a folder."""
+        if folder := os.environ.get("SCREENSHOTS"):
+            self.settle()
+            self.page.wait_for_timeout(800)
+            self.page.screenshot(path=Path(folder) / f"{name}.png")

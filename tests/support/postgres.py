@@ -1,0 +1,44 @@
+"""A throwaway PostgreSQL server on loopback."""
+
+import shutil
+import subprocess
+import tempfile
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+
+import psycopg
+
+from tests.support.processes import free_port
+from tests.support.programs import IS_ROOT
+
+
+@contextmanager
+def postgres_server(programs):
+    """Gives a function that makes an empty database and returns its URL."""
+    folder, port = Path(tempfile.mkdtemp(prefix="demur-postgres-")), free_port()
+    # PostgreSQL refuses to run as root.
+    user = "nobody" if IS_ROOT else None
+    if user:
+        shutil.chown(folder, user)
+
+    def call(program, *arguments):
+        command = [programs / program, "-D", folder / "data", *arguments]
+        subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
+
+    call("initdb", "-U", "demur", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+    options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
+    call("pg_ctl", "-o", options, "-l", folder / "log", "-w", "start")
+    address, numbers = f"postgresql://demur@127.0.0.1:{port}", count()
+
+    def new_database():
+        name = f"test_{next(numbers)}"
+        with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{address}/{name}"
+
+    try:
+        yield new_database
+    finally:
+        call("pg_ctl", "-m", "immediate", "-w", "stop")
+        shutil.rmtree(folder)

@@ -1,0 +1,73 @@
+"""Demur in a process of its own, as a user starts it."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+DEMUR = (sys.executable, "-m", "demur")
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+
+
+def spawn(*arguments, command=DEMUR, **options):
+    found = {"PYTHONPATH": str(ROOT)} if command == DEMUR else {}
+    return subprocess.Popen([*command, *map(str, arguments)], env=os.environ | found, **options)
+
+
+class AppServer:
+    def __init__(self, home, *arguments, command=DEMUR):
+        self.home, self.port = home, free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._arguments, self._command = arguments or ("serve",), command
+        self._log = home.parent / f"server-{self.port}.log"
+
+    @property
+    def output(self):
+        return self._log.read_text()
+
+    def start(self):
+        with self._log.open("a") as log:
+            self.process = spawn(
+                *self._arguments,
+                *("--home", self.home, "--port", self.port),
+                command=self._command,
+                cwd=self.home.parent,
+                stdout=log,
+                stderr=log,
+            )
+        wait_until(self._answers)
+        return self
+
+    def _answers(self):
+        assert self.process.poll() is None, self.output
+        try:
+            urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=5).close()
+        except OSError:
+            return False
+        return True
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+        assert "Traceback" not in self.output, self.output

@@ -1,0 +1,51 @@
+"""Finds Chromium and PostgreSQL. Run as a module, it installs the missing ones where it can."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def find_chromium():
+    names = [os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    if found := next(filter(None, map(shutil.which, filter(None, names))), None):
+        return found
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        own = playwright.chromium.executable_path
+    return own if Path(own).exists() else None
+
+
+def find_postgres():
+    """The folder of its server programs."""
+    on_path = shutil.which("initdb")
+    found = [*sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb")), *filter(None, [on_path])]
+    return Path(found[0]).resolve().parent if found else None
+
+
+def missing(program):
+    """CI must not pass by skipping."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(
+        f"needs {program}, which is not installed"
+    )
+
+
+def install_missing():
+    finders = {"chromium": find_chromium, "postgresql": find_postgres}
+    packages = [package for package, find in finders.items() if not find()]
+    if packages and IS_ROOT and shutil.which("apt-get"):
+        quietly = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
+        subprocess.run(["apt-get", "update", "-qq"], env=quietly)
+        subprocess.run(["apt-get", "install", "-y", "-qq", *packages], env=quietly)
+    if not find_chromium():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"])
+
+
+if __name__ == "__main__":
+    install_missing()
