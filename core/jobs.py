@@ -1,5 +1,6 @@
 """Long work runs on DBOS, which picks it up again after a crash."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,6 +13,11 @@ from core.workspace import Workspace
 _JOBS_VERSION = "1"
 
 _workspace: Workspace | None = None
+_leaving = threading.Event()
+
+
+class WorkerLeft(BaseException):
+    """Not an Exception, so DBOS keeps the job for the next start and does not record a failure."""
 
 
 @contextmanager
@@ -31,12 +37,14 @@ def job_worker(workspace: Workspace, name: str) -> Iterator[None]:
         "log_level": "ERROR",
     }
     _workspace = workspace
+    _leaving.clear()
     try:
         with workspace.lock("job-tables"):
             DBOS(config=config)
             DBOS.launch()
         yield
     finally:
+        _leaving.set()
         DBOS.destroy()
         _workspace = None
 
@@ -45,3 +53,9 @@ def job_workspace() -> Workspace:
     if _workspace is None:
         raise DemurError("No job worker is running. Start Demur with `demur serve`.")
     return _workspace
+
+
+def leave_if_worker_did() -> None:
+    """A job calls this between pieces of work, so that Ctrl+C need not wait for all of them."""
+    if _leaving.is_set():
+        raise WorkerLeft

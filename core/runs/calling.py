@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import update
 from sqlmodel import Session, col, or_, select
 
+from core.jobs import leave_if_worker_did
 from core.judges.marker_rater import judge_new_responses
 from core.providers.call import ask
 from core.providers.evidence import Evidence
@@ -54,6 +55,7 @@ def ask_open_cells(workspace: Workspace, attempt: Attempt) -> bool:
     endpoint = endpoint_of(run.plan)
 
     def ask_cell(cell: tuple[int, str | None]) -> None:
+        leave_if_worker_did()
         with workspace.read() as db:
             if _live_run(db, attempt) is None:
                 return
@@ -64,6 +66,7 @@ def ask_open_cells(workspace: Workspace, attempt: Attempt) -> bool:
 
     with ThreadPoolExecutor(run.concurrency) as pool:
         list(pool.map(ask_cell, cells))
+    leave_if_worker_did()
     return bool(cells)
 
 
