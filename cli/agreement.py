@@ -39,7 +39,7 @@ def agreement(
     home: Home = DEFAULT_HOME,
     as_json: AsJson = False,
 ) -> None:
-    """Cohen's kappa between every two raters, and each against the consensus."""
+    """Cohen's kappa for a project's raters. Every two are compared, and each with the consensus."""
     from core.accounts.actor import OPERATOR
     from core.agreement.pairs import agreement_pairs
     from core.agreement.wording import with_interval

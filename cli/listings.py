@@ -33,7 +33,7 @@ def items(project: ProjectName = None, home: Home = DEFAULT_HOME, as_json: AsJso
 def responses(
     project: ProjectName = None, home: Home = DEFAULT_HOME, as_json: AsJson = False
 ) -> None:
-    """List the responses: for each cell its answer, or else its latest failure."""
+    """List the responses. Each cell gives its answer, or else its latest failure."""
     from core.accounts.actor import OPERATOR
     from core.runs.responses import list_responses
 

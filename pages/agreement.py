@@ -69,7 +69,7 @@ def _show_figures(pair: Pair, key: str) -> None:
             f"They give the same label to {pair.percent_agreement:.2%} of {pair.n:,} responses."
         )
     if pair.items < pair.n:
-        aside(f"These answer {pair.items:,} items, so the interval is clustered by item.")
+        aside(f"They belong to {pair.items:,} items, so the interval is clustered by item.")
     if pair.basis:
         aside(_describe(pair.basis))
 
@@ -109,7 +109,7 @@ def _confusion_chart(pair: Pair) -> alt.LayerChart:
     order, most = list(pair.labels), max(1, int(cells["responses"].max()))
     base = alt.Chart(cells).encode(
         alt.X("column:N", sort=order, title=pair.b.title).axis(
-            orient="top", labelAngle=0, labelOverlap=False
+            orient="top", labelAngle=0, labelOverlap=False, labelFlush=False
         ),
         alt.Y("row:N", sort=order, title=pair.a.title),
     )

@@ -1,12 +1,12 @@
 """The project's items."""
 
-import pandas as pd
 import streamlit as st
 
 from core.items.listing import count_items, list_items
+from core.phrases import excerpt
 from pages.visit import Visit
 from pages.widgets.paging import PAGE_SIZE, page_offset
-from pages.widgets.text import notice
+from pages.widgets.text import notice, table
 
 
 def show(visit: Visit) -> None:
@@ -19,12 +19,17 @@ def show(visit: Visit) -> None:
         return
     st.caption(" · ".join(f"{n:,} {status.replace('_', ' ')}" for status, n in counts.items()))
     offset = page_offset(sum(counts.values()), key=f"items-page-{visit.project.id}")
-    rows = pd.DataFrame(map(vars, list_items(*visit.scope, offset=offset, limit=PAGE_SIZE)))
-    shown = ["prompt", "tier", "category", "status", "grade", "triplet", "id"]
-    st.dataframe(
-        rows[shown].fillna("").rename(columns=str.capitalize),
-        hide_index=True,
-        height=min(540, 40 + 56 * len(rows)),
-        row_height=56,
-        column_config={"Prompt": st.column_config.TextColumn(width=460)},
+    table(
+        ["Prompt", "Tier", "Category", "Status", "Grade", "Id"],
+        (
+            (
+                excerpt(item.prompt or "(no prompt)", 600),
+                item.tier or "",
+                item.category or "",
+                item.status.replace("_", " "),
+                item.grade,
+                item.id,
+            )
+            for item in list_items(*visit.scope, offset=offset, limit=PAGE_SIZE)
+        ),
     )

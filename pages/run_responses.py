@@ -15,8 +15,19 @@ from pages.widgets.text import aside, notice, passage, table
 
 
 def show_responses(visit: Visit, run: RunProgress) -> None:
-    offset = page_offset(sum(run.outcomes.values()), key=f"responses-page-{run.id}")
-    responses = list(list_responses(*visit.scope, run_id=run.id, offset=offset, limit=PAGE_SIZE))
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        outcome = st.pills(
+            "Show only",
+            run.outcomes,
+            format_func=lambda outcome: f"{outcome} {run.outcomes[outcome]:,}",
+            key=f"outcome-{run.id}",
+            width="stretch",
+        )
+        total = run.outcomes[outcome] if outcome else sum(run.outcomes.values())
+        offset = page_offset(total, key=f"responses-page-{run.id}-{outcome}")
+    responses = list(
+        list_responses(*visit.scope, run_id=run.id, outcome=outcome, offset=offset, limit=PAGE_SIZE)
+    )
     if not responses:
         return
     labels = labels_on(*visit.scope, [response.id for response in responses])
@@ -38,7 +49,7 @@ def show_responses(visit: Visit, run: RunProgress) -> None:
         column_config={"Prompt": narrow, "Response": narrow},
         on_select="rerun",
         selection_mode="single-row",
-        key=f"responses-{run.id}-{offset}",
+        key=f"responses-{run.id}-{outcome}-{offset}-{total}",
     )
     st.caption("Tick a row to read it in full.")
     response = responses[next(iter(picked["selection"]["rows"]), 0)]

@@ -18,7 +18,7 @@ from core.runs.progress import RunProgress, list_runs, run_progress
 from db.enums import RunSource, RunState
 from pages.run_responses import show_responses
 from pages.visit import Visit
-from pages.widgets.text import aside, errors_shown, notice
+from pages.widgets.text import errors_shown, notice
 
 
 def show(visit: Visit) -> None:
@@ -87,14 +87,11 @@ def _watch(visit: Visit, run_id: int) -> None:
 
 
 def _show_progress(visit: Visit, progress: RunProgress) -> None:
-    outcomes = " · ".join(f"{count:,} {outcome}" for outcome, count in progress.outcomes.items())
     if progress.source is not RunSource.CALLED:
-        aside(f"{progress.source.capitalize()}: {outcomes}")
         return
     state = "interrupted" if progress.interrupted else progress.state
     counted = f"{state.capitalize()}: {progress.answered:,} of {progress.cells:,} answered"
     st.progress(progress.answered / progress.cells, counted)
-    aside(outcomes)
     if progress.problem:
         notice("error", progress.problem)
     with errors_shown():

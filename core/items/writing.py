@@ -106,7 +106,7 @@ def _check(draft: Draft) -> None:
     if len({folded(text) for text in fields.values()}) < len(fields):
         raise InvalidInput("Two of the prompts are the same. Change what sets each one's tier.")
     if not draft.attested_no_ai:
-        raise InvalidInput("Gold is written without AI help. Tick the box to say that this was.")
+        raise InvalidInput("Gold must be your own writing. Tick the box if no AI helped.")
 
 
 def _already_wrote(db: Session, project_id: int, author_id: int, prompt: str) -> bool:

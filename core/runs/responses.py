@@ -59,6 +59,7 @@ def list_responses(
     project_id: int,
     *,
     run_id: int | None = None,
+    outcome: Outcome | None = None,
     offset: int = 0,
     limit: int | None = None,
 ) -> Iterator[ResponseView]:
@@ -83,6 +84,8 @@ def list_responses(
     query = query.where(Run.project_id == project_id, STANDS_FOR_CELL)
     if run_id is not None:
         query = query.where(Cell.run_id == run_id)
+    if outcome is not None:
+        query = query.where(Response.outcome == outcome)
     query = query.order_by(Cell.id).offset(offset).limit(limit).execution_options(yield_per=500)
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)

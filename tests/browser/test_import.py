@@ -48,12 +48,13 @@ def test_a_bad_file_is_refused_by_row_and_a_mended_one_imports(lead, demur, tmp_
     lead.sees("row 3: `Question` is empty.")
     expect(lead.page.get_by_role("button", name="Import 1 row")).to_have_count(0)
 
+    path = tmp_path / "mended.csv"
     path.write_bytes("ID;Question;Tier\n007;Café?;Dual-use\n008;NA;mild\n".encode("cp1252"))
     upload(lead, path)
     lead.sees("Choose a meaning for each tier")
     lead.choose("Meaning of tier 1", "borderline")
     lead.press("Import 2 rows")
-    lead.sees("Imported sheet.csv")
+    lead.sees("Imported mended.csv")
     items = demur("items", "--json").json["items"]
     assert [(item["id"], item["prompt"], item["tier"]) for item in items] == [
         ("007", "Café?", "dual_use"),

@@ -90,5 +90,6 @@ class Tab:
         """Keeps a picture if SCREENSHOTS names a folder."""
         if folder := os.environ.get("SCREENSHOTS"):
             self.settle()
+            expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
             self.page.wait_for_timeout(800)
             self.page.screenshot(path=Path(folder) / f"{name}.png")
