@@ -72,7 +72,7 @@ class Response(DatedRecord, table=True):
 
     project_id: int = Field(foreign_key="projects.id")
     # Random, so that it tells an annotator nothing, and sorting by it shuffles.
-    public_id: str = Field(default_factory=random_response_id)
+    public_id: str = text(default_factory=random_response_id)
     cell_id: int = Field(foreign_key="cells.id")
     attempt: int = 1
     outcome: Outcome = choice(Outcome)

@@ -289,7 +289,7 @@ def upgrade() -> None:
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
-        sa.Column("public_id", sa.String(), nullable=False),
+        sa.Column("public_id", sa.Text(), nullable=False),
         sa.Column("cell_id", sa.Integer(), nullable=False),
         sa.Column("attempt", sa.Integer(), nullable=False),
         sa.Column("outcome", sa.String(32), nullable=False),
