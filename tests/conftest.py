@@ -1,4 +1,5 @@
 import json
+import logging
 import os
 import sys
 from contextlib import closing
@@ -94,4 +95,6 @@ def demur(monkeypatch, capsys):
             main()
         return Ended(ended.value.code, *capsys.readouterr())
 
-    return run
+    yield run
+    # DBOS would keep logging to this test's stderr, which is about to be closed.
+    logging.getLogger("dbos").handlers.clear()

@@ -35,6 +35,7 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
         await asyncio.to_thread(running.enter_context, worker)
         _announce(workspace)
         yield
+    print("Demur has stopped. An unfinished run goes on at the next start.", flush=True)
 
 
 def _claim_worker_name(workspace: Workspace, running: ExitStack) -> str:
