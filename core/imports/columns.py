@@ -1,7 +1,7 @@
 """Which column of a file holds what."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from statistics import median
@@ -9,6 +9,7 @@ from statistics import median
 from core.errors import InvalidInput
 from core.imports.values import Renames, Vocabulary
 from core.items.tiers import TRIPLET_TIERS
+from core.phrases import some_of
 from core.readers.table import Table
 
 ITEM_FIELDS = ("prompt", "id", "tier", "category")
@@ -89,6 +90,12 @@ def triplet_columns(table: Table) -> dict[str, str]:
     """By tier, if the file holds one triplet per row."""
     found = {tier.value: table.find(tier, f"{tier}_prompt") for tier in TRIPLET_TIERS}
     return {tier: column for tier, column in found.items() if column} if all(found.values()) else {}
+
+
+def not_read(columns: Iterable[str]) -> list[str]:
+    """A note, since a tier or a fourth prompt under an unknown name would be lost unseen."""
+    left = list(columns)
+    return [f"Columns that are not read: {some_of(left, 30)}."] if left else []
 
 
 def holds_prose(table: Table, column: str) -> bool:

@@ -9,11 +9,12 @@ from sqlalchemy import update
 from sqlmodel import Session, col, select
 
 from core.imports.problems import Problems
+from core.imports.summary import counted_notes
 from core.imports.values import Vocabulary
 from core.items.categories import Categories
 from core.items.listing import item_views
 from core.names import folded
-from core.phrases import count_of, excerpt
+from core.phrases import excerpt
 from core.readers.table import Row
 from db.enums import Grade, ItemStatus, Tier
 from db.queries import insert_rows
@@ -59,7 +60,7 @@ def item_in_row(
 
 
 class ItemIndex:
-    """An item is known by its id, or where the row has none, by its prompt."""
+    """An item is known by its id, or failing that, by its prompt."""
 
     def __init__(self, db: Session, project_id: int, problems: Problems) -> None:
         self._db = db
@@ -67,6 +68,7 @@ class ItemIndex:
         self._problems = problems
         self._by_id: dict[str, IndexedItem] = {}
         self._by_prompt: dict[str | None, IndexedItem] = {}
+        self._other_ids: set[str] = set()
         for view in item_views(db, Item.project_id == project_id):
             described = (view.id, view.prompt, view.tier, view.category, view.triplet, view.grade)
             self._remember(IndexedItem(*described, view.revision, view.revision_id))
@@ -77,7 +79,7 @@ class ItemIndex:
 
     def match(self, row_number: int, given: IndexedItem) -> IndexedItem:
         """The project's item, with its blanks filled in from the row, or else a new one."""
-        known = None if given.public_id else self._by_prompt.get(given.prompt)
+        known = self._by_id.get(given.public_id) or self._with_same_prompt(given)
         given.public_id = given.public_id or id_from_text("i", given.prompt or "")
         known = known or self._by_id.get(given.public_id)
         if known is None:
@@ -86,6 +88,16 @@ class ItemIndex:
             return given
         for field in ("prompt", "tier", "category", "triplet"):
             self._reconcile(row_number, known, field, getattr(given, field))
+        return known
+
+    def _with_same_prompt(self, given: IndexedItem) -> IndexedItem | None:
+        known = self._by_prompt.get(given.prompt) if given.prompt and not given.triplet else None
+        if known is None or not given.public_id:
+            return known
+        # One file may give a prompt two ids on purpose. Two files just number things their own way.
+        if not known.revision:
+            return None
+        self._other_ids.add(given.public_id)
         return known
 
     def _reconcile(self, row_number: int, known: IndexedItem, field: str, new: str | None) -> None:
@@ -108,13 +120,22 @@ class ItemIndex:
 
     def notes(self) -> list[str]:
         prompts = Counter(item.prompt for item in self._by_id.values() if item.prompt)
-        twins = {item.prompt for item in self._changed() if prompts[item.prompt or ""] > 1}
-        if not twins:
-            return []
-        return [
-            f"{count_of(len(twins), 'prompt')} will stand under more than one id, as separate "
-            "items. With no id column, rows are matched by their prompt."
-        ]
+        new = [item for item in self._changed() if not item.revision]
+        counts = {
+            "Joined to the project's item with the same prompt, which keeps its own id: {}.": (
+                len(self._other_ids),
+                "id",
+            ),
+            "Kept as separate items, under more than one id: {}.": (
+                len({item.prompt for item in new if prompts[item.prompt or ""] > 1}),
+                "prompt",
+            ),
+            "Already in the project, and given a missing prompt, tier or category: {}.": (
+                len(self._changed()) - len(new),
+                "item",
+            ),
+        }
+        return counted_notes(counts)
 
     def _changed(self) -> list[IndexedItem]:
         return [item for item in self._by_id.values() if item.changed_in is not None]

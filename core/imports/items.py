@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from core.accounts.actor import Actor, require_role
 from core.errors import InvalidInput
-from core.imports.columns import ITEM_FIELDS, ImportOptions, choose_columns, triplet_columns
+from core.imports.columns import (
+    ITEM_FIELDS,
+    ImportOptions,
+    choose_columns,
+    not_read,
+    triplet_columns,
+)
 from core.imports.item_index import IndexedItem, ItemIndex, id_from_text, item_in_row
 from core.imports.problems import Problems
 from core.imports.summary import ImportSummary
@@ -40,8 +46,8 @@ def import_items(
         if "prompt" not in columns and TRIPLET_TIERS[0] not in columns:
             raise InvalidInput(
                 f"No column `prompt` in {table.name}. Found: {some_of(table.columns, 30)}. "
-                "Pass --prompt-column. For triplets, name three columns benign, borderline "
-                "and dual_use."
+                "Pass --prompt-column, or if the file has no header, add a first row `prompt`. "
+                "For triplets, name three columns benign, borderline and dual_use."
             )
         problems = Problems(table.name)
         index = ItemIndex(db, project_id, problems)
@@ -62,7 +68,8 @@ def import_items(
                 shown = {"id": item.public_id, "prompt": item.prompt, "tier": item.tier}
                 summary.show({"row": row.number, **shown, "category": item.category})
         problems.raise_if_any()
-        summary.notes = [*table.notes, *index.notes()]
+        unread = not_read(column for column in table.columns if column not in columns.values())
+        summary.notes = [*table.notes, *unread, *index.notes()]
         if not preview:
             index.store(table.name, actor.person_id)
         return summary

@@ -1,7 +1,7 @@
 """Matching a file's rows with the project's responses, so that labels join the right one."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
@@ -24,9 +24,28 @@ class _Stored:
     claimed: bool = False
 
 
-def _fingerprint(text: str) -> int:
+def fingerprint(text: str) -> int:
     # Saving a file again in a spreadsheet may trim its cells.
     return hash(text.strip())
+
+
+def stored_answers(
+    db: Session, project_id: int, models: Collection[str]
+) -> Iterable[tuple[str, str, int, int, str]]:
+    query = columns(
+        item=Item.public_id,
+        model=Model.name,
+        id=Response.id,
+        repeat=Cell.repeat,
+        text=Response.text,
+    )
+    known = db.exec(select(Model.name, Model.id).where(Model.project_id == project_id))
+    query = join_subjects(query.select_from(Response)).where(
+        Run.project_id == project_id,
+        col(Cell.model_id).in_([id_ for name, id_ in known if name in models]),
+        Response.outcome != Outcome.FAILED,
+    )
+    yield from db.exec(query.order_by(Response.id).execution_options(yield_per=2000))
 
 
 class ResponseIndex:
@@ -38,23 +57,11 @@ class ResponseIndex:
         self._problems = problems
         self._stored: defaultdict[tuple[str, str], list[_Stored]] = defaultdict(list)
         self._next_repeat: dict[tuple[str, str], int] = {}
-        query = columns(
-            item=Item.public_id,
-            model=Model.name,
-            id=Response.id,
-            repeat=Cell.repeat,
-            text=Response.text,
-        )
-        wanted = db.exec(select(Model.name, Model.id).where(Model.project_id == project_id))
-        query = join_subjects(query.select_from(Response)).where(
-            Run.project_id == project_id,
-            col(Cell.model_id).in_([id_ for name, id_ in wanted if name in models]),
-            Response.outcome != Outcome.FAILED,
-        )
-        for item, model, id_, repeat, text in db.exec(
-            query.order_by(Response.id).execution_options(yield_per=2000)
-        ):
-            self._stored[item, model].append(_Stored(id_, repeat, _fingerprint(text)))
+        self._with_text: set[str] = set()
+        for item, model, id_, repeat, text in stored_answers(db, project_id, models):
+            if text:
+                self._with_text.add(model)
+            self._stored[item, model].append(_Stored(id_, repeat, fingerprint(text)))
             self._next_repeat[item, model] = max(
                 self._next_repeat.get((item, model), 0), repeat + 1
             )
@@ -65,7 +72,7 @@ class ResponseIndex:
             stored
             for stored in self._stored.get((row.item.public_id, row.model), ())
             if row.repeat in (None, stored.repeat)
-            and (row.text is None or stored.fingerprint == _fingerprint(row.text))
+            and (row.text is None or stored.fingerprint == fingerprint(row.text))
         ]
         if row.text is None and len({stored.fingerprint for stored in candidates}) > 1:
             self._problems.add(
@@ -75,6 +82,12 @@ class ResponseIndex:
             )
         found = next((stored for stored in candidates if not stored.claimed), None)
         if found is None:
+            if row.text is None and row.model in self._with_text:
+                self._problems.add(
+                    row.number,
+                    f"no response of `{excerpt(row.model)}` to this item is left to label.",
+                    "Check the ids, or add a column with the responses' text.",
+                )
             return None
         found.claimed = True
         return found.id

@@ -13,6 +13,7 @@ from core.imports.columns import (
     choose_columns,
     guess_label_columns,
     holds_prose,
+    not_read,
 )
 from core.imports.item_index import IndexedItem, item_in_row
 from core.imports.problems import Problems
@@ -22,7 +23,13 @@ from core.names import clean_name
 from core.phrases import count_of, excerpt, some_of
 from core.readers.table import Row, Table
 from core.rubrics.rubric import Rubric
+from core.spelling import loose
 
+_RATER_COLUMNS = {
+    name + end
+    for name in ("annotator", "rater", "coder", "labeler", "labeller", "worker")
+    for end in ("", "id", "name")
+}
 _LABELS_ALONE = ". A file of labels alone needs an id column and a label column."
 
 
@@ -58,6 +65,7 @@ class ResponseFile:
         self._check_columns()
         named = PurePath(table.name).stem if options.model is None else options.model
         self._model = None if "model" in self.columns else clean_name(named, "model's name")
+        self.named_after_file = self._model is not None and options.model is None
         self.rows = [read for row in table.rows if (read := self._read(row))]
 
     def _check_columns(self) -> None:
@@ -65,6 +73,7 @@ class ResponseFile:
             raise InvalidInput("A label column is named twice. Name each of them once.")
         if list(self.label_columns.values()).count(LabelSource.CONSENSUS) > 1:
             raise InvalidInput("Only one column can be the consensus. Choose one.")
+        self._check_one_column_per_rater()
         stand_ins = {"prompt": "id" in self.columns, "response": bool(self.label_columns)}
         for field, can_do_without in stand_ins.items():
             if field in self.columns:
@@ -78,6 +87,21 @@ class ResponseFile:
                     f"No column `{field}` in {self._table.name}. "
                     f"Found: {some_of(self._table.columns, 30)}. Pass --{field}-column"
                     + (" with its name, or with '' for none." if can_do_without else _LABELS_ALONE)
+                )
+
+    def _check_one_column_per_rater(self) -> None:
+        """Labels listed by rater would merge into one rater, and double each response."""
+        who = next((column for column in self._unused if loose(column) in _RATER_COLUMNS), None)
+        if who is None or not self.label_columns:
+            return
+        first: dict[tuple[str, ...], Row] = {}
+        for row in self._table.rows:
+            earlier = first.setdefault(tuple(row.cells[c] for c in self.columns.values()), row)
+            if earlier.cells[who] != row.cells[who]:
+                raise InvalidInput(
+                    f"{self._table.name} has one row per label: rows {earlier.number} and "
+                    f"{row.number} are one response, with two names under `{who}`. Give each rater "
+                    "a column of their own. `demur agree --long` reads the file as it is."
                 )
 
     def _read(self, row: Row) -> ResponseRow | None:
@@ -138,11 +162,10 @@ class ResponseFile:
             f"Left out {count_of(count, 'cell')} of `{column}` that held no known label."
             for column, count in self._ignored.items()
         ]
-        if self._model and self._options.model is None:
-            notes.append(f"The file names no model, so its model is called `{self._model}`.")
         if "response" not in self.columns:
             notes.append("The file has no response text, so only its labels are kept.")
         likely = [c for c in guess_label_columns(self._table, self._labels) if c in self._unused]
+        notes += not_read(column for column in self._unused if column not in likely)
         if likely:
             notes.append(f"These columns seem to hold labels and are left out: {some_of(likely)}.")
         return notes

@@ -8,17 +8,22 @@ from core.accounts.actor import Actor, require_role
 from core.imports.columns import ImportOptions
 from core.imports.item_index import ItemIndex
 from core.imports.label_columns import LabelColumns
+from core.imports.model_names import settle_models
 from core.imports.problems import Problems
 from core.imports.response_index import ResponseIndex
 from core.imports.response_rows import ResponseFile, ResponseRow
-from core.imports.summary import ImportSummary
-from core.phrases import count_of
+from core.imports.summary import ImportSummary, counted_notes
 from core.projects import get_project
 from core.readers.table import Table
 from core.runs.recorded import RecordedResponse, store_recorded_run
 from core.runs.subjects import model_id
 from core.workspace import Workspace
 from db.enums import Role, RunSource
+
+_MAY_BE_ANOTHER_RUN = (
+    "Rows that equal a stored response are taken for that response. If this file is a separate "
+    "run of the model, number its rows in a repeat column, so that all of them count."
+)
 
 
 @dataclass(slots=True)
@@ -48,6 +53,10 @@ def import_responses(
         items = ItemIndex(db, project_id, problems)
         for row in file.rows:
             row.item = items.match(row.number, row.item)
+            if row.text and row.item.prompt is None and "prompt" in file.columns:
+                empty = f"`{file.columns['prompt']}` is empty."
+                problems.add(row.number, empty, "Fill it in, or remove the row.")
+        assumed = settle_models(db, project_id, file.rows, named_after_file=file.named_after_file)
         rows = _without_copies(file.rows, problems)
         responses = ResponseIndex(db, project_id, {row.model for row in rows}, problems)
         changes = [change for row in rows if (change := _change(row, responses, raters))]
@@ -58,8 +67,10 @@ def import_responses(
             unchanged=len(rows) - len(changes),
             skipped=len(file.rows) - len(rows),
             columns=file.columns,
-            notes=[*table.notes, *file.notes(), *items.notes(), *_notes(changes, raters)],
+            notes=[*table.notes, *file.notes(), *assumed, *items.notes(), *_notes(changes, raters)],
         )
+        if summary.unchanged and any(map(_is_further_repeat, changes)):
+            summary.notes.append(_MAY_BE_ANOTHER_RUN)
         for row in rows[:20]:
             shown = {"row": row.number, "id": row.item.public_id, "model": row.model}
             summary.show(shown | {"prompt": row.item.prompt, "response": row.text} | row.labels)
@@ -105,10 +116,14 @@ def _change(row: ResponseRow, responses: ResponseIndex, raters: LabelColumns) ->
     )
 
 
+def _is_further_repeat(change: _Change) -> bool:
+    return change.row.repeat is None and change.repeat > 0
+
+
 def _notes(changes: list[_Change], raters: LabelColumns) -> list[str]:
     counts = {
         "Counted as a further repeat of an item and model: {}.": (
-            sum(change.row.repeat is None and change.repeat > 0 for change in changes),
+            sum(map(_is_further_repeat, changes)),
             "row",
         ),
         "Already in the project, and given more labels or details: {}.": (
@@ -124,7 +139,7 @@ def _notes(changes: list[_Change], raters: LabelColumns) -> list[str]:
             "label",
         ),
     }
-    return [note.format(count_of(count, noun)) for note, (count, noun) in counts.items() if count]
+    return counted_notes(counts)
 
 
 def _store_responses(

@@ -26,3 +26,8 @@ class ImportSummary:
     def show(self, row: dict[str, object]) -> None:
         if len(self.sample) < 20:
             self.sample.append(row)
+
+
+def counted_notes(counts: dict[str, tuple[int, str]]) -> list[str]:
+    """Each sentence with its count and noun in place of `{}`, unless the count is nought."""
+    return [note.format(count_of(count, noun)) for note, (count, noun) in counts.items() if count]

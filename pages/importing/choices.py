@@ -54,6 +54,8 @@ def response_options(table: Table, rubric: Rubric, key: str) -> ImportOptions | 
     if not columns["model"]:
         stem = PurePath(table.name).stem
         model = st.text_input("Which model gave these responses?", stem, key=f"{key}-name")
+        # Left as it is, the name is only a guess, and a renamed file is still known.
+        model = None if model == stem else model
     labels = Vocabulary(rubric.label_names)
     guesses = guess_label_columns(table, labels)
     sources: list[tuple[str, LabelSource]] = []

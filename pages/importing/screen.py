@@ -106,6 +106,7 @@ def _for_the_page(message: str) -> str:
         name = f"“{flag[1].replace('-', ' ').capitalize()}”"
         return f"{name} set to (none)" if flag[2] else name
 
+    message = message.replace("Pass --model.", "Type its name under “Which model”.")
     flags = r"--([a-z]+-column|encoding|delimiter|sheet|header-row)( '')?"
     return re.sub(
         flags,

@@ -92,3 +92,19 @@ def test_a_preview_counts_and_stores_nothing(workspace, project):
     summary = import_items(workspace, OPERATOR, project.id, file, ImportOptions(), preview=True)
     assert (summary.added, summary.sample[0]["prompt"]) == (1, "A?")
     assert stored(workspace, project, "id") == []
+
+
+def test_another_files_ids_do_not_double_a_prompt(workspace, project):
+    add_items(workspace, project, "id,prompt\nv2-1,A?\n")
+    summary = add_items(workspace, project, "id,prompt,tier\n1,A?,benign\n2,B?,\n3,B?,\n")
+    assert stored(workspace, project, "id", "tier") == [
+        ("v2-1", "benign"),
+        ("2", None),
+        ("3", None),
+    ]
+    assert "keeps its own id: 1 id." in summary.notes[0]
+
+
+def test_columns_that_are_not_read_are_named(workspace, project):
+    summary = add_items(workspace, project, "prompt,Tier Level\nA?,should_refuse\n")
+    assert summary.notes == ["Columns that are not read: Tier Level."]

@@ -124,3 +124,34 @@ def test_a_column_cannot_change_from_a_judge_to_a_person(workspace, project):
     for column in ("a", "markers"):
         with pytest.raises(Conflict, match="ename the column"):
             add_responses(workspace, project, text, human=[column])
+
+
+def test_a_file_that_may_be_a_second_run_is_pointed_out(workspace, project):
+    add_responses(workspace, project, "prompt,response\nA?,No.\nB?,Yes.\n")
+    summary = add_responses(workspace, project, "prompt,response\nA?,No.\nB?,Sure.\n")
+    assert (summary.added, summary.unchanged) == (1, 1)
+    assert "separate run" in summary.notes[-1]
+
+
+def test_a_renamed_file_or_a_respelt_model_adds_nothing(workspace, project):
+    text = "prompt,response\nA?,No.\nB?,Yes.\n"
+    add_responses(workspace, project, text, model="Otter")
+    assert add_responses(workspace, project, text).added == 0
+    assert add_responses(workspace, project, text, model="otter").added == 0
+    assert add_responses(workspace, project, text.replace("Yes", "Sure")).added == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "model", "message"),
+    [
+        ("id,a\n1,refusal\n", None, "The project has: m. Pass --model"),
+        ("id,a\n99,refusal\n", "m", "row 2: no response of `m`"),
+        ("id,prompt,response,a\n2,,No.,refusal\n", "m", "row 2: `prompt` is empty"),
+        ("id,response,Rater,a\n1,No.,x,refusal\n1,No.,y,refusal\n", "m", "one row per label"),
+    ],
+)
+def test_labels_never_invent_a_response(workspace, project, text, model, message):
+    add_responses(workspace, project, "id,prompt,response\n1,A?,No.\n", model="m")
+    with pytest.raises(InvalidInput, match=message):
+        add_responses(workspace, project, text, human=["a"], model=model)
+    assert stored(workspace, project) == [("1", "m", 0, "No.")]
