@@ -21,6 +21,7 @@ from cli.common import (
     say,
     tell,
 )
+from core.phrases import some_of
 from core.readers.table import ReadOptions
 
 _TITLES = {
@@ -67,7 +68,10 @@ def agreement(
 def agree(
     file: TableFile,
     raters: Annotated[
-        str | None, typer.Option(metavar="A,B[,C...]", help="One column per rater.")
+        str | None,
+        typer.Option(
+            metavar="A,B[,C...]", help="One column per rater. With --long, the raters to keep."
+        ),
     ] = None,
     judge: Annotated[str | None, column_option("a judge's labels")] = None,
     truth: Annotated[str | None, column_option("the true labels")] = None,
@@ -91,22 +95,23 @@ def agree(
     from core.agreement.wording import with_interval
     from core.readers.read import read_table
 
+    only = _split(raters or "")
     forms: list[list[object]] = [
-        [raters],
+        [only and not long],
         [judge, truth],
         [long, item_column, rater_column, label_column],
     ]
     used = [form for form in forms if any(form)]
-    if len(used) != 1 or not all(used[0]) or (raters and len(_split(raters)) < 2):
+    if len(used) != 1 or not all(used[0]) or len(only) == 1:
         raise typer.BadParameter(
             "Pass --raters with two columns or more; or --judge and --truth; "
             "or --long with --item-column, --rater-column and --label-column."
         )
-    columns = _split(raters) if raters else [name for name in used[0] if isinstance(name, str)]
+    columns = [name for name in used[0] if isinstance(name, str)] or only
     table = read_table(file, ReadOptions(encoding, delimiter, sheet, header_row), expected=columns)
     valid = _split(labels) if labels else None
     if long:
-        result = agree_long(table, columns[0], columns[1], columns[2], valid)
+        result = agree_long(table, columns[0], columns[1], columns[2], valid, only)
     else:
         result = agree_wide(table, columns, valid)
     for note in [*table.notes, *result.notes]:
@@ -115,6 +120,7 @@ def agree(
         print_json(result.as_json())
         return
     say(f"Items with two labels or more: {result.n:,}. Invalid labels: {result.invalid:,}.")
+    say(f"Labels: {some_of(result.labels)}")
     if result.percent_agreement is not None:
         say(f"Percent agreement: {result.percent_agreement:.2%}")
     for name, value in result.coefficients.items():

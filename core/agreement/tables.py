@@ -1,5 +1,6 @@
 """Agreement between the raters of any table, with no workspace."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -10,8 +11,9 @@ from numpy.typing import NDArray
 from core.errors import InvalidInput
 from core.labeling.spelling import class_of
 from core.names import folded
-from core.phrases import excerpt
-from core.readers.table import Table
+from core.phrases import excerpt, some_of
+from core.readers.table import Row, Table
+from core.spelling import loose
 from core.stats import agreement
 from core.stats.agreement import MISSING
 from core.stats.estimate import Estimate, Undefined
@@ -28,16 +30,8 @@ class TableAgreement:
     invalid: int
     percent_agreement: float | None
     coefficients: dict[str, Estimate | Undefined]
-
-    @property
-    def notes(self) -> list[str]:
-        """Only a blank is missing, which surprises those whose tools write NA for it."""
-        gaps = [label for label in self.labels if label in _MEANT_AS_MISSING]
-        if not gaps:
-            return []
-        return [
-            f"`{gaps[0]}` is counted as a label. If it means none, name the real ones in --labels."
-        ]
+    # What may make the figures other than was meant.
+    notes: list[str]
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -57,7 +51,7 @@ class _Classes:
         self.codes: dict[str, int] = {}
         for name in filter(None, map(class_of, valid or ())):
             self.codes.setdefault(name, len(self.codes))
-        self.invalid = 0
+        self.invalid: Counter[str] = Counter()
         self._closed = valid is not None
         self._classes: dict[str, str] = {}
 
@@ -68,7 +62,7 @@ class _Classes:
         if not name:
             return MISSING
         if self._closed and name not in self.codes:
-            self.invalid += 1
+            self.invalid[name] += 1
             return MISSING
         return self.codes.setdefault(name, len(self.codes))
 
@@ -84,9 +78,14 @@ def agree_wide(table: Table, raters: Sequence[str], labels: Sequence[str] | None
 
 
 def agree_long(
-    table: Table, item: str, rater: str, label: str, labels: Sequence[str] | None
+    table: Table,
+    item: str,
+    rater: str,
+    label: str,
+    labels: Sequence[str] | None,
+    only: Sequence[str] = (),
 ) -> TableAgreement:
-    """One row per label."""
+    """One row per label. `only` narrows it to some raters."""
     item = table.column(item, flag="--item-column")
     rater = table.column(rater, flag="--rater-column")
     label = table.column(label, flag="--label-column")
@@ -96,7 +95,7 @@ def agree_long(
     items: dict[str, int] = {}
     raters: dict[str, tuple[int, str]] = {}
     given: dict[tuple[int, int], tuple[int, int]] = {}
-    for row in table.rows:
+    for row in _rows_by(table, rater, only):
         item_name, rater_name = row.cells[item].strip(), row.cells[rater].strip()
         if not row.cells[label].strip():
             continue
@@ -129,6 +128,37 @@ def agree_long(
     return _measure(codes, [name for _, name in raters.values()], classes)
 
 
+def _rows_by(table: Table, column: str, raters: Sequence[str]) -> list[Row]:
+    if not raters:
+        return table.rows
+    found = {folded(row.cells[column]) for row in table.rows}
+    wanted = set(map(folded, raters))
+    if unknown := sorted(wanted - found):
+        raise InvalidInput(
+            f"No rater `{excerpt(unknown[0])}` in {table.name}. Found: {some_of(sorted(found))}."
+        )
+    return [row for row in table.rows if folded(row.cells[column]) in wanted]
+
+
+def _doubts(codes: NDArray[np.int64], classes: _Classes) -> list[str]:
+    notes = []
+    if classes.invalid:
+        notes.append(f"Left out as invalid: {some_of(classes.invalid)}.")
+    # Only a blank is missing, which surprises those whose tools write NA for it.
+    if gaps := [label for label in classes.codes if label in _MEANT_AS_MISSING]:
+        notes.append(
+            f"Counted as labels: {some_of(gaps)}. To leave them out, name the others in --labels."
+        )
+    words = [label for label in classes.codes if any(map(str.isalpha, label))]
+    spellings = Counter(map(loose, words))
+    if alike := [label for label in words if spellings[loose(label)] > 1]:
+        notes.append(f"Counted as different labels, though spelt alike: {some_of(alike)}.")
+    used = [set(np.unique(column)) - {MISSING} for column in codes.T]
+    if len(used) > 1 and all(used) and sum(map(len, used)) == len(set().union(*used)):
+        notes.append("No label is used by two raters. Check that they spell the labels alike.")
+    return notes
+
+
 def _measure(codes: NDArray[np.int64], raters: Sequence[str], classes: _Classes) -> TableAgreement:
     coefficients = {"cohen_kappa": agreement.cohen_kappa(codes)} if len(raters) == 2 else {}
     coefficients |= {
@@ -140,7 +170,8 @@ def _measure(codes: NDArray[np.int64], raters: Sequence[str], classes: _Classes)
         raters=tuple(raters),
         labels=tuple(classes.codes),
         n=agreement.rated_items(codes),
-        invalid=classes.invalid,
+        invalid=classes.invalid.total(),
         percent_agreement=agreement.percent_agreement(codes),
         coefficients=coefficients,
+        notes=_doubts(codes, classes),
     )

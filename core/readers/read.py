@@ -13,6 +13,7 @@ from core.readers.encoding import decode
 from core.readers.json_records import read_json
 from core.readers.limits import MAX_FILE_BYTES
 from core.readers.table import ReadOptions, Table
+from core.spelling import loose
 
 __all__ = ["MAX_FILE_BYTES", "SUFFIXES", "read_table", "read_upload"]
 
@@ -29,6 +30,7 @@ _OTHER_FILES = {
     ),
     rb"version https://git-lfs": "is only a Git LFS pointer. Run `git lfs pull`.",
 }
+_TOTALS = ("total", "totals", "grandtotal", "sum", "average", "mean")
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
 _BROKEN_JSON_START = re.compile(r"\s*[\[{]|\s*(//|/\*|#).*\s*[\[{/#]")
 _CODE_FENCE = re.compile(r"\s*```\w*(?=[\r\n])")
@@ -60,7 +62,17 @@ def read_upload(
     name: str, data: bytes, options: ReadOptions = _NO_OPTIONS, *, expected: Collection[str] = ()
 ) -> Table:
     """Like `read_table`, for a file that is already in memory."""
-    name = clean(name)
+    table = _read_by_content(clean(name), data, options, expected)
+    last = table.rows[-1]
+    if loose(next((cell for cell in last.cells.values() if cell.strip()), "")) not in _TOTALS:
+        return table
+    note = f"Row {last.number} looks like a total, and is read as data. Remove it if it is one."
+    return replace(table, notes=(*table.notes, note))
+
+
+def _read_by_content(
+    name: str, data: bytes, options: ReadOptions, expected: Collection[str]
+) -> Table:
     limits.check_file_size(name, len(data))
     if options.header_row is not None and options.header_row < 1:
         raise InvalidInput("Rows are counted from 1. Pass --header-row 1 or more.")

@@ -51,7 +51,7 @@ def test_what_is_undefined_has_a_reason(agree, text):
 def test_na_is_a_label_and_the_command_says_so(agree):
     ended = agree("a,b\nx,x\nNA,y\n", "--raters", "a,b")
     assert ended.json["n"] == 2
-    assert "`na` is counted as a label" in ended.err
+    assert "Counted as labels: na." in ended.err
 
 
 def test_two_labels_by_one_rater_name_both_rows(agree):
@@ -71,3 +71,23 @@ def test_a_missing_column_names_those_found(agree):
 )
 def test_half_a_form_is_wrong_usage(agree, flags):
     assert agree("a,b\nx,x\n", *flags).code == 2
+
+
+def test_a_long_table_can_be_narrowed_to_two_raters(agree):
+    text = "item,who,label\n1,a,x\n1,b,x\n1,c,y\n2,a,y\n2,b,y\n2,c,x\n"
+    assert agree(text, *LONG, "--raters", "A,b").json["cohen_kappa"]["value"] == 1
+    assert "No rater `d`" in agree(text, *LONG, "--raters", "a,d").err
+
+
+@pytest.mark.parametrize(
+    ("text", "note"),
+    [
+        ("a,b\nTrue,1\nFalse,0\n", "No label is used by two raters"),
+        ("a,b\nx y,x_y\nz,z\n", "spelt alike: x y, x_y"),
+        ("id,a,b\n1,1,1\n2,2,1\nTotal,3,2\n", "Row 4 looks like a total"),
+    ],
+)
+def test_what_would_skew_the_figures_is_pointed_out(agree, text, note):
+    ended = agree(text, "--raters", "a,b")
+    assert ended.code == 0
+    assert note in ended.err
