@@ -180,6 +180,7 @@ def _hide(match: re.Match[str]) -> str:
 
 _TOKEN = re.compile(r"\{\w+\}|\.\.\.|[()\[\]|]|[^\s()\[\]|{}]+")
 _GAP = r"(?: ++[\w'-]++){0,6}?"
+_END = r"(?= *+(?:[.!\n]|\Z))"
 _Terms = Mapping[str, Sequence[str]]
 
 
@@ -230,7 +231,7 @@ def _beginnings(tokens: list[str]) -> Iterator[tuple[str, list[str]]]:
 
 
 def _translate(tokens: list[str]) -> str:
-    notation = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "|": "|", "...": _GAP}
+    notation = {"(": "(?:", ")": ")", "[": "(?:", "]": ")?", "|": "|", "...": _GAP, "<end>": _END}
     # A word such as 'm joins the one before it.
     return "".join(
         notation.get(token) or ("" if token.startswith("'") else " ++") + re.escape(token)
