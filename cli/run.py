@@ -19,6 +19,7 @@ from cli.common import (
     tell,
 )
 from core.errors import DemurError
+from db.enums import RunState
 
 if TYPE_CHECKING:
     from core.runs.planning import Attempt
@@ -68,9 +69,11 @@ def run(
         outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in progress.outcomes.items())
         say(f"{progress.name}: {outcomes or 'no responses'}.")
     if progress.answered < progress.cells:
+        running = progress.state is RunState.RUNNING
+        unfinished = "Another process took the run over." if running else "The run was stopped."
         raise DemurError(
             f"{progress.cells - progress.answered:,} of {progress.cells:,} calls have no answer. "
-            f"{progress.problem or 'The run was stopped, or taken over by another process.'}\n"
+            f"{progress.problem or unfinished}\n"
             f"To ask only for those, run this again with --name {shlex.quote(progress.name)}"
         )
 

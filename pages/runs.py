@@ -1,5 +1,8 @@
 """Starting runs and watching them."""
 
+import secrets
+from contextlib import suppress
+
 import streamlit as st
 
 from core.phrases import count_of
@@ -8,6 +11,7 @@ from core.runs.planning import (
     DEFAULT_CONCURRENCY,
     MAX_CONCURRENCY,
     MAX_REPEATS,
+    AlreadyStarted,
     RunRequest,
     count_runnable,
     plan_run,
@@ -20,14 +24,17 @@ from pages.run_responses import show_responses
 from pages.visit import Visit
 from pages.widgets.text import errors_shown, notice
 
+_FORM_ID = "new-run-form"
+
 
 def show(visit: Visit) -> None:
     st.title("Runs")
     runs = list_runs(*visit.scope)
     runnable = count_runnable(*visit.scope)
     if runnable:
-        with st.expander("New run", expanded=not runs, icon=":material/add:"):
-            _new_run(visit, runnable)
+        form_id = st.session_state.setdefault(_FORM_ID, secrets.token_hex(8))
+        with st.expander("New run", not runs, icon=":material/add:", key=f"open-{form_id}"):
+            _new_run(visit, runnable, form_id)
     elif not runs:
         notice("info", "A run asks a model the accepted items, and there are none yet.")
         visit.link("write", "Write an item")
@@ -43,8 +50,8 @@ def show(visit: Visit) -> None:
         show_responses(visit, progress)
 
 
-def _new_run(visit: Visit, runnable: int) -> None:
-    with st.form(f"new-run-{visit.project.id}", border=False, enter_to_submit=False):
+def _new_run(visit: Visit, runnable: int, form_id: str) -> None:
+    with st.form(f"new-run-{form_id}", border=False, enter_to_submit=False):
         left, right = st.columns(2)
         model = left.text_input("Model, as litellm names it", placeholder="openai/gpt-4o-mini")
         api_base = right.text_input(
@@ -67,9 +74,12 @@ def _new_run(visit: Visit, runnable: int) -> None:
                 repeats=repeats,
                 concurrency=concurrency,
                 parameters={"max_tokens": max_tokens} if max_tokens else {},
+                form_id=form_id,
             )
             with errors_shown(), st.spinner("Starting…"):
-                start_attempt(plan_run(*visit.scope, request))
+                with suppress(AlreadyStarted):
+                    start_attempt(plan_run(*visit.scope, request))
+                del st.session_state[_FORM_ID]
                 st.rerun()
 
 

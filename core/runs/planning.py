@@ -36,6 +36,12 @@ class RunRequest:
     repeats: int | None = None
     concurrency: int | None = None
     parameters: dict[str, Any] = field(default_factory=dict)
+    # The same for every press of one form's button, so that a double click is paid for once.
+    form_id: str | None = None
+
+
+class AlreadyStarted(Conflict):
+    pass
 
 
 @dataclass(frozen=True)
@@ -77,7 +83,8 @@ def plan_run(workspace: Workspace, actor: Actor, project_id: int, request: RunRe
         run = _named_run(db, project_id, request.name)
         plan = _plan(request, run)
         if run is None:
-            run = _freeze(db, actor, project_id, request.name, plan)
+            _refuse_second_press(db, project_id, request.form_id)
+            run = _freeze(db, actor, project_id, request.name, plan | {"form_id": request.form_id})
         else:
             run.plan = plan
             _reopen(run)
@@ -114,6 +121,12 @@ def _named_run(db: Session, project_id: int, name: str | None) -> Run | None:
         return None
     named = select(Run).where(Run.name == clean_name(name, "run's name"))
     return db.exec(named.where(Run.project_id == project_id)).first()
+
+
+def _refuse_second_press(db: Session, project_id: int, form_id: str | None) -> None:
+    plans = db.exec(select(Run.plan).where(Run.project_id == project_id))
+    if form_id in {plan.get("form_id") for plan in plans if plan} - {None}:
+        raise AlreadyStarted("This run has already been started.")
 
 
 def _plan(request: RunRequest, earlier: Run | None) -> dict[str, Any]:
