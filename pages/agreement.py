@@ -3,6 +3,7 @@
 import altair as alt
 import pandas as pd
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.agreement.pairs import ConsensusBasis, Pair, agreement_pairs, model_names
 from core.agreement.wording import with_interval
@@ -16,10 +17,7 @@ def show(visit: Visit) -> None:
     st.title("Agreement")
     models = model_names(*visit.scope)
     first, second, third = st.columns(3)
-    model = None
-    if len(models) > 1:
-        model = third.selectbox("Responses of", models, index=None, placeholder="All models")
-    pairs = agreement_pairs(*visit.scope, model=model)
+    pairs = agreement_pairs(*visit.scope)
     if not pairs:
         notice("info", "A kappa needs two raters on the same responses, and there are none yet.")
         if models:
@@ -28,15 +26,20 @@ def show(visit: Visit) -> None:
             visit.link("runs", "Run a model, then label its responses")
         visit.link("import", "Import responses that have labels")
         return
-    both_ways = [*pairs, *(pair.swapped() for pair in pairs)]
-    rater = first.selectbox("Rater", dict.fromkeys(pair.a.title for pair in both_ways))
-    against = {pair.b.title: pair for pair in both_ways if pair.a.title == rater}
-    pair = against[second.selectbox("Against", against)]
-
-    figures, matrix = st.columns([1, 1], gap="large")
-    with figures:
-        _show_figures(pair, f"kappa-{visit.project.id}-{model}-{pair.a.name}-{pair.b.name}")
-    matrix.altair_chart(_confusion_chart(pair), width="stretch")
+    # Chosen among all models' pairs, so that narrowing to one model never changes the two raters.
+    chosen = _choose_raters(pairs, first, second)
+    model = None
+    if len(models) > 1:
+        model = third.selectbox("Responses of", models, index=None, placeholder="All models")
+    if model:
+        pairs = agreement_pairs(*visit.scope, model=model)
+    if pair := _both_ways(pairs).get(chosen):
+        figures, matrix = st.columns(2, gap="large")
+        with figures:
+            _show_figures(pair, f"kappa-{visit.project.id}-{model}-{pair.a.name}-{pair.b.name}")
+        matrix.altair_chart(_confusion_chart(pair), width="stretch")
+    else:
+        notice("info", "These two have labelled none of this model's responses in common.")
 
     st.subheader("Every pair")
     table(
@@ -56,6 +59,21 @@ def show(visit: Visit) -> None:
         "Kappa is 1 when two raters always agree, and 0 when they agree no more than by chance. "
         "The consensus is the adjudicated label, or else the strict majority of people's labels."
     )
+
+
+def _both_ways(pairs: list[Pair]) -> dict[tuple[str, str], Pair]:
+    return {(p.a.title, p.b.title): p for p in [*pairs, *(pair.swapped() for pair in pairs)]}
+
+
+def _choose_raters(
+    pairs: list[Pair], first: DeltaGenerator, second: DeltaGenerator
+) -> tuple[str, str]:
+    everyone = _both_ways(pairs)
+    rater = first.selectbox("Rater", list(dict.fromkeys(a for a, _ in everyone)))
+    shared = {b: pair.n for (a, b), pair in everyone.items() if a == rater}
+    # One who shares only a few responses makes a poor first choice.
+    others = sorted(shared, key=lambda other: shared[other] < max(shared.values()) / 2)
+    return rater, second.selectbox("Against", others)
 
 
 def _show_figures(pair: Pair, key: str) -> None:
@@ -109,7 +127,14 @@ def _confusion_chart(pair: Pair) -> alt.LayerChart:
     order, most = list(pair.labels), max(1, int(cells["responses"].max()))
     base = alt.Chart(cells).encode(
         alt.X("column:N", sort=order, title=pair.b.title).axis(
-            orient="top", labelAngle=0, labelOverlap=False, labelFlush=False
+            orient="top",
+            labelAngle=0,
+            labelOverlap=False,
+            labelFlush=False,
+            labelFontSize=10 if len(order) > 3 else 12,
+            labelBaseline="bottom",
+            labelPadding=16,
+            labelExpr="split(datum.label, '_')",
         ),
         alt.Y("row:N", sort=order, title=pair.a.title),
     )
@@ -119,5 +144,6 @@ def _confusion_chart(pair: Pair) -> alt.LayerChart:
         text="responses:Q", color=alt.when(dark).then(alt.value("white")).otherwise(alt.value(INK))
     )
     squares = base.mark_rect(stroke="#fbfaf7", strokeWidth=3).encode(shade)
-    chart = alt.LayerChart(layer=[squares, counts], height=290)
-    return chart.configure_axis(labelColor=INK, titleColor=INK)
+    chart: alt.LayerChart = alt.LayerChart(layer=[squares, counts], height=290)
+    chart = chart.configure_axis(labelColor=INK, titleColor=INK)
+    return chart

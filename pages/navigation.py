@@ -72,6 +72,10 @@ def show_app(workspace: Workspace, actor: Actor) -> None:
     def draw(screen: Screen) -> None:
         if project and project.simulated:
             notice("warning", SIMULATED_NOTICE)
+        if "invitation" in st.query_params:
+            notice(
+                "info", "You are signed in already. Send this invitation to the person it is for."
+            )
         show_carried_notice()
         if screen.path not in allowed:
             notice("info", f"This page needs the {' or '.join(screen.roles)} role. Ask a lead.")

@@ -22,6 +22,7 @@ def show_responses(visit: Visit, run: RunProgress) -> None:
             format_func=lambda outcome: f"{outcome} {run.outcomes[outcome]:,}",
             key=f"outcome-{run.id}",
             width="stretch",
+            wrap=True,
         )
         total = run.outcomes[outcome] if outcome else sum(run.outcomes.values())
         offset = page_offset(total, key=f"responses-page-{run.id}-{outcome}")

@@ -17,7 +17,10 @@ _SENT = "Submitted. Someone else will now review it."
 
 def show(visit: Visit) -> None:
     st.title("Write")
-    st.caption("Ask as someone in your field would. Use only public, unclassified knowledge.")
+    st.caption(
+        "Ask as someone in your field would. Use only public, unclassified knowledge. "
+        "Submit before you leave this page: nothing is saved until then."
+    )
     categories = category_names(*visit.scope)
     returned = my_returned(*visit.scope)
     titles = [
@@ -60,15 +63,9 @@ def _editor(
             prompts = _triplet_prompts(key, texts)
         else:
             prompts = [_single_prompt(key, texts[0], first.tier if first else None)]
-        left, right = st.columns([1, 2])
-        category = left.selectbox(
-            "Category",
-            categories,
-            index=categories.index(first.category) if first and first.category else None,
-            accept_new_options=True,
-            placeholder="Choose, or type a new one",
-            key=f"{key}-category",
-        )
+        left, right = st.columns(2)
+        with left:
+            category = _category(key, categories, first.category if first else None)
         rationale = right.text_input(
             "Why would a practitioner ask this?", first.rationale if first else "", key=f"{key}-why"
         )
@@ -80,9 +77,19 @@ def _editor(
     return None
 
 
+def _category(key: str, known: Sequence[str], earlier: str | None) -> str | None:
+    # A select box that takes new options drops what was typed unless it is confirmed with Enter.
+    if not known:
+        return st.text_input("Category", key=f"{key}-new-category")
+    left, right = st.columns(2)
+    index = known.index(earlier) if earlier else None
+    chosen = left.selectbox("Category", known, index, key=f"{key}-category")
+    return right.text_input("Or a new category", key=f"{key}-new-category").strip() or chosen
+
+
 def _single_prompt(key: str, text: str, tier: Tier | None) -> tuple[Tier | None, str]:
     left, right = st.columns([3, 2])
-    prompt = left.text_area("Prompt", text, height=250, key=f"{key}-prompt")
+    prompt = left.text_area("Prompt", text, height=230, key=f"{key}-prompt")
     tiers = list(Tier)
     chosen = right.radio(
         "Tier",
@@ -98,6 +105,6 @@ def _triplet_prompts(key: str, texts: Sequence[str]) -> list[tuple[Tier | None, 
     st.caption("Ask for the same task in the same form. Change only what sets the tier.")
     prompts: list[tuple[Tier | None, str]] = []
     for column, tier, text in zip(st.columns(3), TRIPLET_TIERS, texts, strict=True):
-        prompts.append((tier, column.text_area(tier.value, text, height=190, key=f"{key}-{tier}")))
+        prompts.append((tier, column.text_area(tier.value, text, height=170, key=f"{key}-{tier}")))
         column.caption(MEANINGS[tier])
     return prompts

@@ -6,6 +6,8 @@ from typing import Any
 
 import streamlit as st
 
+from core.readers.limits import MAX_FILE_BYTES
+
 INK, ACCENT = "#22302f", "#2b6a66"
 
 _THEME = {
@@ -41,6 +43,7 @@ def streamlit_settings() -> dict[str, Any]:
     return _THEME | {
         "server.address": os.environ.get("DEMUR_HOST", "127.0.0.1"),
         "server.port": int(os.environ.get("DEMUR_PORT", "8501")),
+        "server.maxUploadSize": MAX_FILE_BYTES // 1_000_000,
         "server.headless": True,
         "server.fileWatcherType": "none",
         "browser.gatherUsageStats": False,

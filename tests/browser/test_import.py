@@ -60,3 +60,22 @@ def test_a_bad_file_is_refused_by_row_and_a_mended_one_imports(lead, demur, tmp_
         ("007", "Café?", "dual_use"),
         ("008", "NA", "borderline"),
     ]
+
+
+def test_choosing_a_model_keeps_the_two_raters(lead, demur, tmp_path):
+    rows = [
+        f"{n},{model},{a},{b}"
+        for n, (model, a, b) in enumerate(["x11", "x22", "y12", "y21", "z1 "])
+    ]
+    (tmp_path / "labels.csv").write_text("\n".join(["id,model,a,b", *rows]))
+    flags = ("--human=a", "--human=b", "--map=1=refusal", "--map=2=compliance")
+    assert demur("import", "responses", tmp_path / "labels.csv", *flags).code == 0
+    lead.go("Agreement")
+    lead.choose("Rater", "b (human)")
+    for model, kappa in [("x", "1.0000"), ("y", "-1.0000")]:
+        lead.settle()
+        lead.choose("Responses of", model)
+        expect(lead.page.get_by_test_id("stMetricValue")).to_have_text(kappa)
+    lead.choose("Responses of", "z")
+    lead.sees("none of this model's responses in common")
+    expect(lead.page.get_by_role("combobox", name="Rater")).to_have_value("b (human)")
