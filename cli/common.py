@@ -23,7 +23,9 @@ Home = Annotated[
 ]
 ProjectName = Annotated[
     str | None,
-    typer.Option("--project", metavar="NAME", help="Needed if the workspace has several."),
+    typer.Option(
+        "--project", metavar="NAME", help="Needed if there are several, besides the demo."
+    ),
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 

@@ -22,8 +22,11 @@ def init(
     """Make a project, and the workspace if there is none."""
     from core.accounts.actor import OPERATOR
     from core.projects import create_project
+    from core.rubrics.rubric import built_in_rubric
     from core.workspace import open_workspace
 
+    # Looked up first, so that a misspelt rubric leaves no workspace behind.
+    rubric = built_in_rubric(rubric).name
     with closing(open_workspace(home, create=True)) as workspace:
         made = create_project(workspace, OPERATOR, project, rubric)
         say(

@@ -60,13 +60,13 @@ def list_projects(workspace: Workspace, actor: Actor) -> list[ProjectView]:
 
 
 def find_project(workspace: Workspace, actor: Actor, name: str | None) -> ProjectView:
-    """The named project, or the only one."""
+    """The named project, or the only one. The demo does not count beside a real one."""
     projects = list_projects(workspace, actor)
     if not projects:
         raise NotFound("This workspace has no project. Make one with `demur init --project NAME`.")
     names = some_of(project.name for project in projects)
     if name is None:
-        if len(projects) > 1:
+        if sum(not project.simulated for project in projects) > 1:
             raise InvalidInput(f"This workspace has several projects: {names}. Pass --project.")
         return projects[0]
     for project in projects:

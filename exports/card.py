@@ -109,6 +109,7 @@ def _responses(facts: Facts) -> list[str]:
         "are here."
         if withheld
         else "No text is withheld.",
+        "`text` is empty where a model gave none, or where only labels were imported.",
         "Calls that failed, such as on a network error, are no responses and are left out.",
     ]
 

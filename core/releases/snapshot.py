@@ -114,7 +114,10 @@ def _pin_items(db: Session, release: Release) -> None:
 def _pin_responses(db: Session, release: Release) -> None:
     asked = aliased(Revision)
     sensitive = or_(col(asked.tier).in_(SENSITIVE_TIERS), col(Revision.tier).in_(SENSITIVE_TIERS))
-    withheld = false() if release.includes_sensitive else func.coalesce(sensitive, false())
+    has_text = col(Response.text) != ""
+    withheld = (
+        false() if release.includes_sensitive else func.coalesce(sensitive & has_text, false())
+    )
     answers = (
         columns(release_id=literal(release.id), response_id=Response.id, withheld=withheld)
         .select_from(ReleasedRevision)

@@ -30,8 +30,9 @@ def test_a_person_added_by_command_can_sign_in(demur, workspace):
 
 def test_the_project_is_named_only_when_there_are_several(demur):
     demur("init", "--project", "First")
-    assert demur("items", "--json").json["items"] == []
     demur("demo", "--no-serve")
+    assert demur("items", "--json").json["items"] == []
+    demur("init", "--project", "Second")
     assert "Pass --project" in demur("items", "--json").err
     assert demur("responses", "--project", "first", "--json").json["responses"] == []
     ended = demur("items", "--project", "Field questions (demo)", "--json")
