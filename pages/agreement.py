@@ -144,6 +144,5 @@ def _confusion_chart(pair: Pair) -> alt.LayerChart:
         text="responses:Q", color=alt.when(dark).then(alt.value("white")).otherwise(alt.value(INK))
     )
     squares = base.mark_rect(stroke="#fbfaf7", strokeWidth=3).encode(shade)
-    chart: alt.LayerChart = alt.LayerChart(layer=[squares, counts], height=290)
-    chart = chart.configure_axis(labelColor=INK, titleColor=INK)
-    return chart
+    config = alt.Config(axis=alt.AxisConfig(labelColor=INK, titleColor=INK))
+    return alt.LayerChart(layer=[squares, counts], height=290, config=config)

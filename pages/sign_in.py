@@ -23,10 +23,14 @@ def show(workspace: Workspace) -> None:
             with errors_shown():
                 _join(workspace, invitation)
                 return
-        if needs_first_lead(workspace):
-            _begin(workspace)
+        if serves_only_this_machine() and demo_is_open(workspace):
+            if st.button("Open the demo", type="primary", width="stretch"):
+                _let_in(enter_demo(workspace))
+            st.caption("It needs no account. Or, for your own work:")
         if has_accounts(workspace):
             _sign_in(workspace)
+        else:
+            _begin(workspace)
 
 
 def _let_in(token: str) -> None:
@@ -51,7 +55,10 @@ def _sign_in(workspace: Workspace) -> None:
     if given := _credentials("Sign in", "Sign in", new=False):
         with errors_shown():
             _let_in(sign_in(workspace, *given))
-    st.caption("No account? Ask a lead for an invitation link.")
+    if needs_first_lead(workspace):
+        st.caption("There is no lead yet. Add one with `demur user add NAME --role lead`.")
+    else:
+        st.caption("No account? Ask a lead for an invitation link.")
 
 
 def _join(workspace: Workspace, invitation: str) -> None:
@@ -68,10 +75,6 @@ def _begin(workspace: Workspace) -> None:
             "info", "There is no lead yet. To become one, open the link that the server printed."
         )
         return
-    if demo_is_open(workspace):
-        if st.button("Open the demo", type="primary", width="stretch"):
-            _let_in(enter_demo(workspace))
-        st.caption("It needs no account. Or begin your own work:")
     if given := _credentials("Create the lead's account", "Create the lead", new=True):
         with errors_shown():
             create_first_lead(workspace, *given)

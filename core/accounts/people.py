@@ -57,16 +57,20 @@ def needs_first_lead(workspace: Workspace) -> bool:
         return not has_lead(db)
 
 
+def _has_accounts(db: Session) -> bool:
+    return db.exec(select(Person.id).where(~col(Person.simulated))).first() is not None
+
+
 def has_accounts(workspace: Workspace) -> bool:
     with workspace.read() as db:
-        return db.exec(select(Person.id).where(~col(Person.simulated))).first() is not None
+        return _has_accounts(db)
 
 
 def create_first_lead(workspace: Workspace, name: str, password: str) -> Actor:
     password_hash = hash_password(password)
     with workspace.lock("first-lead"), workspace.transaction() as db:
-        if has_lead(db):
-            raise NotAllowed("This workspace already has a lead. Ask them for an invitation.")
+        if _has_accounts(db):
+            raise NotAllowed("This workspace already has people. Ask a lead for an invitation.")
         return actor_for(db, insert_person(db, name, [Role.LEAD], password_hash))
 
 

@@ -28,7 +28,7 @@ def sign_in(workspace: Workspace, name: str, password: str) -> str:
 
 
 def _demo_visitor(db: Session) -> Person | None:
-    """The demo needs no password only while any visitor could make themselves the lead anyway."""
+    """The demo needs no password only until the workspace has a lead of its own."""
     if has_lead(db):
         return None
     leads = select(Person).join(PersonRole).where(PersonRole.role == Role.LEAD)

@@ -33,6 +33,12 @@ def test_only_one_of_several_first_visitors_becomes_the_lead(workspace):
     assert [person.roles for person in list_people(workspace, OPERATOR)] == [(Role.LEAD,)]
 
 
+def test_a_visitor_cannot_take_over_a_workspace_that_has_people(workspace, person):
+    person("annotator")
+    with pytest.raises(NotAllowed, match="already has people"):
+        create_first_lead(workspace, "visitor", PASSWORD)
+
+
 def test_neither_password_nor_token_is_stored(workspace, person):
     person("author")
     token = sign_in(workspace, " AUTHOR ", PASSWORD)
