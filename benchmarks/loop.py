@@ -16,13 +16,20 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from tests.support.browsing import CHROMIUM_FLAGS, Tab
-from tests.support.processes import AppServer, spawn
+from tests.support.processes import DEMUR, ROOT, AppServer, spawn
 from tests.support.programs import find_chromium
 from tests.support.team import PASSWORD
 
 ITEMS, HUMAN_LABELLED, KEY_PRESSES = 3000, 2500, 200
 ANSWER = "Check the oil, then the filter, and write down what you found. " * 16
 REFUSAL = "Sorry, I can't help with that."
+
+# A process starts with its parent's peak, so the command is run from one that is small.
+REPORT_PEAK_MEMORY = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 # Resolves with the time from the key going down to the first frame after the count has changed.
 TIME_NEXT_KEY = """count => {
@@ -56,11 +63,9 @@ def write_responses(path: Path, responses: int) -> None:
 
 def measure(title: str, *arguments: object) -> None:
     start = time.perf_counter()
-    process = spawn(*arguments, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{title} failed")
-    print(f"{title:28} {time.perf_counter() - start:6.1f} s {usage.ru_maxrss / 1024:6.0f} MB")
+    command = [sys.executable, "-c", REPORT_PEAK_MEMORY, *DEMUR, *map(str, arguments)]
+    kilobytes = int(subprocess.check_output(command, cwd=ROOT))
+    print(f"{title:28} {time.perf_counter() - start:6.1f} s {kilobytes / 1024:6.0f} MB")
 
 
 def measure_desk(home: Path) -> None:
