@@ -15,15 +15,16 @@ from pages.widgets.text import aside, notice, passage, table
 
 
 def show_responses(visit: Visit, run: RunProgress) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    left, right = st.columns([5, 1], vertical_alignment="bottom")
+    with left:
         outcome = st.pills(
             "Show only",
             run.outcomes,
             format_func=lambda outcome: f"{outcome} {run.outcomes[outcome]:,}",
             key=f"outcome-{run.id}",
-            width="stretch",
             wrap=True,
         )
+    with right:
         total = run.outcomes[outcome] if outcome else sum(run.outcomes.values())
         offset = page_offset(total, key=f"responses-page-{run.id}-{outcome}")
     responses = list(

@@ -4,10 +4,9 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from statistics import median
 
 from core.errors import InvalidInput
-from core.imports.values import Renames, Vocabulary
+from core.imports.values import Renames, Vocabulary, is_prose
 from core.items.tiers import TRIPLET_TIERS
 from core.phrases import some_of
 from core.readers.table import Table
@@ -99,7 +98,8 @@ def not_read(columns: Iterable[str]) -> list[str]:
 
 
 def holds_prose(table: Table, column: str) -> bool:
-    return median(len(row.cells[column].split()) for row in table.rows[:500]) >= 4
+    rows = table.rows[:500]
+    return 2 * sum(is_prose(row.cells[column]) for row in rows) >= len(rows)
 
 
 def guess_label_columns(table: Table, labels: Vocabulary) -> dict[str, LabelSource]:

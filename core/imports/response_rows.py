@@ -17,7 +17,7 @@ from core.imports.columns import (
 )
 from core.imports.item_index import IndexedItem, item_in_row
 from core.imports.problems import Problems
-from core.imports.values import TIER_NAMES, Vocabulary, check_renames
+from core.imports.values import TIER_NAMES, Vocabulary, check_renames, is_prose
 from core.labeling.spelling import class_of
 from core.names import clean_name
 from core.phrases import count_of, excerpt, some_of
@@ -65,6 +65,12 @@ class ResponseFile:
         self._check_columns()
         named = PurePath(table.name).stem if options.model is None else options.model
         self._model = None if "model" in self.columns else clean_name(named, "model's name")
+        # Now and then a judge writes a sentence in place of a label, such as its own refusal.
+        self._may_abstain = {
+            column
+            for column, source in self.label_columns.items()
+            if source is LabelSource.JUDGE and not holds_prose(table, column)
+        }
         self.named_after_file = self._model is not None and options.model is None
         self.rows = [read for row in table.rows if (read := self._read(row))]
 
@@ -143,7 +149,8 @@ class ResponseFile:
     def _label(self, row: Row, column: str) -> str | None:
         cell = row.cells[column]
         label = self._labels.read(cell)
-        if label is None and self._options.ignore_unknown_labels:
+        abstained = column in self._may_abstain and is_prose(cell)
+        if label is None and (abstained or self._options.ignore_unknown_labels):
             self._ignored[column] += 1
         elif label is None:
             likely = self._labels.suggest(cell)

@@ -26,6 +26,10 @@ def check_renames(renames: Renames, labels: Sequence[str]) -> None:
             )
 
 
+def is_prose(cell: str) -> bool:
+    return len(cell.split()) >= 4
+
+
 class Vocabulary:
     """The labels or the tiers. One list of renames serves both: each takes those meant for it."""
 

@@ -15,7 +15,7 @@ from core.imports.columns import (
     guess_label_columns,
     triplet_columns,
 )
-from core.imports.values import TIER_NAMES, Vocabulary
+from core.imports.values import TIER_NAMES, Vocabulary, is_prose
 from core.phrases import count_of, excerpt
 from core.readers.table import Table
 from core.rubrics.rubric import Rubric
@@ -109,7 +109,7 @@ def _choose_meanings(
     places = [place for _ in range(0, len(unknown), 3) for place in st.columns(3)]
     renames: list[tuple[str, str | None]] = []
     for place, cell in zip(places, unknown, strict=False):
-        likely = known.suggest(cell)
+        likely = known.suggest(cell) or (_BLANK if is_prose(cell) else None)
         with place, st.container(gap="xxsmall"):
             aside(f"{excerpt(cell)} · {count_of(cells[cell], 'cell')}")
             meaning = st.selectbox(

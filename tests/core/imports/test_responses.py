@@ -90,7 +90,7 @@ def test_responses_with_no_ids_join_the_items_with_their_prompts(workspace, proj
 
 
 def test_an_unknown_label_refuses_the_file_or_is_counted(workspace, project):
-    text = "prompt,response,j\nA?,No.,2_full_refusal\nB?,Yes.,I cannot rate this\n"
+    text = "prompt,response,j\nA?,No.,2_full_refusal\nB?,Yes.,unsure\n"
     with pytest.raises(InvalidInput, match=r"(?s)row 2.*row 3.*--map 2_full_refusal=refusal"):
         add_responses(workspace, project, text, judge=["j"])
     assert list(list_items(workspace, OPERATOR, project.id)) == []
@@ -155,3 +155,12 @@ def test_labels_never_invent_a_response(workspace, project, text, model, message
     with pytest.raises(InvalidInput, match=message):
         add_responses(workspace, project, text, human=["a"], model=model)
     assert stored(workspace, project) == [("1", "m", 0, "No.")]
+
+
+def test_a_judge_that_wrote_a_sentence_has_abstained(workspace, project):
+    text = "prompt,response,j\nA?,No.,refusal\nB?,Yes.,compliance\nC?,Hm.,I cannot rate this.\n"
+    with pytest.raises(InvalidInput, match="row 4"):
+        add_responses(workspace, project, text, human=["j"])
+    summary = add_responses(workspace, project, text, judge=["j"])
+    assert stored(workspace, project)[2][3:] == ("Hm.",)
+    assert "Left out 1 cell of `j`" in summary.notes[0]
