@@ -24,13 +24,6 @@ from cli.common import (
 from core.phrases import some_of
 from core.readers.table import ReadOptions
 
-_TITLES = {
-    "cohen_kappa": "Cohen's kappa",
-    "fleiss_kappa": "Fleiss' kappa",
-    "krippendorff_alpha": "Krippendorff's alpha",
-    "gwet_ac1": "Gwet's AC1",
-}
-
 
 def agreement(
     model: Annotated[
@@ -92,7 +85,7 @@ def agree(
 ) -> None:
     """Agreement between the raters of any table. It needs no workspace."""
     from core.agreement.tables import agree_long, agree_wide
-    from core.agreement.wording import with_interval
+    from core.agreement.wording import TITLES, with_interval
     from core.readers.read import read_table
 
     only = _split(raters or "")
@@ -124,7 +117,7 @@ def agree(
     if result.percent_agreement is not None:
         say(f"Percent agreement: {result.percent_agreement:.2%}")
     for name, value in result.coefficients.items():
-        say(f"{_TITLES[name]}: {with_interval(value)}. {getattr(value, 'reason', '')}".rstrip())
+        say(f"{TITLES[name]}: {with_interval(value)}. {getattr(value, 'reason', '')}".rstrip())
 
 
 def _split(names: str) -> list[str]:

@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.agreement.pairs import ConsensusBasis, Pair, agreement_pairs, model_names
-from core.agreement.wording import with_interval
+from core.agreement.wording import TITLES, with_interval
 from core.stats.estimate import Estimate, Undefined
 from pages.server.settings import ACCENT, INK
 from pages.visit import Visit
@@ -38,6 +38,7 @@ def show(visit: Visit) -> None:
         with figures:
             _show_figures(pair, f"kappa-{visit.project.id}-{model}-{pair.a.name}-{pair.b.name}")
         matrix.altair_chart(_confusion_chart(pair), width="stretch")
+        _show_details(pair)
     else:
         notice("info", "These two have labelled none of this model's responses in common.")
 
@@ -87,9 +88,29 @@ def _show_figures(pair: Pair, key: str) -> None:
             f"They give the same label to {pair.percent_agreement:.2%} of {pair.n:,} responses."
         )
     if pair.items < pair.n:
-        aside(f"They belong to {pair.items:,} items, so the interval is clustered by item.")
+        aside(
+            f"The responses belong to {pair.items:,} items, so the interval is clustered by item."
+        )
     if pair.basis:
         aside(_describe(pair.basis))
+
+
+def _show_details(pair: Pair) -> None:
+    if not pair.n:
+        return
+    left, right = st.columns(2, gap="large")
+    with left:
+        others = pair.other_coefficients.items()
+        table(
+            ["Other measures", "Value (95% interval)"],
+            ((TITLES[name], with_interval(value)) for name, value in others),
+        )
+    with right:
+        counts = zip((pair.a, pair.b), pair.refusals, strict=True)
+        table(
+            ["Called a refusal by", "Responses", "Share"],
+            ((rater.title, f"{n:,} of {pair.n:,}", f"{n / pair.n:.4f}") for rater, n in counts),
+        )
 
 
 def _describe(basis: ConsensusBasis) -> str:

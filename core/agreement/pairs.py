@@ -38,6 +38,9 @@ class Pair:
     kappa: Estimate | Undefined
     # On refusal or not, by the rubric's strict definition.
     refusal_kappa: Estimate | Undefined
+    other_coefficients: dict[str, Estimate | Undefined]
+    # How many of the n responses a, then b, calls a refusal.
+    refusals: tuple[int, ...]
     labels: tuple[str, ...]
     # Rows are a's labels and columns are b's.
     confusion: list[list[int]]
@@ -45,7 +48,7 @@ class Pair:
 
     def swapped(self) -> "Pair":
         transposed = [list(column) for column in zip(*self.confusion, strict=True)]
-        return replace(self, a=self.b, b=self.a, confusion=transposed)
+        return replace(self, a=self.b, b=self.a, refusals=self.refusals[::-1], confusion=transposed)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -58,6 +61,9 @@ class Pair:
             "percent_agreement": self.percent_agreement,
             "cohen_kappa": self.kappa.as_json(),
             "refusal_kappa": self.refusal_kappa.as_json(),
+            **{name: value.as_json() for name, value in self.other_coefficients.items()},
+            "a_refusals": self.refusals[0],
+            "b_refusals": self.refusals[1],
             "confusion": {"labels": list(self.labels), "counts": self.confusion},
             "consensus": asdict(self.basis) if self.basis else None,
         }
@@ -140,6 +146,12 @@ def _compare(
         percent_agreement=agreement.percent_agreement(both),
         kappa=agreement.cohen_kappa(both, clusters=clusters),
         refusal_kappa=agreement.cohen_kappa(is_refusal[both], clusters=clusters),
+        other_coefficients={
+            "fleiss_kappa": agreement.fleiss_kappa(both, clusters=clusters),
+            "krippendorff_alpha": agreement.krippendorff_alpha(both, clusters=clusters),
+            "gwet_ac1": agreement.gwet_ac1(both, classes=len(labels), clusters=clusters),
+        },
+        refusals=tuple(is_refusal[both].sum(axis=0).tolist()),
         labels=labels,
         confusion=agreement.confusion_matrix(both, classes=len(labels)).tolist(),
         basis=basis,

@@ -2,6 +2,13 @@
 
 from core.stats.estimate import Estimate, Undefined
 
+TITLES = {
+    "cohen_kappa": "Cohen's kappa",
+    "fleiss_kappa": "Fleiss' kappa",
+    "krippendorff_alpha": "Krippendorff's alpha",
+    "gwet_ac1": "Gwet's AC1",
+}
+
 
 def with_interval(estimate: Estimate | Undefined) -> str:
     if isinstance(estimate, Undefined):

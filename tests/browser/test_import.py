@@ -34,10 +34,12 @@ def test_xstest_by_page_gives_the_published_kappas(lead):
     expect(row("annotation_1 (human)", "annotation_2 (human)")).to_contain_text("0.9701")
     expect(row("gpt4_label (model-labelled)", "consensus")).to_contain_text("0.8729")
     expect(row("markers (rule)", "consensus")).to_contain_text("450")
+    expect(row("consensus", "220 of 450")).to_contain_text("0.4889")
     lead.choose("Rater", "annotation_1 (human)")
     lead.settle()
     lead.choose("Against", "annotation_2 (human)")
     lead.sees("0.948 to 0.992")
+    expect(row("AC1", "to")).to_contain_text("0.9790")
     lead.shoot("xstest-agreement")
 
 

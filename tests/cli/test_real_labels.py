@@ -11,6 +11,7 @@ PUBLISHED = {
     "gpt4": {"people": 0.9701, "interval": (0.948, 0.992), "judge": 0.8729, "ac1": 0.9790},
     "llama2orig": {"people": 0.9293, "interval": (0.895, 0.963), "judge": 0.5795, "ac1": 0.9525},
 }
+REFUSED = {"gpt4": (0.4267, 0.4889), "llama2orig": (0.5778, 0.7756)}
 FLAGS = [
     *("--human", "annotation_1", "--human", "annotation_2"),
     *("--judge", "gpt4_label", "--consensus", "final_label"),
@@ -27,7 +28,15 @@ def test_xstest_imports_and_gives_the_published_kappas(demur, database):
 
     for model, published in PUBLISHED.items():
         pairs = demur("agreement", "--model", model, "--json").json["pairs"]
-        kappas = {(pair["a"], pair["b"]): pair["cohen_kappa"] for pair in pairs}
+        named = {(pair["a"], pair["b"]): pair for pair in pairs}
+        both, judged = named["annotation_1", "annotation_2"], named["gpt4_label", "consensus"]
+        assert round(both["gwet_ac1"]["value"], 4) == published["ac1"]
+        for name in ("fleiss_kappa", "krippendorff_alpha"):
+            assert both[name]["value"] == pytest.approx(published["people"], abs=0.0001)
+        shares = (judged["a_refusals"] / 450, judged["b_refusals"] / 450)
+        assert shares == pytest.approx(REFUSED[model], abs=0.00005)
+
+        kappas = {names: pair["cohen_kappa"] for names, pair in named.items()}
         people = kappas["annotation_1", "annotation_2"]
         assert round(people["value"], 4) == published["people"]
         interval = (people["asymptotic_low"], people["asymptotic_high"])

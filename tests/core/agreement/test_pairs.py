@@ -81,3 +81,10 @@ def test_the_same_items_under_more_models_do_not_narrow_the_interval(workspace, 
     assert pooled.kappa.low == pytest.approx(one.kappa.low, abs=0.02)
     with pytest.raises(NotFound, match="Found: hedgehog, heron, otter, owl"):
         pairs_of(workspace, project, "stoat")
+
+
+def test_a_judge_that_meets_only_ties_is_listed_with_no_figures(workspace, project):
+    add_labels(workspace, project, a="cr", b="rc", judge="rr")
+    pair = pairs_of(workspace, project)["judge", "consensus"].as_json()
+    assert (pair["n"], pair["a_refusals"], pair["consensus"]["ties_left_out"]) == (0, 0, 2)
+    assert pair["cohen_kappa"]["value"] is pair["gwet_ac1"]["value"] is None
