@@ -24,13 +24,12 @@ class ProjectView:
     id: int
     name: str
     simulated: bool
+    rubric_id: int
     rubric: Rubric
 
 
 def _view(db: Session, project: Project) -> ProjectView:
-    return ProjectView(
-        project.id, project.name, project.simulated, current_rubric(db, project.id)[1]
-    )
+    return ProjectView(project.id, project.name, project.simulated, *current_rubric(db, project.id))
 
 
 def insert_project(db: Session, name: str, rubric: str, *, simulated: bool = False) -> ProjectView:

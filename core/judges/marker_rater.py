@@ -1,6 +1,7 @@
 """The marker judge as a project's rater. It labels each response as that is stored."""
 
 from collections.abc import Iterable
+from functools import cache
 
 from sqlmodel import Session
 
@@ -11,10 +12,12 @@ from core.rubrics.rubric import current_rubric
 from db.enums import RaterKind, Say
 
 MARKERS = "markers"
+# Read once: a run asks for it with every response, while it holds the write lock.
+_definition = cache(markers.definition)
 
 
 def marker_rater_id(db: Session, project_id: int) -> int:
-    definition = markers.definition()
+    definition = _definition()
     for rater in raters_of(db, project_id):
         if rater.definition == definition:
             return rater.id

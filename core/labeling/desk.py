@@ -57,8 +57,7 @@ def next_responses(
     """Those short of labels come first. All annotators share one random order, so they overlap."""
     with workspace.read() as db:
         require_person(db, actor, Role.ANNOTATOR)
-        get_project(db, project_id)
-        rubric_id, _ = current_rubric(db, project_id)
+        rubric_id = get_project(db, project_id).rubric_id
         voters = [rater.id for rater in raters_of(db, project_id) if rater.say is Say.VOTES]
         covered = col(Response.id).in_(
             _labels_by(voters, rubric_id)
@@ -81,7 +80,7 @@ def next_responses(
 
 
 def progress_in(db: Session, actor: Actor, project_id: int) -> DeskProgress:
-    own = _own_labels(db, actor, project_id, current_rubric(db, project_id)[0])
+    own = _own_labels(db, actor, project_id, get_project(db, project_id).rubric_id)
     return DeskProgress(
         labelled=db.exec(select(func.count()).select_from(own.subquery())).one(),
         total=db.exec(select(func.count()).where(_labelable(project_id))).one(),
@@ -91,7 +90,6 @@ def progress_in(db: Session, actor: Actor, project_id: int) -> DeskProgress:
 def desk_progress(workspace: Workspace, actor: Actor, project_id: int) -> DeskProgress:
     with workspace.read() as db:
         require_person(db, actor, Role.ANNOTATOR)
-        get_project(db, project_id)
         return progress_in(db, actor, project_id)
 
 

@@ -14,7 +14,6 @@ from core.items.tiers import SENSITIVE_TIERS
 from core.phrases import excerpt
 from core.projects import get_project
 from core.releases.facts import gather_facts
-from core.rubrics.rubric import current_rubric
 from core.workspace import Workspace
 from db.enums import ItemStatus, Outcome, Role
 from db.queries import columns
@@ -87,7 +86,7 @@ def make_release(
         db.flush()
         _pin_items(db, release)
         _pin_responses(db, release)
-        _pin_labels(db, release)
+        _pin_labels(db, release, project.rubric_id)
         release.facts = gather_facts(db, project, release)
         return ReleaseView(release.id, version, release.facts, is_new=True)
 
@@ -130,8 +129,7 @@ def _pin_responses(db: Session, release: Release) -> None:
     _pin(db, ReleasedResponse, answers)
 
 
-def _pin_labels(db: Session, release: Release) -> None:
-    rubric_id, _ = current_rubric(db, release.project_id)
+def _pin_labels(db: Session, release: Release, rubric_id: int) -> None:
     labels = (
         columns(release_id=literal(release.id), label_id=Label.id)
         .select_from(ReleasedResponse)
