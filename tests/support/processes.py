@@ -1,6 +1,7 @@
 """Demur in a process of its own, as a user starts it."""
 
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -26,7 +27,8 @@ def wait_until(condition, seconds=120):
 
 def spawn(*arguments, command=DEMUR, **options):
     found = {"PYTHONPATH": str(ROOT)} if command == DEMUR else {}
-    return subprocess.Popen([*command, *map(str, arguments)], env=os.environ | found, **options)
+    environment = os.environ | found | {"PYTHONFAULTHANDLER": "1"}
+    return subprocess.Popen([*command, *map(str, arguments)], env=environment, **options)
 
 
 class AppServer:
@@ -68,6 +70,11 @@ class AppServer:
     def __enter__(self):
         return self.start()
 
-    def __exit__(self, *_):
+    def __exit__(self, failure, *_):
+        if failure:
+            # It prints where each thread is, which tells a hang from a slow machine.
+            self.process.send_signal(signal.SIGABRT)
+            self.process.wait()
+            print(self.output)
         self.kill()
         assert "Traceback" not in self.output, self.output
