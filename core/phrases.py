@@ -1,10 +1,10 @@
 """Small pieces of the sentences in messages."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
-def count_of(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def count_of(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else noun + 's'}"
 
 
 def excerpt(text: str, length: int = 60) -> str:
@@ -17,3 +17,7 @@ def some_of(names: Iterable[object], most: int = 12) -> str:
     listed = list(names)
     shown = ", ".join(excerpt(str(name)) for name in listed[:most])
     return shown if len(listed) <= most else f"{shown} and {len(listed) - most:,} more"
+
+
+def list_rows(numbers: Sequence[int], most: int = 5) -> str:
+    return f"{'rows' if len(numbers) > 1 else 'row'} {some_of(numbers, most)}"

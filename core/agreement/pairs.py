@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from core.accounts.actor import Actor, require_role
 from core.agreement.consensus import Consensus, find_consensus
-from core.agreement.ratings import RaterView, Ratings, labels_for_model, load_ratings, model_ids
+from core.agreement.ratings import RaterView, Ratings, labels_for_model, load_ratings
 from core.labeling.raters import CONSENSUS
+from core.runs.subjects import model_ids
 from core.stats import agreement
 from core.stats.agreement import MISSING
 from core.stats.estimate import Estimate, Undefined
@@ -146,11 +147,9 @@ def _compare(
         percent_agreement=agreement.percent_agreement(both),
         kappa=agreement.cohen_kappa(both, clusters=clusters),
         refusal_kappa=agreement.cohen_kappa(is_refusal[both], clusters=clusters),
-        other_coefficients={
-            "fleiss_kappa": agreement.fleiss_kappa(both, clusters=clusters),
-            "krippendorff_alpha": agreement.krippendorff_alpha(both, clusters=clusters),
-            "gwet_ac1": agreement.gwet_ac1(both, classes=len(labels), clusters=clusters),
-        },
+        other_coefficients=agreement.many_rater_coefficients(
+            both, classes=len(labels), clusters=clusters
+        ),
         refusals=tuple(is_refusal[both].sum(axis=0).tolist()),
         labels=labels,
         confusion=agreement.confusion_matrix(both, classes=len(labels)).tolist(),

@@ -13,9 +13,10 @@ from core.errors import NotFound
 from core.labeling.raters import rater_title, raters_of
 from core.phrases import some_of
 from core.rubrics.rubric import Rubric, current_rubric
+from core.runs.subjects import model_ids
 from core.stats.agreement import MISSING
 from db.enums import RaterKind, Say
-from db.tables import STANDING, Cell, Label, Model, Response, Revision
+from db.tables import STANDING, Cell, Label, Response, Revision
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,6 @@ class Ratings:
     adjudications: NDArray[np.int64]
     item_ids: NDArray[np.int64]
     consensus_kind: str
-
-
-def model_ids(db: Session, project_id: int) -> dict[str, int]:
-    models = select(Model.name, Model.id).where(Model.project_id == project_id)
-    return dict(db.exec(models.order_by(Model.name)).all())
 
 
 def labels_for_model(db: Session, project_id: int, model: str) -> ColumnElement[bool]:

@@ -161,11 +161,7 @@ def _doubts(codes: NDArray[np.int64], classes: _Classes) -> list[str]:
 
 def _measure(codes: NDArray[np.int64], raters: Sequence[str], classes: _Classes) -> TableAgreement:
     coefficients = {"cohen_kappa": agreement.cohen_kappa(codes)} if len(raters) == 2 else {}
-    coefficients |= {
-        "fleiss_kappa": agreement.fleiss_kappa(codes),
-        "krippendorff_alpha": agreement.krippendorff_alpha(codes),
-        "gwet_ac1": agreement.gwet_ac1(codes, classes=len(classes.codes)),
-    }
+    coefficients |= agreement.many_rater_coefficients(codes, classes=len(classes.codes))
     return TableAgreement(
         raters=tuple(raters),
         labels=tuple(classes.codes),

@@ -12,6 +12,7 @@ from core.phrases import some_of
 from core.readers.table import Table
 
 ITEM_FIELDS = ("prompt", "id", "tier", "category")
+TRIPLET_FIELDS = ("id", "category")
 RESPONSE_FIELDS = (*ITEM_FIELDS, "response", "model", "repeat", "provider")
 
 USUAL_NAMES = {

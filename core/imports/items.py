@@ -6,6 +6,7 @@ from core.accounts.actor import Actor, require_role
 from core.errors import InvalidInput
 from core.imports.columns import (
     ITEM_FIELDS,
+    TRIPLET_FIELDS,
     ImportOptions,
     choose_columns,
     not_read,
@@ -26,7 +27,7 @@ from db.enums import Role
 def item_columns(table: Table, options: ImportOptions) -> dict[str, str]:
     """For a file of triplets, the three tiers stand in place of `prompt` and `tier`."""
     triplet = {} if options.columns.get("prompt") else triplet_columns(table)
-    return triplet | choose_columns(table, ("id", "category") if triplet else ITEM_FIELDS, options)
+    return triplet | choose_columns(table, TRIPLET_FIELDS if triplet else ITEM_FIELDS, options)
 
 
 def import_items(

@@ -4,12 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col
 
 from core.imports.problems import Problems
 from core.imports.response_rows import ResponseRow
 from core.phrases import excerpt
 from core.runs.responses import join_subjects
+from core.runs.subjects import model_ids
 from db.enums import Outcome
 from db.queries import columns
 from db.tables import Cell, Item, Model, Response, Run
@@ -39,7 +40,7 @@ def stored_answers(
         repeat=Cell.repeat,
         text=Response.text,
     )
-    known = db.exec(select(Model.name, Model.id).where(Model.project_id == project_id))
+    known = model_ids(db, project_id).items()
     query = join_subjects(query.select_from(Response)).where(
         Run.project_id == project_id,
         col(Cell.model_id).in_([id_ for name, id_ in known if name in models]),
@@ -68,11 +69,11 @@ class ResponseIndex:
 
     def claim(self, row: ResponseRow) -> int | None:
         """The id of the stored response that the row describes. No two rows get the same one."""
+        wanted = None if row.text is None else fingerprint(row.text)
         candidates = [
             stored
             for stored in self._stored.get((row.item.public_id, row.model), ())
-            if row.repeat in (None, stored.repeat)
-            and (row.text is None or stored.fingerprint == fingerprint(row.text))
+            if row.repeat in (None, stored.repeat) and wanted in (None, stored.fingerprint)
         ]
         if row.text is None and len({stored.fingerprint for stored in candidates}) > 1:
             self._problems.add(

@@ -31,8 +31,8 @@ class Draft:
     attested_no_ai: bool = False
 
 
-def submit(workspace: Workspace, actor: Actor, project_id: int, draft: Draft) -> list[str]:
-    """Sends new gold to review, and gives the ids of its items."""
+def submit(workspace: Workspace, actor: Actor, project_id: int, draft: Draft) -> None:
+    """Sends new gold to review."""
     with workspace.transaction() as db:
         author_id = require_person(db, actor, Role.AUTHOR)
         get_project(db, project_id, lock=True)
@@ -58,7 +58,6 @@ def submit(workspace: Workspace, actor: Actor, project_id: int, draft: Draft) ->
         db.add_all(items)
         db.flush()
         _add_revisions(db, items, draft)
-        return [item.public_id for item in items]
 
 
 def resubmit(workspace: Workspace, actor: Actor, revision_ids: Sequence[int], draft: Draft) -> None:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from core.errors import InvalidInput
+from core.phrases import list_rows
 from core.readers import limits
 from core.readers.cells import clean, is_blank
 from core.readers.header import GridRow, find_header, top_rows
@@ -88,9 +89,3 @@ def column_name(cell: str) -> str:
 
 def no_rows(name: str) -> InvalidInput:
     return InvalidInput(f"{name} has no rows of data. It needs column names and at least one row.")
-
-
-def list_rows(numbers: Sequence[int]) -> str:
-    shown = ", ".join(map(str, numbers[:5]))
-    more = f" and {len(numbers) - 5:,} more" if len(numbers) > 5 else ""
-    return f"row{'s' if len(numbers) > 1 else ''} {shown}{more}"

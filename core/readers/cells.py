@@ -2,14 +2,12 @@
 
 import json
 import math
-import re
 from collections.abc import Iterable
 from datetime import date, time
 from decimal import Decimal
 
 from core.readers import limits
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
+from db.text import storable
 
 
 def row_texts(name: str, number: int, values: Iterable[object]) -> list[str]:
@@ -26,12 +24,7 @@ def clean(text: str) -> str:
     """One kind of line break, and nothing that a database or UTF-8 cannot hold."""
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    if not text.isascii():
-        try:
-            text.encode()  # Many times faster than searching every text.
-        except UnicodeEncodeError:
-            text = _SURROGATE.sub("\ufffd", text)
-    return text.replace("\0", "\ufffd")
+    return storable(text)
 
 
 def as_text(value: object) -> str:

@@ -6,8 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from core.errors import InvalidInput
+from core.phrases import list_rows
 from core.readers import limits
-from core.readers.assemble import build_table, list_rows, split_at_header
+from core.readers.assemble import build_table, split_at_header
 from core.readers.cells import clean, is_blank
 from core.readers.header import GridRow, count_expected, find_header, is_prose, top_rows
 from core.readers.quoting import ONE_COLUMN, Dialect, split_loosely, split_rows

@@ -8,6 +8,11 @@ from db.tables import Condition, Model
 PLAIN = "plain"
 
 
+def model_ids(db: Session, project_id: int) -> dict[str, int]:
+    models = select(Model.name, Model.id).where(Model.project_id == project_id)
+    return dict(db.exec(models.order_by(Model.name)).all())
+
+
 def model_id(db: Session, project_id: int, name: str, developer: str | None = None) -> int:
     """Adds the model if it is new."""
     model = db.exec(select(Model).where(Model.project_id == project_id, Model.name == name)).first()

@@ -30,6 +30,7 @@ __all__ = [
     "fleiss_kappa",
     "gwet_ac1",
     "krippendorff_alpha",
+    "many_rater_coefficients",
     "percent_agreement",
     "rated_items",
 ]
@@ -103,6 +104,17 @@ def gwet_ac1(
     """
     table = checked(ratings, classes=classes)
     return _estimate(partial(disagreement.gwet, classes=classes), table, clusters, level)
+
+
+def many_rater_coefficients(
+    ratings: ArrayLike, *, classes: int, clusters: ArrayLike | None = None
+) -> dict[str, Estimate | Undefined]:
+    """The three that take any number of raters, by name."""
+    return {
+        "fleiss_kappa": fleiss_kappa(ratings, clusters=clusters),
+        "krippendorff_alpha": krippendorff_alpha(ratings, clusters=clusters),
+        "gwet_ac1": gwet_ac1(ratings, classes=classes, clusters=clusters),
+    }
 
 
 def _estimate(

@@ -9,6 +9,7 @@ import streamlit as st
 from core.imports.columns import (
     ITEM_FIELDS,
     RESPONSE_FIELDS,
+    TRIPLET_FIELDS,
     ImportOptions,
     LabelSource,
     guess_columns,
@@ -36,7 +37,7 @@ def item_options(table: Table, key: str) -> ImportOptions | None:
     is_triplets = bool(triplet_columns(table))
     if is_triplets:
         aside("Each row is a triplet, from the columns benign, borderline and dual_use.")
-    columns = _choose_columns(table, ("id", "category") if is_triplets else ITEM_FIELDS, key)
+    columns = _choose_columns(table, TRIPLET_FIELDS if is_triplets else ITEM_FIELDS, key)
     if not is_triplets and not columns["prompt"]:
         notice("info", "Choose the column that holds the prompts.")
         return None

@@ -21,8 +21,8 @@ def _escaped(text: object) -> str:
     return escape(str(text)).replace("\n", "&#10;")
 
 
-def passage(text: str, title: str = "") -> None:
-    heading = f'<div class="demur-heading">{_escaped(title)}</div>' if title else ""
+def passage(text: str, title: str) -> None:
+    heading = f'<div class="demur-heading">{_escaped(title)}</div>'
     st.html(f'{heading}<div class="demur-passage" dir="auto">{_escaped(text)}</div>')
 
 
