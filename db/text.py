@@ -1,8 +1,25 @@
-"""Text that both databases can hold."""
+"""Text that both databases can hold, and find."""
 
 import re
+import unicodedata
+
+import regex
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
+
+# What people leave out when they type a search. The marks that make the Cyrillic й and ї stay.
+_OPTIONAL = regex.compile(
+    r"(?<=\p{Latin})\p{Mn}+"
+    r"|(?<=[аеєиіоуюяыэ]|і\u0308)[\u0300\u0301]"
+    r"|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670]"
+    r"|\p{Default_Ignorable_Code_Point}"
+)
+_VARIANTS = str.maketrans(
+    {"ٱ": "ا", "ى": "ي", "ی": "ي", "ک": "ك", "ة": "ه"}
+    | dict.fromkeys("’‘ʼ`", "'")
+    | dict.fromkeys("“”„«»", '"')
+    | {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)}
+)
 
 
 def storable(text: str) -> str:
@@ -13,3 +30,14 @@ def storable(text: str) -> str:
         except UnicodeEncodeError:
             text = _SURROGATE.sub("\ufffd", text)
     return text.replace("\0", "\ufffd")
+
+
+def searchable(text: str) -> str:
+    """Equal for texts that differ only in case, width, spacing, accents or vowel marks.
+
+    SQLite ignores case in ASCII alone, so this form is stored. A change needs a migration.
+    """
+    if not text.isascii():
+        bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", storable(text)).casefold())
+        text = unicodedata.normalize("NFC", bare).translate(_VARIANTS)
+    return " ".join(text.lower().replace("`", "'").replace("\0", "\ufffd").split())
