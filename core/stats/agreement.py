@@ -1,4 +1,4 @@
-"""How far raters agree on unordered classes.
+"""How far raters agree. Classes have no order, except in `weighted_kappa`.
 
 `ratings` is an integer array, items x raters, of class codes from 0, with `MISSING` for no label.
 Items with fewer than two labels add nothing, not even to the class shares. Labels are assumed to
@@ -13,6 +13,7 @@ interval is for new items of the same kind, labelled by the same raters: see `ag
 
 from collections.abc import Callable
 from functools import partial
+from typing import Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -33,7 +34,10 @@ __all__ = [
     "many_rater_coefficients",
     "percent_agreement",
     "rated_items",
+    "weighted_kappa",
 ]
+
+_POWERS = {"linear": 1, "quadratic": 2}
 
 _NO_ITEMS = Undefined("No item has labels from two raters, so there is nothing to compare.")
 _ONE_ITEM = Undefined(
@@ -73,6 +77,27 @@ def cohen_kappa(
     """
     table = checked(ratings, raters=2)
     return _estimate(disagreement.cohen, table, clusters, level, asymptotic=True)
+
+
+def weighted_kappa(
+    ratings: ArrayLike,
+    *,
+    classes: int,
+    weights: Literal["linear", "quadratic"] = "linear",
+    clusters: ArrayLike | None = None,
+    level: float = 0.95,
+) -> Estimate | Undefined:
+    """Cohen's (1968) weighted kappa, for exactly two raters and ordered classes.
+
+    Codes are positions in the order. A disagreement counts as the distance between them, or its
+    square, so a class in between counts even if nobody used it. `asymptotic` is the interval of
+    Fleiss, Cohen and Everitt (1969), or with clusters its sandwich form.
+    """
+    if weights not in _POWERS:
+        raise ValueError(f"weights must be linear or quadratic, got {weights!r}")
+    table = checked(ratings, raters=2, classes=classes)
+    measure = partial(disagreement.weighted_cohen, power=_POWERS[weights])
+    return _estimate(measure, table, clusters, level, asymptotic=True)
 
 
 def fleiss_kappa(

@@ -26,7 +26,7 @@ def score_interval(fit: Disagreement, clusters: Integers, level: float) -> tuple
     variance = _model_variance(fit)
     size = _effective_size(fit, clusters, variance(fit.ratio))
     z = _critical_value(level)
-    half_an_item = 0.5 / (size * fit.chance)
+    half_an_item = 0.5 * _step(fit) / (size * fit.chance)
 
     def plausible(value: float) -> bool:
         return abs(value - fit.coefficient) <= half_an_item + z * sqrt(variance(1 - value) / size)
@@ -56,16 +56,29 @@ def _model_variance(fit: Disagreement) -> Callable[[float], float]:
     shape of the curve matters, as `_effective_size` scales it to the data.
     """
     chance, imbalance = fit.chance, 0.0
-    if fit.shares is not None:
+    if fit.shares is not None and fit.distances is not None:
+        from_others = fit.distances @ fit.shares
+        chance = float(fit.shares @ from_others)
+        imbalance = float(fit.shares @ (from_others - chance) ** 2)
+    elif fit.shares is not None:
         chance = float(np.sum(fit.shares * (1 - fit.shares)))
         imbalance = float(np.sum(fit.shares * (fit.shares - (1 - chance)) ** 2))
+    step = _step(fit)
 
     def variance(ratio: float) -> float:
         ratio = min(ratio, 1.0)  # the model cannot do worse than chance
         observed = ratio * chance
-        return max(0.0, observed * (1 - observed) - 2 * imbalance * ratio**3) / chance**2
+        return max(0.0, observed * (step - observed) - 2 * imbalance * ratio**3) / chance**2
 
     return variance
+
+
+def _step(fit: Disagreement) -> float:
+    """How much one disagreement counts: for two random labels, mean square over mean distance."""
+    if fit.shares is None or fit.distances is None:
+        return 1.0
+    pairs = np.outer(fit.shares, fit.shares)
+    return float(np.sum(pairs * fit.distances**2) / np.sum(pairs * fit.distances))
 
 
 def _effective_size(fit: Disagreement, clusters: Integers, model_variance: float) -> float:
@@ -77,7 +90,7 @@ def _effective_size(fit: Disagreement, clusters: Integers, model_variance: float
     cluster_size = float(np.sum(np.bincount(clusters) ** 2)) / items
     # Half a cluster of disagreements is added to every sum of squares. Without it, perfect
     # agreement gives 0 / 0. With it, errors count as shared in a cluster until the data say not.
-    padding = 0.5 * cluster_size / fit.chance**2
+    padding = 0.5 * cluster_size * _step(fit) ** 2 / fit.chance**2
     squares = float(np.sum(fit.influence**2)) + padding
     unclustered = items * (items * model_variance + padding) / squares
     design_effect = (_clustered_squares(fit, clusters) + padding * cluster_size) / squares

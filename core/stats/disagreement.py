@@ -5,7 +5,7 @@ linearised by the delta method, as in Gwet (2008), so that one interval serves t
 function here takes a table in which each item has two labels or more, and two classes occur.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -24,6 +24,8 @@ class Disagreement:
     shares: Floats | None
     # How many labels were compared, over all items.
     labels: float
+    # How far apart each two classes of `shares` are. None if all are 1 apart.
+    distances: Floats | None = None
 
     @property
     def coefficient(self) -> float:
@@ -47,6 +49,27 @@ def cohen(table: Integers) -> Disagreement:
         shares=(first_shares + second_shares) / 2,
         labels=codes.size,
     )
+
+
+def weighted_cohen(table: Integers, power: int) -> Disagreement:
+    """As `cohen`, but a disagreement counts as the distance between the codes, to a power."""
+    used, codes = np.unique(table, return_inverse=True)
+    positions = used.astype(np.float64)
+    distances = np.abs(positions[:, None] - positions) ** power
+    first, second = codes.reshape(table.shape).T
+    first_shares, second_shares = (
+        np.bincount(column, minlength=len(used)) / len(table) for column in (first, second)
+    )
+    chance = float(first_shares @ distances @ second_shares)
+    against_others = ((distances @ second_shares)[first] + (distances @ first_shares)[second]) / 2
+    fit = _linearised(
+        observed=distances[first, second],
+        chance=chance,
+        chance_influence=2 * (against_others - chance),
+        shares=(first_shares + second_shares) / 2,
+        labels=table.size,
+    )
+    return replace(fit, distances=distances)
 
 
 def fleiss(table: Integers) -> Disagreement:
