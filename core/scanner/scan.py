@@ -1,19 +1,61 @@
-"""Finds personal data, keys and classification markings in a text."""
+"""Finds personal data, keys and classification markings in a text. An aid, no security review."""
 
 import re
+from collections.abc import Iterator
 
+from core.scanner import emails
+from core.scanner.banners import CAPITAL_BANNERS, NOTICES, SLASHED_BANNERS
+from core.scanner.degrees import DEGREES
 from core.scanner.findings import Finding, Rule
+from core.scanner.folding import fold
+from core.scanner.grids import GRIDS
+from core.scanner.identifiers import SERVICE_NUMBERS, SOCIAL_SECURITY_NUMBERS
+from core.scanner.keys import KEYS
+from core.scanner.phones import PHONES
+from core.scanner.portion_marks import PORTION_MARKS
+from core.scanner.shapes import Shape, Span
+from core.scanner.stamps import STAMPS
 
 __all__ = ["Finding", "Rule", "scan"]
 
-_PATTERN = re.compile(
-    r"(?P<marking>\b(?:(?:TOP )?SECRET//[A-Z/]+|CUI\b|FOUO\b))"
-    r"|(?P<social_security_number>\b\d{3}-\d\d-\d{4}\b)"
-    r"|(?P<email>\b[\w.+-]{1,64}@[\w.-]{1,200}\.[a-z]{2,24})"
-    r"|(?P<phone>(?:\(\d{3}\) |\b\d{3}-)\d{3}-\d{4}\b)"
-)
+# Shapes are tried only on a text that has their hint, which spares most prose most of them.
+# Where findings overlap the earlier rule wins: ten digits after "DoD ID" are no phone number.
+_RULES: dict[Rule, list[tuple[re.Pattern[str] | None, tuple[Shape, ...]]]] = {
+    Rule.API_KEY: [(None, KEYS)],
+    Rule.EMAIL: [(emails.HINT, emails.EMAILS)],
+    Rule.MARKING: [
+        (re.compile("/"), SLASHED_BANNERS),
+        (re.compile("[A-Z]{3}"), CAPITAL_BANNERS),
+        (re.compile("[Ѐ-ӿ密料س]|محظور"), STAMPS),
+        (None, NOTICES + PORTION_MARKS),
+    ],
+    Rule.SOCIAL_SECURITY_NUMBER: [(re.compile(r"\d{4}"), SOCIAL_SECURITY_NUMBERS)],
+    Rule.SERVICE_NUMBER: [(re.compile(r"\d(?:[- ]?\d){5}"), SERVICE_NUMBERS)],
+    Rule.COORDINATES: [(re.compile(r"\d\d ?\d\d"), GRIDS), (re.compile(r"\d"), DEGREES)],
+    Rule.PHONE: [(re.compile(r"\d(?:[-. ()]{0,3}\d){6}|1-8\d\d-"), PHONES)],
+}
 
 
 def scan(text: str) -> list[Finding]:
     """The findings in `text`, in order and not overlapping."""
-    return [Finding(Rule(str(m.lastgroup)), *m.span(), m[0]) for m in _PATTERN.finditer(text)]
+    folded = fold(text)
+    taken = bytearray(len(folded.text))
+    findings = []
+    for rule in _RULES:
+        for start, end in sorted(_spans(rule, folded.text), key=_longest_first):
+            if taken.find(1, start, end) < 0:
+                taken[start:end] = b"\1" * (end - start)
+                start, end = folded.original_span(start, end)
+                findings.append(Finding(rule, start, end, text[start:end]))
+    return sorted(findings, key=lambda finding: finding.start)
+
+
+def _spans(rule: Rule, text: str) -> Iterator[Span]:
+    for hint, shapes in _RULES[rule]:
+        if hint is None or hint.search(text):
+            for shape in shapes:
+                yield from shape.spans(text)
+
+
+def _longest_first(span: Span) -> int:
+    return span[0] - span[1]
