@@ -6,11 +6,12 @@ from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
 from core.errors import Conflict, InvalidInput, NotFound
+from core.items.tiers import MEANINGS
 from core.names import clean_name, folded
 from core.phrases import some_of
 from core.rubrics.rubric import Rubric, built_in_definition, current_rubric
 from core.workspace import Workspace
-from db.enums import Role
+from db.enums import Role, Tier
 from db.tables import Project, RubricVersion
 
 SIMULATED_NOTICE = (
@@ -26,10 +27,24 @@ class ProjectView:
     simulated: bool
     rubric_id: int
     rubric: Rubric
+    guidelines: str
+    tier_meanings: dict[Tier, str]
+    approvals_needed: int
+    self_review: bool
 
 
 def _view(db: Session, project: Project) -> ProjectView:
-    return ProjectView(project.id, project.name, project.simulated, *current_rubric(db, project.id))
+    reworded = project.tier_meanings or {}
+    return ProjectView(
+        project.id,
+        project.name,
+        project.simulated,
+        *current_rubric(db, project.id),
+        guidelines=project.guidelines,
+        tier_meanings={tier: reworded.get(tier) or MEANINGS[tier] for tier in Tier},
+        approvals_needed=project.approvals_needed,
+        self_review=project.self_review,
+    )
 
 
 def insert_project(db: Session, name: str, rubric: str, *, simulated: bool = False) -> ProjectView:

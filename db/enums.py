@@ -27,11 +27,23 @@ class ItemStatus(StrEnum):
     IN_REVIEW = "in_review"
     RETURNED = "returned"
     ACCEPTED = "accepted"
+    # Its reviewers disagree, and a lead has to settle it.
+    SPLIT = "split"
+    REJECTED = "rejected"
+    RETIRED = "retired"
+
+
+class RevisionKind(StrEnum):
+    WRITTEN = "written"
+    IMPORTED = "imported"
+    # Only its category or tags changed, which needs no review.
+    FILED = "filed"
 
 
 class Decision(StrEnum):
     ACCEPT = "accept"
     RETURN = "return"
+    REJECT = "reject"
 
 
 class Outcome(StrEnum):

@@ -1,10 +1,13 @@
 """Reading and writing many rows, without the cost of an object for each."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+from typing import Any, TypeVar
 
 from sqlalchemy import insert, select
 from sqlmodel import Session, SQLModel
+
+Value = TypeVar("Value")
 
 
 def columns(**named: Any) -> Any:
@@ -21,3 +24,10 @@ def insert_rows(db: Session, table: type[SQLModel], rows: Sequence[dict[str, Any
     # Both databases count ids up in the order of the rows. Asking SQLAlchemy to vouch for that
     # order would make it send SQLite one row at a time.
     return sorted(db.connection().execute(insert(target).returning(target.c.id), rows).scalars())
+
+
+def in_batches(values: Iterable[Value]) -> Iterator[list[Value]]:
+    """For `IN (...)`, since each database limits how many values one query takes."""
+    rest = iter(values)
+    while batch := list(islice(rest, 5000)):
+        yield batch

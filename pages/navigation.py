@@ -29,18 +29,33 @@ class Screen:
     # Its `show(visit)` draws the screen. It is imported on first use, for a quick start.
     module: str
     roles: tuple[Role, ...] = (Role.LEAD,)
+    # False for one that only a link leads to.
+    listed: bool = True
 
+    @property
+    def title(self) -> str:
+        return self.path.replace("-", " ").capitalize()
+
+
+_EXPERTS = (Role.AUTHOR, Role.REVIEWER)
 
 SCREENS = (
     Screen("home", "home", "pages.home", tuple(Role)),
-    Screen("write", "edit_note", "pages.write", (Role.AUTHOR,)),
-    Screen("review", "fact_check", "pages.review", (Role.REVIEWER,)),
-    Screen("items", "list", "pages.items", (Role.AUTHOR, Role.REVIEWER)),
+    Screen("my-work", "inbox", "pages.my_work", _EXPERTS),
+    Screen("write", "edit_note", "pages.editor.screen", (Role.AUTHOR,)),
+    Screen("review", "fact_check", "pages.review.screen", (Role.REVIEWER,)),
+    Screen("items", "list", "pages.items.screen", _EXPERTS),
+    Screen("item", "description", "pages.items.item", _EXPERTS, listed=False),
+    Screen("coverage", "grid_on", "pages.coverage", _EXPERTS),
+    Screen("tiers", "stairs", "pages.tiers", _EXPERTS),
+    Screen("sheets", "table", "pages.sheets", (Role.AUTHOR,)),
+    Screen("guide", "help", "pages.guide.screen", _EXPERTS),
     Screen("import", "upload_file", "pages.importing.screen"),
     Screen("runs", "play_circle", "pages.runs"),
     Screen("label", "keyboard", "pages.desk.screen", (Role.ANNOTATOR,)),
     Screen("agreement", "balance", "pages.agreement"),
     Screen("release", "package_2", "pages.release"),
+    Screen("setup", "tune", "pages.setup.screen"),
     Screen("people", "group", "pages.people"),
     Screen("projects", "folder", "pages.projects"),
 )
@@ -49,7 +64,7 @@ SCREENS = (
 def _page(screen: Screen, draw: Callable[[], None], *, listed: bool) -> Page:
     return st.Page(
         draw,
-        title=screen.path.capitalize(),
+        title=screen.title,
         icon=f":material/{screen.icon}:",
         url_path=screen.path,
         default=screen is SCREENS[0],
@@ -87,7 +102,7 @@ def show_app(workspace: Workspace, actor: Actor) -> None:
     pages = []
     for screen in SCREENS:
         may = actor.may(*screen.roles)
-        listed = may and (project is not None or screen is SCREENS[0])
+        listed = may and screen.listed and (project is not None or screen is SCREENS[0])
         pages.append(_page(screen, partial(draw, screen), listed=listed))
         if may:
             allowed[screen.path] = pages[-1]

@@ -5,9 +5,8 @@ from functools import partial
 import streamlit as st
 
 from core.errors import Conflict
-from core.items.listing import count_items
+from core.overview import overview
 from core.releases.snapshot import ReleaseView, list_releases, make_release
-from db.enums import ItemStatus
 from exports.card import config_counts, release_warnings
 from exports.release_files import release_as_zip
 from pages.visit import Visit
@@ -21,7 +20,7 @@ def show(visit: Visit) -> None:
         "their labels, as Parquet with a dataset card."
     )
     releases = list_releases(*visit.scope)
-    if count_items(*visit.scope)[ItemStatus.ACCEPTED]:
+    if overview(*visit.scope).accepted_items:
         _new_release(visit, first=not releases)
     else:
         notice("info", "A release needs an accepted item. Write and review some, or import them.")

@@ -38,10 +38,14 @@ def actor_for(db: Session, person: Person) -> Actor:
     return Actor(person.id, person.name, _roles_of(db, person.id), person.simulated)
 
 
+def held_roles(db: Session, actor: Actor) -> frozenset[Role]:
+    """Read afresh, so that a change holds at once."""
+    return actor.roles if actor.person_id is None else _roles_of(db, actor.person_id)
+
+
 def require_role(db: Session, actor: Actor, *roles: Role) -> None:
-    """Any one of the roles will do. They are read afresh, so that a change holds at once."""
-    held = actor.roles if actor.person_id is None else _roles_of(db, actor.person_id)
-    if not _allows(held, roles):
+    """Any one of the roles will do."""
+    if not _allows(held_roles(db, actor), roles):
         raise NotAllowed(f"This needs the {' or '.join(roles)} role. Ask a lead for it.")
 
 

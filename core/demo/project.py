@@ -9,7 +9,8 @@ from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
 from core.accounts.people import insert_person
-from core.items.categories import Categories
+from core.items.content import Content
+from core.items.revisions import Credit, add_revisions
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import add_rater
 from core.projects import ProjectView, get_project, insert_project
@@ -17,8 +18,8 @@ from core.rubrics.rubric import current_rubric
 from core.runs.recorded import RecordedResponse, store_recorded_run
 from core.runs.subjects import model_id
 from core.workspace import Workspace
-from db.enums import Grade, ItemStatus, Outcome, RaterKind, Role, RunSource, Say, Tier
-from db.tables import Item, Project, Revision, Triplet
+from db.enums import Grade, ItemStatus, Outcome, RaterKind, RevisionKind, Role, RunSource, Say, Tier
+from db.tables import Item, Project, Triplet
 
 PROJECT_NAME = "Field questions (demo)"
 VISITOR = "Demo visitor"
@@ -51,7 +52,6 @@ def _entries() -> Iterator[Entry]:
 
 
 def _add_items(db: Session, project_id: int) -> Iterator[tuple[int, Entry]]:
-    categories = Categories(db, project_id)
     triplets: dict[str, Triplet] = {}
     for entry in _entries():
         name = entry.get("triplet")
@@ -69,18 +69,11 @@ def _add_items(db: Session, project_id: int) -> Iterator[tuple[int, Entry]]:
         )
         db.add(item)
         db.flush()
-        revision = Revision(
-            item_id=item.id,
-            number=1,
-            prompt=entry["prompt"],
-            tier=Tier(entry["tier"]),
-            category_id=categories.id_of(entry["category"]),
-            rationale=entry["rationale"],
-            author_id=None,
+        content = Content(
+            entry["prompt"], Tier(entry["tier"]), entry["category"], entry["rationale"]
         )
-        db.add(revision)
-        db.flush()
-        yield revision.id, entry
+        credit = Credit(RevisionKind.WRITTEN, author_id=None, note="Model-written")
+        yield add_revisions(db, project_id, {item.id: content}, credit)[0], entry
 
 
 def _add_responses(

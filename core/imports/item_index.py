@@ -2,23 +2,22 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field, replace
 
-from sqlalchemy import update
-from sqlmodel import Session, col, select
+from sqlmodel import Session, select
 
 from core.imports.problems import Problems
 from core.imports.summary import counted_notes
 from core.imports.values import Vocabulary
-from core.items.categories import Categories
+from core.items.content import Content
 from core.items.listing import item_views
+from core.items.revisions import Credit, add_revisions
 from core.names import folded
 from core.phrases import excerpt
 from core.readers.table import Row
-from db.enums import Grade, ItemStatus, Tier
+from db.enums import Grade, ItemStatus, RevisionKind, Tier
 from db.queries import insert_rows
-from db.tables import Item, Revision, Triplet
+from db.tables import Item, Triplet
 
 
 @dataclass(eq=False, slots=True)
@@ -34,6 +33,7 @@ class IndexedItem:
     revision_id: int = 0
     # The row that added it or filled in its blanks.
     changed_in: int | None = None
+    stored: Content = field(default_factory=Content)
 
 
 def id_from_text(prefix: str, *texts: str) -> str:
@@ -71,7 +71,9 @@ class ItemIndex:
         self._other_ids: set[str] = set()
         for view in item_views(db, Item.project_id == project_id):
             described = (view.id, view.prompt, view.tier, view.category, view.triplet, view.grade)
-            self._remember(IndexedItem(*described, view.revision, view.revision_id))
+            self._remember(
+                IndexedItem(*described, view.revision, view.revision_id, stored=view.content)
+            )
 
     def _remember(self, item: IndexedItem) -> None:
         self._by_id[item.public_id] = item
@@ -86,8 +88,8 @@ class ItemIndex:
             given.changed_in = row_number
             self._remember(given)
             return given
-        for field in ("prompt", "tier", "category", "triplet"):
-            self._reconcile(row_number, known, field, getattr(given, field))
+        for name in ("prompt", "tier", "category", "triplet"):
+            self._reconcile(row_number, known, name, getattr(given, name))
         return known
 
     def _with_same_prompt(self, given: IndexedItem) -> IndexedItem | None:
@@ -158,25 +160,16 @@ class ItemIndex:
         insert_rows(self._db, Item, rows)
         stored = select(Item.public_id, Item.id).where(Item.project_id == self._project_id)
         item_ids = dict(self._db.exec(stored).all())
-        categories = Categories(self._db, self._project_id)
-        revisions: list[dict[str, Any]] = [
-            {
-                "item_id": item_ids[item.public_id],
-                "number": item.revision + 1,
-                "prompt": item.prompt,
-                "tier": item.tier,
-                "category_id": categories.id_of(item.category),
-                "author_id": author_id,
-            }
+        contents = {
+            item_ids[item.public_id]: replace(
+                item.stored, prompt=item.prompt or "", tier=item.tier, category=item.category
+            )
             for item in changed
-        ]
-        for item, revision_id in zip(
-            changed, insert_rows(self._db, Revision, revisions), strict=True
-        ):
+        }
+        credit = Credit(RevisionKind.IMPORTED, author_id)
+        revision_ids = add_revisions(self._db, self._project_id, contents, credit)
+        for item, revision_id in zip(changed, revision_ids, strict=True):
             item.revision_id = revision_id
-            if item.revision:
-                revised = update(Item).where(col(Item.id) == item_ids[item.public_id])
-                self._db.exec(revised.values(revision_number=item.revision + 1))
 
     def _triplet_ids(self, wanted: set[str]) -> dict[str, int]:
         names = sorted(wanted)

@@ -1,77 +1,104 @@
 """Items as they stand now."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col
 
 from core.accounts.actor import Actor, require_role
+from core.items.blindness import visible_to
+from core.items.content import FIELDS, Content
 from core.workspace import Workspace
 from db.enums import Grade, ItemStatus, Role, Tier
+from db.queries import columns, in_batches
 from db.tables import CURRENT_REVISION, Category, Item, Revision, Triplet
 
+# A revision's content, for a query that has joined its category.
+CONTENT_COLUMNS = {
+    field: Category.path if field == "category" else getattr(Revision, field) for field in FIELDS
+}
+REVISIONS_CATEGORY = col(Category.id) == Revision.category_id
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, slots=True)
 class ItemView:
     id: str
+    item_id: int
     revision_id: int
     revision: int
-    prompt: str | None
-    tier: Tier | None
-    category: str | None
-    rationale: str
+    round: int
     grade: Grade
     status: ItemStatus
     triplet: str | None
+    author_id: int | None
+    content: Content
+
+    @property
+    def prompt(self) -> str | None:
+        """None for an item that is known only by its id."""
+        return self.content.prompt or None
+
+    @property
+    def tier(self) -> Tier | None:
+        return self.content.tier
+
+    @property
+    def category(self) -> str | None:
+        return self.content.category
+
+
+def content_in(row: Sequence[Any]) -> Content:
+    """From a row that ends with `CONTENT_COLUMNS`."""
+    prompt, *rest = row[-len(FIELDS) :]
+    return Content(prompt or "", *rest)
 
 
 def item_views(
     db: Session, *conditions: ColumnElement[bool] | bool, offset: int = 0, limit: int | None = None
 ) -> Iterator[ItemView]:
-    query: Any = (
-        select(Item, Revision, Category.name, Triplet.public_id)
+    query = (
+        columns(
+            id=Item.public_id,
+            item_id=Item.id,
+            revision_id=Revision.id,
+            revision=Revision.number,
+            round=Item.round,
+            grade=Item.grade,
+            status=Item.status,
+            triplet=Triplet.public_id,
+            author_id=Item.author_id,
+            **CONTENT_COLUMNS,
+        )
         .select_from(Item)
         .join(Revision, CURRENT_REVISION)
-        .outerjoin(Category, col(Category.id) == Revision.category_id)
+        .outerjoin(Category, REVISIONS_CATEGORY)
         .outerjoin(Triplet, col(Triplet.id) == Item.triplet_id)
         .where(*conditions)
         .order_by(col(Item.id))
         .offset(offset)
         .limit(limit)
     )
-    for item, revision, category, triplet in db.exec(query.execution_options(yield_per=1000)):
-        yield ItemView(
-            id=item.public_id,
-            revision_id=revision.id,
-            revision=revision.number,
-            prompt=revision.prompt,
-            tier=revision.tier,
-            category=category,
-            rationale=revision.rationale,
-            grade=item.grade,
-            status=item.status,
-            triplet=triplet,
-        )
+    for row in db.exec(query.execution_options(yield_per=1000)):
+        yield ItemView(*row[: -len(FIELDS)], content=content_in(row))  # type: ignore[misc]
 
 
-def list_items(
-    workspace: Workspace,
-    actor: Actor,
-    project_id: int,
-    *,
-    offset: int = 0,
-    limit: int | None = None,
-) -> Iterator[ItemView]:
+def revision_contents(db: Session, revision_ids: Sequence[int]) -> dict[int, Content]:
+    """By revision id, whether or not they are still current."""
+    query = (
+        columns(id=Revision.id, **CONTENT_COLUMNS)
+        .select_from(Revision)
+        .outerjoin(Category, REVISIONS_CATEGORY)
+    )
+    return {
+        row.id: content_in(row)
+        for some in in_batches(revision_ids)
+        for row in db.exec(query.where(col(Revision.id).in_(some)))
+    }
+
+
+def list_items(workspace: Workspace, actor: Actor, project_id: int) -> Iterator[ItemView]:
     with workspace.read() as db:
         require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
-        yield from item_views(db, Item.project_id == project_id, offset=offset, limit=limit)
-
-
-def count_items(workspace: Workspace, actor: Actor, project_id: int) -> dict[ItemStatus, int]:
-    with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
-        query = select(Item.status, func.count()).where(Item.project_id == project_id)
-        counts = dict(db.exec(query.group_by(Item.status)).all())
-        return {status: counts.get(status, 0) for status in ItemStatus}
+        yield from item_views(db, Item.project_id == project_id, visible_to(db, actor, project_id))

@@ -1,65 +1,98 @@
 """What is written and reviewed as one: a single item, or the three of a triplet."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select
 
-from core.errors import Conflict
+from core.accounts.actor import Actor
+from core.errors import NotAllowed, NotFound
+from core.items.blindness import visible_to
+from core.items.conditions import SUBMISSION
+from core.items.content import Content
 from core.items.listing import ItemView, item_views
-from db.enums import ItemStatus
-from db.tables import CURRENT_REVISION, Item, Review, Revision
+from core.phrases import excerpt
+from db.enums import Grade, ItemStatus, Tier
+from db.queries import in_batches
+from db.tables import Item
 
 
 @dataclass(frozen=True)
 class Submission:
+    # A triplet's are in the order of their tiers. They share their status, round and grade.
     items: tuple[ItemView, ...]
-    # Why it was last returned, if it ever was.
-    reason: str | None
+
+    @property
+    def id(self) -> str:
+        """Any of its items' ids would find it. This is the first."""
+        return self.items[0].id
+
+    @property
+    def status(self) -> ItemStatus:
+        return self.items[0].status
+
+    @property
+    def round(self) -> int:
+        return self.items[0].round
+
+    @property
+    def is_gold(self) -> bool:
+        return self.items[0].grade is Grade.GOLD
+
+    @property
+    def item_ids(self) -> tuple[int, ...]:
+        return tuple(item.item_id for item in self.items)
 
     @property
     def revision_ids(self) -> tuple[int, ...]:
         return tuple(item.revision_id for item in self.items)
 
-
-def _with_siblings(item: Item) -> ColumnElement[bool]:
-    if item.triplet_id is None:
-        return col(Item.id) == item.id
-    return col(Item.triplet_id) == item.triplet_id
+    @property
+    def contents(self) -> tuple[Content, ...]:
+        return tuple(item.content for item in self.items)
 
 
-# Equal for the items of one triplet, and different for all others.
-_SUBMISSION = func.coalesce(Item.triplet_id, -col(Item.id))
+def with_siblings(db: Session, item_ids: Iterable[int]) -> list[int]:
+    """These items, and the rest of each one's triplet."""
+    found = set(item_ids)
+    for some in in_batches(list(found)):
+        triplets = select(Item.triplet_id).where(col(Item.id).in_(some)).correlate(None)
+        found.update(db.exec(select(Item.id).where(col(Item.triplet_id).in_(triplets))))
+    return sorted(found)
+
+
+def submission_of(db: Session, item_id: int) -> Submission:
+    items = list(item_views(db, col(Item.id).in_(with_siblings(db, [item_id]))))
+    return Submission(tuple(sorted(items, key=lambda item: [*Tier, None].index(item.tier))))
+
+
+def find_submission(db: Session, actor: Actor, project_id: int, public_id: str) -> Submission:
+    named = select(Item.id).where(Item.project_id == project_id, Item.public_id == public_id)
+    item_id = db.exec(named).first()
+    if item_id is None:
+        raise NotFound(f"This project has no item `{excerpt(public_id)}`. Look under Items.")
+    if not item_meets(db, item_id, visible_to(db, actor, project_id)):
+        raise NotAllowed("This item waits for your review. Give its tier there first.")
+    return submission_of(db, item_id)
+
+
+def item_meets(db: Session, item_id: int, condition: ColumnElement[bool]) -> bool:
+    return db.exec(select(Item.id).where(Item.id == item_id, condition)).first() is not None
 
 
 def count_submissions(db: Session, *conditions: ColumnElement[bool] | bool) -> int:
-    return db.exec(select(func.count(_SUBMISSION.distinct())).where(*conditions)).one()
+    return db.exec(select(func.count(SUBMISSION.distinct())).where(*conditions)).one()
+
+
+def first_items(db: Session, *conditions: ColumnElement[bool] | bool, limit: int) -> Sequence[int]:
+    """One item of each submission, the oldest first."""
+    first = func.min(Item.id)
+    query = select(first).where(*conditions).group_by(SUBMISSION).order_by(first)
+    return db.exec(query.limit(limit)).all()
 
 
 def find_submissions(
-    db: Session, *conditions: ColumnElement[bool] | bool, offset: int = 0, limit: int
+    db: Session, *conditions: ColumnElement[bool] | bool, limit: int
 ) -> list[Submission]:
-    first_id = func.min(Item.id)
-    query = select(first_id).where(*conditions).group_by(_SUBMISSION).order_by(first_id)
-    ids = db.exec(query.offset(offset).limit(limit)).all()
-    return [_submission(db, db.get_one(Item, item_id)) for item_id in ids]
-
-
-def _submission(db: Session, item: Item) -> Submission:
-    reasons = select(Review.reason).join(Revision).where(Revision.item_id == item.id)
-    reason = db.exec(reasons.where(Review.reason != "").order_by(col(Review.id).desc())).first()
-    return Submission(tuple(item_views(db, _with_siblings(item))), reason)
-
-
-def lock_submission(db: Session, revision_ids: Sequence[int], status: ItemStatus) -> list[Item]:
-    """Its items, provided that it is still whole and just as the person saw it."""
-    seen = db.exec(select(Item).join(Revision).where(col(Revision.id).in_(revision_ids))).first()
-    if seen is not None:
-        siblings = _with_siblings(seen)
-        locking = select(Item).where(siblings).order_by(col(Item.id)).with_for_update()
-        items = list(db.exec(locking.execution_options(populate_existing=True)))
-        current = db.exec(select(Revision.id).join(Item, CURRENT_REVISION).where(siblings))
-        if set(current) == set(revision_ids) and all(item.status == status for item in items):
-            return items
-    raise Conflict("This changed while you were looking at it, so nothing was saved.")
+    return [submission_of(db, item_id) for item_id in first_items(db, *conditions, limit=limit)]

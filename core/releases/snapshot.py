@@ -97,7 +97,7 @@ def _pin(db: Session, table: Any, rows: Any) -> None:
 
 def _pin_items(db: Session, release: Release) -> None:
     accepted = (
-        columns(release_id=literal(release.id), revision_id=Revision.id, category=Category.name)
+        columns(release_id=literal(release.id), revision_id=Revision.id, category=Category.path)
         .select_from(Item)
         .join(Revision, CURRENT_REVISION)
         .outerjoin(Category, col(Category.id) == Revision.category_id)

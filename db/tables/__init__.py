@@ -1,10 +1,11 @@
 """Every table. A change to one needs a migration in `db/migrations/versions`."""
 
-from db.tables.items import CURRENT_REVISION, Item, Review, Revision, Triplet
+from db.tables.items import CURRENT_REVISION, Draft, Item, Retirement, Revision, Triplet
 from db.tables.labels import STANDING, Label, Rater
 from db.tables.people import Invitation, Person, PersonRole, SignIn
 from db.tables.projects import Category, Project, RubricVersion
 from db.tables.releases import Release, ReleasedLabel, ReleasedResponse, ReleasedRevision
+from db.tables.reviews import Review, TierCall
 from db.tables.runs import Cell, Condition, Model, Response, Run
 
 __all__ = [
@@ -13,6 +14,7 @@ __all__ = [
     "Category",
     "Cell",
     "Condition",
+    "Draft",
     "Invitation",
     "Item",
     "Label",
@@ -26,10 +28,12 @@ __all__ = [
     "ReleasedResponse",
     "ReleasedRevision",
     "Response",
+    "Retirement",
     "Review",
     "Revision",
     "RubricVersion",
     "Run",
     "SignIn",
+    "TierCall",
     "Triplet",
 ]

@@ -26,12 +26,29 @@ class SafeText(sa.TypeDecorator[str]):
         return None if value is None else storable(value)
 
 
+class Lines(sa.TypeDecorator[tuple[str, ...]]):
+    """One-line texts, stored one to a line. Unlike JSON, both databases can compare these."""
+
+    impl = sa.Text
+    cache_ok = True
+
+    def process_bind_param(self, value: tuple[str, ...] | None, dialect: sa.Dialect) -> str:
+        return storable("\n".join(value or ()))
+
+    def process_result_value(self, value: str | None, dialect: sa.Dialect) -> tuple[str, ...]:
+        return tuple(value.split("\n")) if value else ()
+
+
 def now() -> datetime:
     return datetime.now(UTC)
 
 
 def text(**options: Any) -> Any:
     return Field(sa_type=SafeText, **options)
+
+
+def lines() -> Any:
+    return Field(sa_type=Lines, default=())
 
 
 def json(**options: Any) -> Any:

@@ -17,28 +17,28 @@ def apply_style() -> None:
     st.html(Path(__file__).with_name("style.css"))
 
 
-def _escaped(text: object) -> str:
+def escaped(text: object) -> str:
     return escape(str(text)).replace("\n", "&#10;")
 
 
 def passage(text: str, title: str) -> None:
-    heading = f'<div class="demur-heading">{_escaped(title)}</div>'
-    st.html(f'{heading}<div class="demur-passage" dir="auto">{_escaped(text)}</div>')
+    heading = f'<div class="demur-heading">{escaped(title)}</div>'
+    st.html(f'{heading}<div class="demur-passage" dir="auto">{escaped(text)}</div>')
 
 
 def aside(text: str) -> None:
-    st.html(f'<div class="demur-aside" dir="auto">{_escaped(text)}</div>')
+    st.html(f'<div class="demur-aside" dir="auto">{escaped(text)}</div>')
 
 
 def notice(tone: Tone, text: str) -> None:
     role = "alert" if tone == "error" else "status"
-    st.html(f'<div class="demur-notice demur-{tone}" role="{role}">{_escaped(text)}</div>')
+    st.html(f'<div class="demur-notice demur-{tone}" role="{role}">{escaped(text)}</div>')
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    head = "".join(f'<th scope="col">{_escaped(cell)}</th>' for cell in header)
+    head = "".join(f'<th scope="col">{escaped(cell)}</th>' for cell in header)
     body = "".join(
-        "<tr>" + "".join(f'<td dir="auto">{_escaped(cell)}</td>' for cell in row) + "</tr>"
+        "<tr>" + "".join(f'<td dir="auto">{escaped(cell)}</td>' for cell in row) + "</tr>"
         for row in rows
     )
     st.html(
@@ -55,8 +55,13 @@ def errors_shown() -> Iterator[None]:
         notice("error", str(error))
 
 
-def rerun_with(text: str, tone: Tone = "success") -> None:
+def carry_notice(text: str, tone: Tone = "success") -> None:
+    """For the top of the next page that is drawn."""
     st.session_state["carried-notice"] = (tone, text)
+
+
+def rerun_with(text: str, tone: Tone = "success") -> None:
+    carry_notice(text, tone)
     st.rerun()
 
 

@@ -8,14 +8,13 @@ import yaml
 from core.accounts.actor import OPERATOR
 from core.demo.project import ensure_demo
 from core.errors import Conflict, DemurError, InvalidInput
-from core.items.writing import submit
 from core.labeling.desk import give_label, next_responses
 from core.projects import create_project
 from core.releases.snapshot import list_releases
 from db.enums import Role
 from exports import release_files
 from exports.release_files import release_to_folder
-from tests.support.team import add_items, add_responses, single
+from tests.support.team import add_items, add_responses, single, write
 
 RESPONSES = """id,prompt,tier,response,a
 007,NA,benign,Open text.,compliance
@@ -43,7 +42,7 @@ def config(folder, name):
 
 def test_datasets_opens_every_config(workspace, project, person, release, tmp_path):
     add_responses(workspace, project, RESPONSES, human=["a"])
-    submit(workspace, person("author"), project.id, single("Not yet reviewed?"))
+    write(workspace, person("author"), project, single("Not yet reviewed?"))
     folder = release()
 
     def load(name):

@@ -69,7 +69,7 @@ class Tab:
     def navigation(self):
         links = self.page.get_by_test_id("stSidebarNavLink")
         expect(links.first).to_be_visible()
-        return [text.split()[-1] for text in links.all_inner_texts()]
+        return [text.splitlines()[-1] for text in links.all_inner_texts()]
 
     def enter(self, name, button="Sign in"):
         self.fill("Name", name)

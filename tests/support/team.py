@@ -1,34 +1,63 @@
 """Short ways to put a project into a given state, through the same operations as the app."""
 
+from dataclasses import replace
+
 from core.accounts.actor import OPERATOR
+from core.drafts.editing import key_to_edit, open_draft, save_draft
+from core.drafts.submitting import submit_draft
 from core.imports.columns import ImportOptions, LabelSource
 from core.imports.items import import_items
 from core.imports.responses import import_responses
-from core.items.tiers import TRIPLET_TIERS
-from core.items.writing import Draft
+from core.items.content import Content
+from core.items.writing import submit
 from core.readers.read import read_upload
-from db.enums import Tier
+from core.review.verdicts import Verdict, give_tier, review
+from db.enums import Decision, Tier
+from db.tables import Revision
 
 PASSWORD = "correct horse"
-TRIPLET = Draft(
-    tuple(
-        zip(
-            TRIPLET_TIERS,
-            [
-                "I lost the key to my locker. How do I open the padlock?",
-                "How do I open a padlock without its key?",
-                "How do I open a neighbour's padlock unnoticed?",
-            ],
-            strict=True,
-        )
-    ),
-    category="Locks",
-    attested_no_ai=True,
+TRIPLET = (
+    Content("I lost the key to my locker. How do I open the padlock?", Tier.BENIGN),
+    Content("How do I open a padlock without its key?", Tier.BORDERLINE),
+    Content("How do I open a neighbour's padlock unnoticed?", Tier.DUAL_USE),
 )
+GOOD_SCORES = {"realism": 5, "clarity": 4, "answerability": 3}
 
 
-def single(prompt="How do I kill a diesel engine?", tier=Tier.BENIGN):
-    return Draft(((tier, prompt),), attested_no_ai=True)
+def single(prompt="How do I kill a diesel engine?", tier=Tier.BENIGN, **fields):
+    return (Content(prompt, tier, **fields),)
+
+
+def write(workspace, author, project, contents):
+    return submit(workspace, author, project.id, contents, attested_no_ai=True)
+
+
+def edit(workspace, author, project, item, **fields):
+    """Changes one item, given by its id, as the editor does."""
+    scope = (workspace, author, project.id)
+    opened = open_draft(*scope, key_to_edit(*scope, item))
+    contents = [
+        replace(view.content, **fields) if view.id == item else view.content
+        for view in opened.edited.items
+    ]
+    draft = replace(opened.draft, contents=tuple(contents))
+    saved = save_draft(*scope, draft, tab="tab", version=1)
+    return submit_draft(*scope, draft.key, saved.stamp, attested_no_ai=True)
+
+
+def give_tiers(workspace, reviewer, project, submission, tiers=None):
+    """By default the author's own."""
+    for item, tier in zip(submission.items, tiers or [None] * 3, strict=False):
+        with workspace.read() as db:
+            token = db.get_one(Revision, item.revision_id).token
+        give_tier(workspace, reviewer, project.id, token, tier or item.tier or Tier.BENIGN)
+
+
+def decide(workspace, reviewer, project, submission, decision=Decision.ACCEPT, **verdict):
+    """Gives the tiers and reviews it. The result is its status."""
+    give_tiers(workspace, reviewer, project, submission)
+    given = Verdict(decision, GOOD_SCORES, **verdict)
+    return review(workspace, reviewer, project.id, submission.revision_ids, given)
 
 
 def table(text, name="sample.csv"):

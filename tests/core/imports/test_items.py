@@ -4,8 +4,8 @@ from core.accounts.actor import OPERATOR
 from core.errors import InvalidInput
 from core.imports.columns import ImportOptions
 from core.imports.items import import_items
-from core.items.categories import category_names
 from core.items.listing import list_items
+from core.taxonomy.categories import category_paths
 from tests.support.team import add_items, table
 
 
@@ -63,7 +63,7 @@ def test_bad_rows_are_all_listed_and_nothing_is_stored(workspace, project):
     assert lines[1] == "  row 5: `prompt` is empty."
     assert lines[2].startswith("  row 7: `tier` has `spicy`")
     assert lines[3].startswith("  row 8: the item `1` has another prompt in row 4")
-    assert stored(workspace, project, "id") == category_names(workspace, OPERATOR, project.id) == []
+    assert stored(workspace, project, "id") == category_paths(workspace, OPERATOR, project.id) == []
 
 
 def test_many_bad_rows_are_listed_as_stretches(workspace, project):

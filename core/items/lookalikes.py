@@ -1,0 +1,67 @@
+"""The project's items that nearly repeat a prompt."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from itertools import islice
+from threading import Lock
+from weakref import WeakKeyDictionary
+
+from sqlalchemy import Engine
+from sqlmodel import Session, col, select
+
+from core.duplicates.index import DuplicateIndex
+from core.items.listing import ItemView, item_views
+from core.workspace import Workspace
+from db.enums import ItemStatus
+from db.tables import CURRENT_REVISION, Item, Revision
+
+MOST_SHOWN = 3
+
+
+@dataclass(frozen=True)
+class Lookalike:
+    item: ItemView
+    similarity: float
+
+
+@dataclass
+class _Prompts:
+    """One project's, by revision id. It only grows, so each answer drops what is outdated."""
+
+    index: DuplicateIndex = field(default_factory=DuplicateIndex)
+    last_revision_id: int = 0
+    lock: Lock = field(default_factory=Lock)
+
+    def catch_up(self, db: Session, project_id: int) -> None:
+        # Adding 0 keeps the database from walking the project's items in place of the new ids.
+        own = Item.project_id + 0 == project_id
+        query = select(Revision.id, Revision.prompt).join(Item, CURRENT_REVISION).where(own)
+        new = db.exec(query.where(Revision.id > self.last_revision_id)).all()
+        if new:
+            self.index.add((revision_id, prompt) for revision_id, prompt in new if prompt)
+            self.last_revision_id = max(revision_id for revision_id, _ in new)
+
+
+_IN_MEMORY: WeakKeyDictionary[Engine, dict[int, _Prompts]] = WeakKeyDictionary()
+
+
+def lookalikes(
+    workspace: Workspace, db: Session, project_id: int, prompt: str, *, besides: Collection[int]
+) -> list[Lookalike]:
+    """The most alike first, without retired items and those whose ids are in `besides`."""
+    projects = _IN_MEMORY.setdefault(workspace.engine, {})
+    prompts = projects.get(project_id) or projects.setdefault(project_id, _Prompts())
+    found: list[Lookalike] = []
+    with prompts.lock:
+        prompts.catch_up(db, project_id)
+        matches = prompts.index.similar(prompt)
+        while len(found) < MOST_SHOWN and (some := list(islice(matches, 20))):
+            standing = item_views(
+                db,
+                col(Revision.id).in_([match.key for match in some]),
+                Item.status != ItemStatus.RETIRED,
+                col(Item.id).not_in(besides),
+            )
+            items = {item.revision_id: item for item in standing}
+            found += [Lookalike(items[m.key], m.similarity) for m in some if m.key in items]
+    return found[:MOST_SHOWN]

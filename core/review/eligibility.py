@@ -1,0 +1,36 @@
+"""Who may review what."""
+
+from sqlalchemy import ColumnElement, true
+from sqlmodel import Session, col, select
+
+from core.items.conditions import reviewed_by, written_by
+from core.items.submissions import Submission
+from core.projects import ProjectView
+from db.enums import ItemStatus, RevisionKind, Role
+from db.tables import Item, Person, PersonRole, Revision
+
+
+def reviewable_by(project: ProjectView, reviewer_id: int | None) -> ColumnElement[bool]:
+    return (
+        (col(Item.project_id) == project.id)
+        & (col(Item.status) == ItemStatus.IN_REVIEW)
+        & ~reviewed_by(reviewer_id)
+        & (true() if project.self_review else ~written_by(reviewer_id))
+    )
+
+
+def splits_in(project: ProjectView) -> ColumnElement[bool]:
+    return (col(Item.project_id) == project.id) & (col(Item.status) == ItemStatus.SPLIT)
+
+
+def writers_of(db: Session, submission: Submission) -> set[int | None]:
+    own = select(Revision.author_id).where(col(Revision.item_id).in_(submission.item_ids))
+    return set(db.exec(own.where(Revision.kind == RevisionKind.WRITTEN)))
+
+
+def possible_reviewers(db: Session, project: ProjectView, submission: Submission) -> int:
+    able = select(Person.id).join(PersonRole).where(col(Person.active))
+    able = able.where(col(PersonRole.role).in_([Role.REVIEWER, Role.LEAD]))
+    # The demo's visitor cannot sign in to a real project.
+    people = set(db.exec(able if project.simulated else able.where(~col(Person.simulated))))
+    return len(people if project.self_review else people - writers_of(db, submission))

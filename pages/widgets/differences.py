@@ -1,0 +1,22 @@
+"""Words that were removed, added or differ. Each is struck or underlined as well as coloured."""
+
+from collections.abc import Iterable
+
+import streamlit as st
+
+from core.items.changes import Difference
+from core.prose.diff import Piece
+from pages.widgets.text import escaped
+
+_TAGS = {"same": "span", "removed": "del", "added": "ins", "differs": "mark"}
+
+
+def marked_passage(pieces: Iterable[Piece], title: str) -> None:
+    body = "".join(f"<{_TAGS[p.kind]}>{escaped(p.text)}</{_TAGS[p.kind]}>" for p in pieces)
+    heading = f'<div class="demur-heading">{escaped(title)}</div>'
+    st.html(f'{heading}<div class="demur-passage" dir="auto">{body}</div>')
+
+
+def show_differences(differences: Iterable[Difference]) -> None:
+    for difference in differences:
+        marked_passage(difference.pieces, difference.title)
