@@ -22,7 +22,14 @@ from core.stats.agreement_interval import score_interval, wald_interval
 from core.stats.ratings import MISSING, Floats, Integers, is_rated, rated_clusters
 
 SHARES = [(0.5, 0.5), (0.8, 0.2), (0.95, 0.05), (0.6, 0.3, 0.1), (0.9, 0.05, 0.03, 0.01, 0.01)]
+TIER_SHARES = [
+    (0.6, 0.35, 0.05),
+    (0.3, 0.3, 0.3, 0.1),
+    (0.5, 0.3, 0.17, 0.03),
+    (0.85, 0.05, 0.05, 0.05),
+]
 TARGET = 0.93
+POWERS = {"linear": 1, "quadratic": 2}
 
 
 @dataclass(frozen=True)
@@ -33,7 +40,9 @@ class Setting:
     raters: int = 2
     # slips: each rater guesses now and then. hard: on some items, all raters guess.
     # lenient: the second of two raters falls back on the first class, as a weak judge does.
-    errors: Literal["slips", "hard", "lenient"] = "slips"
+    # For ordered classes, the second rater keeps the class with chance `strength`, or else goes
+    # near: one up or down. strict: one up. mixed: as near, but one time in five guesses.
+    errors: Literal["slips", "hard", "lenient", "near", "strict", "mixed"] = "slips"
     missing: float = 0.0
     cluster_size: int = 1
     copies: float = 0.0  # the chance that an item repeats its cluster's labels
@@ -72,8 +81,36 @@ def grid() -> Iterator[tuple[str, Setting]]:
         yield "rare unanimous items", Setting(items, (0.9, 0.1), 0.3, raters, "hard")
 
 
+def ordered_grid() -> Iterator[tuple[str, Setting]]:
+    kinds = ("slips", "near", "strict", "mixed")
+    for shares, strength, errors in product(TIER_SHARES, (0.3, 0.7, 0.95), kinds):
+        setting = partial(Setting, shares=shares, strength=strength, errors=errors)
+        for items in (15, 60, 300):
+            yield f"weighted, {items} items", setting(items)
+        for items, size in ((15, 3), (60, 6), (300, 3)):
+            group = f"weighted, {items // size} clusters of {size}"
+            yield group, setting(items, cluster_size=size, copies=0.8)
+
+
+def pair_chances(setting: Setting) -> Floats:
+    """The chance of each pair of labels from two raters, classes x classes."""
+    shares = np.array(setting.shares)
+    same = np.eye(len(shares))
+    guess = np.tile(shares, (len(shares), 1))
+    up, down = np.eye(len(shares), k=1), np.eye(len(shares), k=-1)
+    near = (up + down) / (up + down).sum(axis=1, keepdims=True)
+    up[-1, -1] = 1
+    moves = {"slips": guess, "near": near, "strict": up, "mixed": 0.8 * near + 0.2 * guess}
+    second = setting.strength * same + (1 - setting.strength) * moves[setting.errors]
+    return shares[:, None] * second
+
+
 def draw_labels(setting: Setting, count: int, rng: np.random.Generator) -> Integers:
     """Complete ratings of `count` independent items."""
+    if setting.errors in ("near", "strict", "mixed"):
+        chances = pair_chances(setting)
+        cells = rng.choice(chances.size, count, p=chances.ravel())
+        return np.column_stack(np.unravel_index(cells, chances.shape))
     guess = partial(rng.choice, len(setting.shares), p=setting.shares)
     truth = guess(size=(count, 1))
     shape = (count, setting.raters)
@@ -117,14 +154,29 @@ def true_values(setting: Setting) -> dict[str, float]:
     return {name: float(1 - observed / expected) for name, expected in chance.items()}
 
 
-def measure(setting: Setting, samples: int) -> list[Result]:
+def true_weighted_values(setting: Setting) -> dict[str, float]:
+    pairs = pair_chances(setting)
+    by_chance = np.outer(pairs.sum(axis=1), pairs.sum(axis=0))
+    apart = np.abs(np.subtract(*np.indices(pairs.shape)))
+    return {
+        name: float(1 - np.sum(pairs * apart**power) / np.sum(by_chance * apart**power))
+        for name, power in POWERS.items()
+    }
+
+
+def measure(setting: Setting, samples: int, *, ordered: bool = False) -> list[Result]:
+    classes = len(setting.shares)
     fits: dict[str, Callable[[Integers], disagreement.Disagreement]] = {
         "Cohen": disagreement.cohen,
         "Fleiss": disagreement.fleiss,
         "alpha": disagreement.krippendorff,
-        "AC1": partial(disagreement.gwet, classes=len(setting.shares)),
+        "AC1": partial(disagreement.gwet, classes=classes),
+        **{
+            name: partial(disagreement.weighted_cohen, classes=classes, power=power)
+            for name, power in POWERS.items()
+        },
     }
-    truths = true_values(setting)
+    truths = true_weighted_values(setting) if ordered else true_values(setting)
     limits = defaultdict(list)
     for table, clusters in draw_samples(setting, samples):
         rated = is_rated(table)
@@ -170,12 +222,13 @@ def main() -> None:
     options = parser.parse_args()
 
     groups = defaultdict(list)
-    for group, setting in grid():
-        if options.group in group:
-            for result in measure(setting, options.samples):
-                groups[group].append(result)
-                if options.each or result.coverage < TARGET:
-                    print(describe(setting, result), flush=True)
+    for ordered, cases in ((False, grid()), (True, ordered_grid())):
+        for group, setting in cases:
+            if options.group in group:
+                for result in measure(setting, options.samples, ordered=ordered):
+                    groups[group].append(result)
+                    if options.each or result.coverage < TARGET:
+                        print(describe(setting, result), flush=True)
     print(f"\n| Group | Under {TARGET:.0%} | Lowest | Mean | Width | Wald: lowest | Mean | Width |")
     print("|---" * 8 + "|")
     for group, results in groups.items():

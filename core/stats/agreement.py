@@ -96,7 +96,7 @@ def weighted_kappa(
     if weights not in _POWERS:
         raise ValueError(f"weights must be linear or quadratic, got {weights!r}")
     table = checked(ratings, raters=2, classes=classes)
-    measure = partial(disagreement.weighted_cohen, power=_POWERS[weights])
+    measure = partial(disagreement.weighted_cohen, classes=classes, power=_POWERS[weights])
     return _estimate(measure, table, clusters, level, asymptotic=True)
 
 

@@ -51,22 +51,26 @@ def cohen(table: Integers) -> Disagreement:
     )
 
 
-def weighted_cohen(table: Integers, power: int) -> Disagreement:
+def weighted_cohen(table: Integers, classes: int, power: int) -> Disagreement:
     """As `cohen`, but a disagreement counts as the distance between the codes, to a power."""
-    used, codes = np.unique(table, return_inverse=True)
-    positions = used.astype(np.float64)
+    positions = np.arange(classes, dtype=np.float64)
     distances = np.abs(positions[:, None] - positions) ** power
-    first, second = codes.reshape(table.shape).T
+    first, second = table.astype(np.intp).T
     first_shares, second_shares = (
-        np.bincount(column, minlength=len(used)) / len(table) for column in (first, second)
+        np.bincount(column, minlength=classes) / len(table) for column in (first, second)
     )
     chance = float(first_shares @ distances @ second_shares)
     against_others = ((distances @ second_shares)[first] + (distances @ first_shares)[second]) / 2
+    # A small sample often lacks a far class, which would weigh most. So that the interval allows
+    # for it, the unused classes share one label. The value does not depend on this.
+    pooled = (first_shares + second_shares) / 2
+    unused = pooled == 0
+    pooled[unused] = 1 / (table.size * max(1, int(unused.sum())))
     fit = _linearised(
         observed=distances[first, second],
         chance=chance,
         chance_influence=2 * (against_others - chance),
-        shares=(first_shares + second_shares) / 2,
+        shares=pooled / pooled.sum(),
         labels=table.size,
     )
     return replace(fit, distances=distances)
