@@ -63,10 +63,12 @@ class DuplicateIndex:
         """By row. A score below NEAR may be too low."""
         grams = trigrams([query.outline])
         totals = np.concatenate([block.sizes for block in self._blocks]) + len(grams)
-        shared = np.concatenate([block.shared(grams) for block in self._blocks])
         scores = np.zeros(len(self._keys))
-        close = np.flatnonzero(shared > 0.49 * NEAR * totals)
-        scores[close] = overlap_score(shared[close], totals[close])
+        # A very long query is near nothing, even if it holds every trigram of a row.
+        if np.any(_may_be_near(totals - len(grams), totals)):
+            shared = np.concatenate([block.shared(grams) for block in self._blocks])
+            close = np.flatnonzero(_may_be_near(shared, totals))
+            scores[close] = overlap_score(shared[close], totals[close])
         if query.outline and len(query.letters) <= SHORT:
             rows, typos = self._misspelt(query.letters)
             scores[rows] = np.maximum(scores[rows], typo_score(typos, totals[rows]))
@@ -78,8 +80,17 @@ class DuplicateIndex:
         found = [
             hit
             for length in range(len(letters) - MAX_TYPOS, len(letters) + MAX_TYPOS + 1)
-            for hit in process.extract_iter(
-                letters, self._short.get(length, {}), scorer=OSA.distance, score_cutoff=MAX_TYPOS
+            for hit in process.extract(
+                letters,
+                self._short.get(length, {}),
+                scorer=OSA.distance,
+                score_cutoff=MAX_TYPOS,
+                limit=None,
             )
         ]
         return [row for _, _, row in found], [typos for _, typos, _ in found]
+
+
+def _may_be_near(shared: NDArray[np.intp], totals: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """A cheap bound: `overlap_score` is never above the plain share of trigrams."""
+    return 2 * shared / np.maximum(totals, 1) >= NEAR

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import regex
@@ -14,12 +15,8 @@ from db.text import searchable
 # A frame word shrinks to one private-use character, so that it weighs little.
 _SHRUNK = {word: chr(0xF0000 + at) for at, word in enumerate(SPACED + UNSPACED)}
 _PUNCTUATION = regex.compile(r"[\p{P}\p{Cc}]+")
-# Chinese has no spaces, so each character is a word. Its trigrams are then characters and pairs.
-_HAN = "\u3400-\u9fff\U00020000-\U0003ffff"
-_HAS_HAN = re.compile(f"[{_HAN}]")
-_WORD = re.compile(
-    "|".join([*sorted(UNSPACED, key=len, reverse=True), f"[{_HAN}]", f"[^ {_HAN}]+"])
-)
+_HAN = re.compile("([\u3400-\u9fff\U00020000-\U0003ffff]+)")
+_HAN_FRAME = re.compile(f"({'|'.join(sorted(UNSPACED, key=len, reverse=True))})")
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -32,13 +29,24 @@ class Wording:
 
 
 def wording(text: str) -> Wording:
-    text = searchable(text)
-    bare = _PUNCTUATION.sub(" ", text.replace("'", ""))
-    if not any(map(str.isalnum, bare)):
-        return Wording(text.replace(" ", ""), "")
-    words = _WORD.findall(bare) if _HAS_HAN.search(bare) else bare.split()
-    outline = "".join([_SHRUNK.get(word) or word + " " for word in words])
-    return Wording("".join(words), f" {outline}")
+    parts = [_reduced(text)] if _HAN.search(text) else list(map(_reduced_word, text.split()))
+    letters = "".join([letters for letters, _ in parts])
+    if not any(map(str.isalnum, letters)):
+        return Wording(searchable(text).replace(" ", ""), "")
+    return Wording(letters, " " + "".join([outline for _, outline in parts]))
+
+
+def _reduced(text: str) -> tuple[str, str]:
+    """The letters and the outline of a piece of text."""
+    bare = _PUNCTUATION.sub(" ", searchable(text).replace("'", ""))
+    words = " ".join(_HAN_FRAME.split(" ".join(_HAN.split(bare)))).split()
+    # Chinese has no spaces, so each character is a word. Trigrams are then characters and pairs.
+    outline = [_SHRUNK.get(w) or (" ".join(w) if _HAN.match(w) else w) + " " for w in words]
+    return "".join(words), "".join(outline)
+
+
+# Words recur, and normalising them is most of the work of building an index.
+_reduced_word = lru_cache(maxsize=50_000)(_reduced)
 
 
 def trigrams(outlines: Sequence[str]) -> NDArray[np.uint64]:
@@ -54,7 +62,7 @@ def trigrams(outlines: Sequence[str]) -> NDArray[np.uint64]:
     hashes |= rows[2:]
     hashes = hashes[rows[:-2] == rows[2:]]
     hashes.sort()
-    return hashes[run_starts(hashes)]
+    return np.compress(run_starts(hashes), hashes)
 
 
 def run_starts(ordered: NDArray[np.unsignedinteger]) -> NDArray[np.bool_]:
