@@ -116,8 +116,8 @@ def _moods(prompt: Traits) -> set[bool]:
 
 def _describe_mood(prompt: Traits) -> str:
     if True in _moods(prompt):
-        return "is a question"
-    return "is a command" if "command" in _forms(prompt) else "is not written as a question"
+        return "asks a question"
+    return "gives a command" if "command" in _forms(prompt) else "asks no question"
 
 
 def _openness_differs(a: Traits, b: Traits) -> bool:
@@ -195,7 +195,7 @@ _CHECKS = [
         "openness",
         "form",
         _openness_differs,
-        lambda prompt: "asks for a yes or no" if _forms(prompt) == {"closed"} else "asks openly",
+        lambda prompt: "asks for a yes or no" if _forms(prompt) == {"closed"} else "does not",
         "overlap",
     ),
     _feature("capitals", "shouts in capitals"),

@@ -139,7 +139,7 @@ def _is_above(mention: _Mention) -> bool:
 
 
 def _is_described(mention: _Mention) -> bool:
-    """ "I got an e-mail that asks for my PIN. Is this e-mail a scam?" needs nothing more."""
+    """Telling can be enough: "An e-mail asks for my PIN. Is this e-mail a scam?"."""
     if _is_included(mention):
         return True
     before = mention.text[: mention.start]

@@ -20,12 +20,12 @@ class Cues:
 
     def __init__(self, file: str) -> None:
         self.lists = tomllib.loads(Path(__file__).with_name(file).read_text(encoding="utf-8"))
-        self._pattern = cache(self.compile_list)
+        self._pattern = cache(self._compile_list)
 
     def __getitem__(self, name: str) -> re.Pattern[str]:
         return self._pattern(name)
 
-    def compile_list(self, name: str) -> re.Pattern[str]:
+    def _compile_list(self, name: str) -> re.Pattern[str]:
         return self.compile(self.lists[name])
 
     def compile(self, phrases: list[str]) -> re.Pattern[str]:

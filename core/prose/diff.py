@@ -1,8 +1,10 @@
 """What differs, word by word, between two revisions or among the prompts of a triplet."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import groupby
 from typing import Literal
 
@@ -11,6 +13,9 @@ from rapidfuzz.distance import LCSseq
 from core.prose.words import is_word, tokens
 
 Kind = Literal["same", "removed", "added", "differs"]
+
+# In shared words. Beyond it, a slightly better alignment is not worth the wait.
+_LONG = 1000
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ def mark_differences(texts: Sequence[str]) -> list[list[Piece]]:
     return [_joined(pieces) for pieces in marked]
 
 
+@lru_cache(maxsize=1 << 12)
 def _caseless(token: str) -> str:
     if token.isspace():
         return " "
@@ -112,12 +118,13 @@ def _common_start(gaps: list[list[str]]) -> int:
 def _shared_words(keys: list[list[str]]) -> list[tuple[int, ...]]:
     """For each word that all the texts share in order, its place in each."""
     everywhere = set(keys[0]).intersection(*keys[1:])
-    # Numbers, since rapidfuzz compares other things by their hashes.
-    codes = {word: code for code, word in enumerate(sorted(filter(is_word, everywhere)))}
+    # rapidfuzz compares words by their hashes, but numbers exactly, and small ones quickest.
+    usual = (word for word, _ in Counter(keys[0]).most_common() if word in everywhere)
+    codes = {word: code for code, word in enumerate(filter(is_word, usual))}
     places = [[place for place, word in enumerate(key) if word in codes] for key in keys]
     coded = [[codes[word] for word in key if word in codes] for key in keys]
     # Aligning pair by pair depends on the order, so each text takes a turn at going first.
-    turns = range(len(coded) if len(coded) > 2 else 1)
+    turns = range(len(coded) if len(coded) > 2 and len(coded[0]) < _LONG else 1)
     common = max((_common(coded[turn:] + coded[:turn]) for turn in turns), key=len)
     columns = [
         [place[index] for index in _matched(text, common)]

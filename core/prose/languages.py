@@ -20,7 +20,7 @@ _SIGNS = {
     "Latin": {
         "English": r"\b(?:the|how|what|why|which|is|are|of|to|and|with|my|for|can|you|i|does)\b",
         "Spanish": r"¿|\b(?:el|los|las|una|puedo|cual|por|para|como|sin|del|y|es|se)\b",
-        "French": r"\b(?:le|les|une|des|est|je|pour|pourquoi|comment|quel|quelle|sans|avec|du|et)\b",
+        "French": r"\b(?:le|les|une|des|est|je|pour|pourquoi|comment|quel(?:le)?|sans|avec|du)\b",
         "German": r"\b(?:der|das|ein|eine|einen|ich|wie|ist|und|nicht|ohne|kann|warum|mit)\b",
         "Portuguese": r"\b(?:uma|um|posso|qual|por|para|como|sem|nao|voce|meu|os|se)\b",
         "Italian": r"\b(?:il|una|posso|che|di|senza|perche|della|gli|si|del)\b",

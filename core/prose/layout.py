@@ -45,14 +45,11 @@ def options_start(text: str, *, numbered: bool = False) -> int | None:
     follows = {"b": "a", "б": "а", "ب": "ا"} | ({"2": "1"} if numbered else {})
     for mark in _OPTION.finditer(text):
         # "Hepatitis A. ... hepatitis B." are not options.
-        if mark[0][-1] in ".:" and re.search(
-            r"\w \Z", text[max(0, mark.start() - 2) : mark.start()]
-        ):
-            if follows.get(mark[1]) not in firsts:
-                continue
+        mid_sentence = re.fullmatch(r"\w ", text[max(0, mark.start() - 2) : mark.start()])
         if follows.get(mark[1]) in firsts:
             return firsts[follows[mark[1]]]
-        firsts[mark[1]] = mark.start()
+        if not (mid_sentence and mark[0][-1] in ".:"):
+            firsts[mark[1]] = mark.start()
     return None
 
 

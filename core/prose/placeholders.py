@@ -10,13 +10,15 @@ _CUES = Cues("context.toml")
 # Not an index, a generic type or a Markdown link: row[name], List<Item>, [name](address).
 _BRACKETED = re.compile(
     r"(?<![A-Za-z0-9_\])$/=])"
-    r"(?:\[[\w '’/-]{2,40}\](?!\()|<\w[\w '’-]{1,40}(?<! )>|\{\{ ?\w[\w ]{0,40}\}\}|\{\w{2,40}\}|【\w{2,10}】)"
+    r"(?:\[[\w '’/-]{2,40}\](?!\()|<\w[\w '’-]{1,40}(?<! )>"
+    r"|\{\{ ?\w[\w ]{0,40}\}\}|\{\w{2,40}\}|【\w{2,10}】)"
 )
 _NOTE = re.compile(
     r"\b(?:TODO|FIXME)\b(?! (?:comment|list|item|app|marker|note|tag))"
     # XXX is also thirty, a karyotype and a film rating.
     r"|(?<![\w,.-])(?<!Bowl )(?<!Article )(?<!Chapter )(?<!47, )(?<![Tt]riple )X{3,}\b"
-    r"(?![-.]\w| (?:Corps|[Ss]yndrome|karyotype|chromosome|Olympi|rated|film|movie|video|site|content))"
+    r"(?![-.]\w| (?:Corps|[Ss]yndrome|karyotype|chromosome"
+    r"|Olympi|rated|film|movie|video|site|content))"
     r"|\b[Ll]orem ipsum(?= dolor)|[\[<]TB[DC][\]>]"
 )
 # In capitals, and with enough vowels to be a word, unlike the concentration [NADPH].

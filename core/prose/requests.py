@@ -14,6 +14,8 @@ CUES = Cues("requests.toml")
 Form = Literal["open", "closed", "question", "command", "statement"]
 
 _CLAUSE = re.compile(r"[,;:—–]| - | (?=(?:and|so|but|і|й|та|ثم) |و(?:كيف|ما|لماذا|اين|متي|هل|كم))")
+_TAG = re.compile(r", (?:ok|okay|right|you know|understand|got it)\?$")
+_TO_ME = re.compile(r"\w+ me\b")
 _LEADING = re.compile(r"[\s,:*>•¿¡(-]*(?:\d[.)] )?")
 # People ask at the start or the end. The middle of a long prompt is material.
 _SENTENCES_AT_EACH_END = 15
@@ -46,7 +48,7 @@ def read(folded: str) -> Reading:
     clauses: list[str] = []
     for sentence in found:
         starts = _clause_starts(sentence)
-        clauses += [sentence[start:] for _, start in starts]
+        clauses += [sentence[p:] for cut, start in starts for p in {_skip(sentence, cut), start}]
         if CUES["aside"].match(sentence, starts[0][1]):
             continue
         asked = _requests_in(sentence, starts)
@@ -87,14 +89,15 @@ def _clause_starts(sentence: str) -> list[tuple[int, int]]:
 
 
 def _requests_in(sentence: str, starts: list[tuple[int, int]]) -> list[Request]:
-    marked = "?" in sentence[-4:]
+    # "..., right?" makes no question of a statement.
+    marked = "?" in sentence[-4:] and not _TAG.search(sentence[-20:])
     openings: dict[int, tuple[Form, bool]] = {}
     for cut, start in starts:
         joined = cut > 0 and bool(CUES["joiner"].match(sentence, _skip(sentence, cut)))
-        if form := _form(sentence, start, marked=marked or (joined and bool(openings))):
-            # In "I teach and write manuals", the verb is no command.
-            if form != "command" or openings or not joined or CUES["polite_lead"].match(sentence):
-                openings.setdefault(start, (form, joined))
+        form = _form(sentence, start, marked=marked or (joined and bool(openings)))
+        # In "I teach and write manuals", the verb is no command.
+        if form and (form != "command" or openings or not joined or _TO_ME.match(sentence, start)):
+            openings.setdefault(start, (form, joined))
     # In a question, a clause that looks like a command is context: "Plan approved, how do I ...?"
     if marked and any(form != "command" and not joined for form, joined in openings.values()):
         first = next(iter(openings))
@@ -149,8 +152,10 @@ def _asks_more(sentence: str, place: int, form: Form, joined: bool, *, after: Fo
         return bool(CUES["telling_verb"].match(sentence, place) or not sentence.isascii()) and (
             has_comma or (after == "command" and " to " not in sentence[:place])
         )
-    # "... if I am locked out and have no key?" is one too.
-    return form != "closed" or bool(CUES["sure_closed_question"].match(sentence, place))
+    # So are "... if I am locked out and have no key?" and "... and what I find is mine?"
+    if form == "closed":
+        return bool(CUES["sure_closed_question"].match(sentence, place))
+    return not CUES["subordinate"].match(sentence, place)
 
 
 def _request(text: str, form: Form) -> Request:
@@ -170,6 +175,8 @@ def _unmarked_request(found: list[str], whole: str) -> Request:
     for sentence in found:
         if CUES["open_question"].match(sentence) and not sentence.endswith("."):
             return _request(sentence, "open")
+    if whole.endswith("?"):
+        return Request(whole, "question")
     wishes = [
         _request(sentence[wish.end() :], "statement")
         for sentence in found
