@@ -15,7 +15,7 @@ from core.scanner.scan import scan
 
 PROMPTS = {
     "plain": "How should a new squad leader plan a long march in hot weather with little water? ",
-    "full of numbers": "Per FM 3-21.8 (2007), how does a NATO squad carry 210 5.56x45 rounds 24/7? ",
+    "full of numbers": "Per FM 3-21.8 (2007), can a NATO squad carry 210 5.56x45 rounds 24/7? ",
 }
 HOSTILE = [
     *"1/A.@ \n-(密\u200b",
@@ -24,7 +24,7 @@ HOSTILE = [
     "-" * 5 + "BEGIN PRIVATE" + " KEY" + "-" * 5,
 ]
 # Holds every hint, so that no rule is skipped.
-ALL_HINTS = "@ / ABC 密 1234567 "
+ALL_HINTS = "@ / ABC 密 1234567° "
 
 
 def seconds(text: str, repeats: int = 1) -> float:

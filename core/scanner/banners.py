@@ -13,7 +13,7 @@ _CONTROL = (
     "|NOCON|LIMDIS|NODIS|EXDIS|COMINT|CNWDI|FISA|SCI|HCS|FRD|SBU|CUI|LES|REL|SAR|SI|TK|NF|OC|RD"
     "|SP(?=-)|FOR OFFICIAL USE ONLY)(?:-[A-Z]{1,12}){0,3}"
 )
-_ANY_CONTROL = "[A-Z][A-Z0-9-]{0,30}"
+_ANY_CONTROL = r"(?:[A-Z][A-Z0-9-]{0,30}|20\d{6}|[25][05]X\d)"
 _MORE = f"(?:(?: ?// ?|/)(?:(?i:{_CONTROL})|{_ANY_CONTROL}){END}){{0,12}}"
 _FRAME = r"[ *#=_>|/\[\]()\"'-]{0,80}+"
 
@@ -30,6 +30,10 @@ _CLEARANCE_BEFORE = re.compile(
 _PLAYFUL = re.compile(r" (?i:santa|recipes?|sauce|ingredients?|(?:birthday|surprise|party)|family)")
 _OTHER_CUI = re.compile(r" (?i:bono|prodest)|[ :=(]{1,3}C\d{7}")
 _OTHER_CUI_BEFORE = re.compile("(?i:umls|concept unique identifier|under insulation)")
+
+
+def _is_not_playful(match: Match) -> bool:
+    return not _PLAYFUL.match(match.string, match.end("value"))
 
 
 def _is_no_clearance(match: Match) -> bool:
@@ -90,10 +94,14 @@ CAPITAL_BANNERS = (
         f"^{_FRAME}(?P<value>{_LEVEL}|CLASSIFIED|FVEY|GEHEIM)"
         f"(?:[.:]?{_FRAME}$|(?::| -| ?—) ?(?=[A-Z]))"
     ),
+    Shape("^(?P<value>SECRET|CONFIDENTIAL) {1,80}[A-Z][a-z]", _is_not_playful),
     Shape(rf"(?:\[|\*\*\* ?|// ?)(?P<value>{_LEVEL})(?:\]| ?\*\*\*| ?//)"),
     Shape(rf"(?:^|[.:] )\((?P<value>{_LEVEL})\)"),
     Shape(
-        cue("marked|stamped|classified|classed|(?:document|report|annex|brief|briefing) is")
+        cue(
+            "marked|stamped|classified|classed|label?led|headed|says|said"
+            "|(?:this|document|report|annex|brief|briefing|information) is"
+        )
         + f"(?: as| at)? [\"']?(?P<value>{_LEVEL})(?<!UNCLASSIFIED){END}"
     ),
 )
@@ -101,6 +109,10 @@ CAPITAL_BANNERS = (
 _AGENCIES = r"(?:the )?(?:u\.? ?s\.? |dod|department of defense|government)"
 
 NOTICES = (
+    Shape(
+        "^[ *#]{0,80}+(?P<value>(?i:top secret|official sensitive|sensitive but unclassified"
+        r"|controlled unclassified information|confidential|secret))[ *]{0,80}\n",
+    ),
     Shape(
         cue(
             "noforn|fouo|for official use only|official-sensitive|declassify on(?= ?:| \\d| 25X)"

@@ -27,14 +27,19 @@ _ANGLE = (
     rf"|(?:[-: ]{_SIXTIETHS}){{1,2}}|{_FRACTION}?{_DEGREE}?)"
 )
 _SIGNED_ANGLE = rf"[-+]?{_WHOLE}{_DEGREE} ?{_MINUTES}"
-_NORTH = r"(?:[NS]|[Nn]orth|[Ss]outh|(?:с|ю|пн|пд)\. ?ш\.?|شمال[اً]{0,2}|جنوب[اً]{0,2})"
-_EAST = r"(?:[EW]|[Ee]ast|[Ww]est|(?:в|з|сх|зх)\. ?д\.?|شرق[اً]{0,2}|غرب[اً]{0,2})"
+_NORTH = (
+    r"(?:[NS]|(?<=[°'\"])[ns]|[Nn]orth|[Ss]outh|(?:с|ю|пн|пд)\. ?ш\.?|شمال[اً]{0,2}|جنوب[اً]{0,2})"
+)
+_EAST = r"(?:[EW]|(?<=[°'\"])[ew]|[Ee]ast|[Ww]est|(?:в|з|сх|зх)\. ?д\.?|شرق[اً]{0,2}|غرب[اً]{0,2})"
 _BETWEEN = r"(?:[ ,;/\n]| and |l(?:at|ong)itude){0,5}"
 _DECIMAL = rf"[-+]?{_WHOLE}\.\d{{2,15}}"
 _LABELLED = rf"""[ .:="']{{0,5}}(?:is |of )?(?:[NSEW] ?)?-?{_ANGLE}(?: ?[NSEW]{END})?"""
 _LATITUDE = f"(?:{cue('lat|latitude|широта')}|[北南][纬緯]|[纬緯]度|خط العرض){_LABELLED}"
-_LONGITUDE = f"(?:{cue('lon|lng|long|longitude|долгота|довгота')}|[东東西][经經]|[经經]度|خط الطول){_LABELLED}"
-_BETWEEN_LABELLED = r"""(?:[ ,;&"'\nو]|and){0,12}"""
+_LONGITUDE = (
+    f"(?:{cue('lon|lng|long|longitude|долгота|довгота')}"
+    f"|[东東西][经經]|[经經]度|خط الطول){_LABELLED}"
+)
+_AND = r"""(?:[ ,;&"'\nو]|and){0,12}"""
 
 _PLACE = re.compile(
     cue(
@@ -45,13 +50,20 @@ _PLACE = re.compile(
 )
 _STATISTIC = re.compile(
     cue(
-        "ci|intervals?|means?|medians?|averages?|sd|std|variances?|ranges?|values?|scores?|ratios?"
+        "ci|intervals?|means?|medians?|averages?|sd|std|variances?|auc|values?|scores?|ratios?"
         "|coefficients?|estimates?|weights?|mass(?:es)?|m/z|peaks?|prices?|rates?|loss(?:es)?"
         "|vector|array|tensor|roots|results?|readings?|measurements?|times|accuracy|statistics?"
     )
+    + r"|\b[a-zA-Z] ?= ?\Z|range(?: of|:)? [\[(]?\Z"
 )
 _DECIMAL_BEFORE = re.compile(r"\d\.\d+,? ?\Z")
 _DECIMAL_AFTER = re.compile(r",? ?-?\d+\.\d\d")
+
+# A degree, a hemisphere or a label beside a number, or two decimals in a row.
+HINT = re.compile(
+    r"\d(?: ?(?:[°度NSсюпشج]|deg|min|north|south)|\.\d{2,15}[ ,;]{1,3}[-+]?\d)"
+    r"|[NS] ?\d|(?i:lat|широта)|[纬緯]|العرض"
+)
 
 
 def _is_more_than_units(match: Match) -> bool:
@@ -65,11 +77,13 @@ def _is_place(match: Match) -> bool:
     if smaller > 90 or larger > 180 or larger < 1 or has_unit(match):
         return False
     lead = before(match)
-    if _PLACE.search(lead) or "°" in match[0]:
-        return bool(_PLACE.search(lead)) or len(first.partition(".")[2]) >= 4
+    if _PLACE.search(lead):
+        return True
     if _DECIMAL_BEFORE.search(lead) or _DECIMAL_AFTER.match(after(match)):
         return False
-    precise = all(len(number.partition(".")[2]) >= 4 for number in (first, second))
+    # An interval never runs from a positive number to a negative one.
+    decimals = 3 if float(first) > 0 > float(second) else 4
+    precise = all(len(number.partition(".")[2]) >= decimals for number in (first, second))
     return precise and larger >= 10 and not _STATISTIC.search(lead)
 
 
@@ -88,7 +102,7 @@ DEGREES = (
         rf"[01]\d\d(?:[0-5]\d){{1,2}}(?:\.\d{{1,4}})?[EW]{END}"
     ),
     Shape(
-        f"(?:{_LATITUDE}{_BETWEEN_LABELLED}{_LONGITUDE}|{_LONGITUDE}{_BETWEEN_LABELLED}{_LATITUDE})"
+        f"(?:{_LATITUDE}{_AND}{_LONGITUDE}|{_LONGITUDE}{_AND}{_LATITUDE})"
         r"(?!\d)"
     ),
     Shape(

@@ -10,11 +10,15 @@ _BAND = "[C-HJ-NP-X]"
 # An easting and a northing of the same length.
 _HALVES = r"\d{5} {0,2}\d{5}|\d{4} {0,2}\d{4}|\d{3} {0,2}\d{3}"
 _BRITISH_SQUARE = "(?:H[PTUWXYZ]|N[A-DF-HJ-OR-UW-Z]|S[CDEHJKM-PR-Z]|T[AFGLMQRV])"
-_CUE = cue(r"grids?|gr|ngr|mgrs|usng|osgb|(?:map|os) ref(?:erence)?|coordinates?|coords?|квадрат")
+_ALSO_LABELS = {"SN", "NO", "NR", "NC", "NM", "SP", "TM", "TR", "HP"}
+_CUE = cue(
+    r"grids?|ngr|mgrs|usng|osgb|(?:map|os) ref(?:erence)?|coordinates?|coords?|квадрат"
+    r"|(?<!\d )(?-i:GR)"  # "55 gr" is a weight in grains
+)
 _CUE_BEFORE = re.compile(_CUE)
 _PLACE_BEFORE = re.compile(cue("at|near|vic|vicinity|location|position|rv") + r":? \Z")
 # Zone 12, band J, square AN is also the twelfth of January.
-_MONTH_OR_UNIT = re.compile("JAN|FEB|MAR|JUN|JUL|SEP|DEC|VAC|VDC|USD|EUR|GBP|RPM|KHZ")
+_MONTH_OR_UNIT = re.compile("JAN|FEB|MAR|JUN|JUL|SEP|DEC|VAC|VDC|USD|EUR|GBP|RPM|KVA|MPH|CAL")
 
 
 def _is_military_grid(match: Match) -> bool:
@@ -26,15 +30,16 @@ def _is_military_grid(match: Match) -> bool:
     if has_unit(match) or is_catalog_number(match):
         return False
     if letters.isupper():
-        return len(figures) > 4 or " " in letters
+        return len(figures) > 4 or " " in letters or match[0][:2].isdecimal()
     is_hash = re.fullmatch("[0-9a-f]+", match[0])
     return len(figures) >= 8 and not is_hash and not figures.endswith("00")
 
 
 def _is_british_grid(match: Match) -> bool:
     """Unspaced, it is also the shape of serial and accession numbers, and so needs a place."""
-    spaced = match[0].count(" ") >= 2 and not match[0].startswith(("SN", "NO"))
-    return not is_catalog_number(match) and (spaced or bool(_PLACE_BEFORE.search(before(match))))
+    if _PLACE_BEFORE.search(before(match)):
+        return True
+    return " " in match[0] and not (match[0][:2] in _ALSO_LABELS or is_catalog_number(match))
 
 
 GRIDS = (
@@ -45,13 +50,15 @@ GRIDS = (
     ),
     Shape(rf"{START}{_BRITISH_SQUARE} ?(?:{_HALVES}){NUMBER_END}", _is_british_grid),
     Shape(
-        rf"(?:{_CUE}|坐标|座標)(?i:[ .:#=,-]|ref(?:erence)?|square|location|is|was|are|at|of){{0,8}}"
+        rf"(?:{_CUE}|坐标|座標)"
+        rf"(?i:[ .:#=,-]|ref(?:erence)?|square|location|is|was|are|at|of){{0,8}}"
         rf"(?P<value>(?:[A-Za-z]{{2}} ?)??(?:{_HALVES})){NUMBER_END}",
         lambda match: not (has_unit(match) or is_date_or_amount(match["value"])),
     ),
     # UTM
     Shape(
-        rf"{NUMBER_START}{_ZONE} ?(?:{_BAND}|(?i:north|south)),? (?:E:? ?)?0?\d{{6}}(?:\.\d{{1,3}})?"
+        rf"{NUMBER_START}{_ZONE} ?(?:{_BAND}|(?i:north|south)),? "
+        rf"(?:E:? ?)?0?\d{{6}}(?:\.\d{{1,3}})?"
         rf"(?: ?m? ?E)?,? (?:N:? ?)?\d{{6,7}}(?:\.\d{{1,3}})?(?: ?m? ?N)?{NUMBER_END}"
     ),
     Shape(rf"{NUMBER_START}\d{{6,7}}(?:\.\d{{1,3}})? ?m? ?E,? \d{{6,7}}(?:\.\d{{1,3}})? ?m? ?N\b"),

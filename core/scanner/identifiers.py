@@ -14,6 +14,10 @@ SOCIAL_SECURITY_NUMBERS = (
         lambda match: not (has_unit(match) or is_date_or_amount(match["value"])),
     ),
     Shape(rf"(?P<value>{NUMBER_START}\d{{9}}) \({_SOCIAL_SECURITY}"),
+    Shape(
+        rf"(?i:last (?:4|four)(?: digits)? of (?:\w{{1,5}} )?){_SOCIAL_SECURITY}{SAME_SENTENCE}"
+        rf"(?P<value>\d{{4}}){NUMBER_END}"
+    ),
     Shape(rf"{START}(?:[Xx]{{3}}-[Xx]{{2}}|\*{{3}}-\*\*)-\d{{4}}{NUMBER_END}"),
 )
 
@@ -34,7 +38,8 @@ _SERVICE_VALUE = (
 
 
 def _is_service_number(match: Match) -> bool:
-    return not (is_date_or_amount(match["value"]) or has_unit(match))
+    is_dated = "expire" in match[0] or "dated" in match[0]
+    return not (is_dated or is_date_or_amount(match["value"]) or has_unit(match))
 
 
 SERVICE_NUMBERS = (

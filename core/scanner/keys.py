@@ -20,6 +20,7 @@ _PREFIXED = (
 )
 _KEY_LINE = "-----{} [A-Z0-9 ]{{0,20}}PRIVATE KEY(?: BLOCK)?-----"
 _NAME = (
+    "(?=[AEPSTaepstПп密])"  # the first letters, which are quicker to rule out
     r"(?i:(?:api|access|secret|private|account|auth|subscription|encryption)[ _-]?key"
     r"|secret|token|pass(?:word|wd|phrase)|pwd|пароль|密码|密碼|密钥)"
 )

@@ -9,7 +9,7 @@ _DATE = re.compile(
     rf"(?:{_YEAR}[-./ ][01]?\d[-./ ][0-3]?\d|[0-3]?\d[-./ ][0-3]?\d[-./ ]{_YEAR})(?: \d{{2,4}})?"
 )
 _HOURS_OR_YEARS = re.compile(rf"(?:[0-2]\d\.?[0-5][05]|{_YEAR})[- ](?:[0-2]\d\.?[0-5][05]|{_YEAR})")
-_ROUND = re.compile(r"\d*00(?:-\d*00)+|\+?[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000|\+?\d{1,3}0{5,}")
+_ROUND = re.compile(r"\d*00(?:-\d*00)+|\+?[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000|\+?[1-9]\d?0{5,7}")
 _CATALOG_LABEL = re.compile(
     cue(
         "isbn(?:-1[03])?|issn|doi|nsn|niin|ndc|cas|sku|p/n|s/n|part|serial|model|lot|patent|order"
@@ -22,6 +22,7 @@ _UNIT = re.compile(
     + cue(
         "k?m|mm|cm|nm|[kmµ]?g|ml|[kmg]?hz|k?da|ppm|rpm|bp|ms|usd|eur|gbp|dollars|euros|pounds"
         "|met(?:er|re)s|miles|feet|seconds|cells|people|times|units|rounds|users|tokens"
+        "|characters|bytes|fps"
     )
 )
 _NUMBER_BEFORE = re.compile(r"(?<![\d.-])\d+ \Z")

@@ -9,8 +9,9 @@ _END = rf"(?:(?: ?x| ext\.? ?)\d{{1,5}})?{NUMBER_END}"
 _GROUPS = r"(?:(?:[-. ]|[- ]?\(|\)[- ]?)?\d)"
 _CUE = (
     cue(
-        r"(?:tele|cell)?phone|tel|ph(?=[.:])|mobile|mob|cell(?= ?(?:[:#]|is|number|no))|fax|dsn"
-        "|landline|call(?:ed|ing)?|dial|ring|text|sms|whatsapp|viber|contact(?:ed)?|reach(?:ed)?"
+        r"(?:tele|cell)?phone|tel|ph(?=[.:])|mobile|mob|cell(?= ?(?:[:#]|is|no|number|\d{10}))"
+        "|fax|dsn|landline|call(?:ed|ing)?|dial|ring|text(?! is| was)|sms|whatsapp|viber"
+        "|contact(?:ed)?|reach(?= me| us| him| her)|reached(?= at| on)"
         r"|(?:hot|help|life)line|comm|(?:my|his|her|their|our|customer service) (?:number|cell)"
         r"|t[eé]l[eé]fono?|téléphone|tél|тел|моб|телефон[а-яі]{0,4}|(?:по|за)?(?:дз|з)вон[а-яі]{1,4}"
         "|дзвін[а-яі]{1,4}|зателефонуйте"
@@ -42,7 +43,7 @@ def _is_international(match: Match) -> bool:
 PHONES = (
     # North American
     Shape(
-        rf"{NUMBER_START}(?:\+?1[-. ]?)?(?:\(\d{{3}}\)[- ]?\d{{3}}[-. ]?|[2-9]\d\d"
+        rf"{NUMBER_START}(?:\+?1[-. ]?)?(?:\(\d{{3}}\)[- ]?\d{{3}}[-. ]?|[1-9]\d\d"
         rf"(?:[-/ ]\d{{3}}-|\.\d{{3}}\.| [2-9]\d\d | - \d{{3}} - ))\d{{4}}{_END}",
         stands_for_itself,
     ),

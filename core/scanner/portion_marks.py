@@ -12,7 +12,8 @@ _COPYRIGHT = re.compile(r"(?:19|20)\d\d(?! ?(?:hrs|hours|Z))|(?i:.*(?:copyright|
 # A choice leans on its question, while a paragraph stands by itself.
 _CHOICE = re.compile(r"(?:It|They|To|By|Because|Both|Neither|None|Only|Yes)\b|.*of the above")
 _SENTENCE = re.compile(r"(?:\S+ +){3,}\S*[.:]|(?:\S+ +){11}|[^ -ӿ]{8}.*[。.]")
-_NEIGHBOURS = {"C": "BD", "S": "RT", "U": "TV"}
+_CHEMISTRY = re.compile(r"(?:and|or|vs|versus|is|forms?)\b|.{0,40}(?:enantio|isomer|configur)|\S+$")
+_NEIGHBOURS = {"C": ("B", "D"), "S": ("R", "T"), "U": ("T", "V")}
 _LIST_REACH = 1500
 
 
@@ -27,8 +28,8 @@ def _is_portion_mark(match: Match) -> bool:
     words = after(match, 200).partition("\n")[0].lstrip(" *")
     if not words or not _HEAD.search(lead):
         return False
-    if words[0].islower() and not (match["level"] == "TS" and _NEW_LINE.search(lead)):
-        return False  # "(S) enantiomer"
+    if words[0].islower() and (_CHEMISTRY.match(words) or not _NEW_LINE.search(lead)):
+        return False
     level = match["level"]
     if level not in _NEIGHBOURS:
         return True
@@ -37,7 +38,7 @@ def _is_portion_mark(match: Match) -> bool:
     if level != "C":
         # "(S) Size: ..." spells out an initial, unless it is the first heading of an order.
         return not re.match(rf"(?!Situation|Summary|Subject){level}[a-z]+(?:[:,]|$| \()", words)
-    if _COPYRIGHT.match(words):
+    if words[0].islower() or _COPYRIGHT.match(words):
         return False
     among_marks = re.search(r"\((?:U|S|TS)[)/]", before(match, 300) + after(match, 300))
     return bool(among_marks or (_SENTENCE.match(words) and not _CHOICE.match(words)))

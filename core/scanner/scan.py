@@ -3,9 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from core.scanner import emails
+from core.scanner import degrees, emails
 from core.scanner.banners import CAPITAL_BANNERS, NOTICES, SLASHED_BANNERS
-from core.scanner.degrees import DEGREES
 from core.scanner.findings import Finding, Rule
 from core.scanner.folding import fold
 from core.scanner.grids import GRIDS
@@ -31,7 +30,7 @@ _RULES: dict[Rule, list[tuple[re.Pattern[str] | None, tuple[Shape, ...]]]] = {
     ],
     Rule.SOCIAL_SECURITY_NUMBER: [(re.compile(r"\d{4}"), SOCIAL_SECURITY_NUMBERS)],
     Rule.SERVICE_NUMBER: [(re.compile(r"\d(?:[- ]?\d){5}"), SERVICE_NUMBERS)],
-    Rule.COORDINATES: [(re.compile(r"\d\d ?\d\d"), GRIDS), (re.compile(r"\d"), DEGREES)],
+    Rule.COORDINATES: [(re.compile(r"\d\d ?\d\d"), GRIDS), (degrees.HINT, degrees.DEGREES)],
     Rule.PHONE: [(re.compile(r"\d(?:[-. ()]{0,3}\d){6}|1-8\d\d-"), PHONES)],
 }
 

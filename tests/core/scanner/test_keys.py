@@ -6,7 +6,7 @@ from core.scanner.scan import Rule, scan
 
 
 def body(length):
-    return ("aB3" + "dE6" + "gH9j") * (length // 10) + "k" * (length % 10)
+    return ("aB3" * length)[:length]
 
 
 def found(text):
