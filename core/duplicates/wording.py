@@ -15,6 +15,7 @@ from db.text import searchable
 # A frame word shrinks to one private-use character, so that it weighs little.
 _SHRUNK = {word: chr(0xF0000 + at) for at, word in enumerate(SPACED + UNSPACED)}
 _PUNCTUATION = regex.compile(r"[\p{P}\p{Cc}]+")
+_ASCII_PUNCTUATION = {code: _PUNCTUATION.sub(" ", chr(code)) for code in range(128)}
 _HAN = re.compile("([\u3400-\u9fff\U00020000-\U0003ffff]+)")
 _HAN_FRAME = re.compile(f"({'|'.join(sorted(UNSPACED, key=len, reverse=True))})")
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
@@ -29,7 +30,8 @@ class Wording:
 
 
 def wording(text: str) -> Wording:
-    parts = [_reduced(text)] if _HAN.search(text) else list(map(_reduced_word, text.split()))
+    whole = text.isascii() or _HAN.search(text)
+    parts = [_reduced(text)] if whole else list(map(_reduced_word, text.split()))
     letters = "".join([letters for letters, _ in parts])
     if not any(map(str.isalnum, letters)):
         return Wording(searchable(text).replace(" ", ""), "")
@@ -38,14 +40,23 @@ def wording(text: str) -> Wording:
 
 def _reduced(text: str) -> tuple[str, str]:
     """The letters and the outline of a piece of text."""
-    bare = _PUNCTUATION.sub(" ", searchable(text).replace("'", ""))
-    words = " ".join(_HAN_FRAME.split(" ".join(_HAN.split(bare)))).split()
-    # Chinese has no spaces, so each character is a word. Trigrams are then characters and pairs.
-    outline = [_SHRUNK.get(w) or (" ".join(w) if _HAN.match(w) else w) + " " for w in words]
-    return "".join(words), "".join(outline)
+    text = searchable(text).replace("'", "")
+    if text.isascii():
+        words = text.translate(_ASCII_PUNCTUATION).split()
+    else:
+        words = _PUNCTUATION.sub(" ", text).split()
+        if _HAN.search(text):
+            words = _han_words(" ".join(words))
+    return "".join(words), "".join([_SHRUNK.get(word) or word + " " for word in words])
 
 
-# Words recur, and normalising them is most of the work of building an index.
+def _han_words(text: str) -> list[str]:
+    """Spaces go between characters, but for frame words. Trigrams are then characters and pairs."""
+    pieces = " ".join(_HAN_FRAME.split(" ".join(_HAN.split(text)))).split()
+    return [p if p in _SHRUNK or not _HAN.match(p) else " ".join(p) for p in pieces]
+
+
+# Beyond ASCII, normalising is most of the work of building an index, and words recur.
 _reduced_word = lru_cache(maxsize=50_000)(_reduced)
 
 
