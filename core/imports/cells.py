@@ -1,0 +1,83 @@
+"""How an item's fields are written in the cells of a sheet, and read back."""
+
+import json
+import re
+from collections.abc import Sequence
+
+from core.items.content import LETTERS, Content, as_text
+from core.names import folded
+
+# Apostrophes before the sign count too, so that taking one away always gives the text back.
+_FORMULA = re.compile(r"'*[-=+@\t\r＝＋－＠]")
+_XLSX_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
+_LETTERED = re.compile(r"\(?(?P<letter>[A-Za-z])(?:[.):]\s+(?P<text>.+)|[.):]?)")
+_SPECIES = re.compile(r"[A-Z]\. [a-z]{6,}")
+
+
+def cell_of(content: Content, field: str) -> str:
+    return "\n".join(content.choices) if field == "choices" else as_text(content, field)
+
+
+def looks_like_formula(text: str) -> bool:
+    return bool(_FORMULA.match(text))
+
+
+def guarded(text: str) -> str:
+    """For CSV, which has no other way to say that a cell is text."""
+    return f"'{text}" if looks_like_formula(text) else text
+
+
+def unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and looks_like_formula(cell) else cell
+
+
+def same_cell(one: str, other: str) -> bool:
+    """Equal but for what saving a sheet in another format or program does to a cell."""
+    return one == other or _bare(one) == _bare(other)
+
+
+def _bare(cell: str) -> str:
+    cell = _XLSX_ESCAPE.sub(lambda code: chr(int(code[1], 16)), cell.replace("x005F_", ""))
+    cell = cell.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd").strip()
+    return cell.lstrip("'") if looks_like_formula(cell) else cell
+
+
+def entries_in(cell: str) -> tuple[str, ...]:
+    """One to a line, or a list as JSON and Parquet files have it."""
+    if cell.startswith("["):
+        try:
+            listed = json.loads(cell, parse_int=str, parse_float=str)
+        except (ValueError, RecursionError):
+            listed = None
+        # `[12]` alone is likelier to be a citation.
+        if isinstance(listed, list) and not cell.strip("[]").isdecimal():
+            texts = tuple(entry for entry in listed if isinstance(entry, str))
+            if len(texts) == len(listed):
+                return texts
+    return tuple(line.strip() for line in cell.split("\n") if line.strip())
+
+
+def without_letters(choices: Sequence[str]) -> tuple[str, ...]:
+    """People type `A. ` before each choice. `A. baumannii` above `B. subtilis` is no lettering."""
+    found = [match for choice in choices if (match := _LETTERED.fullmatch(choice))]
+    letters = tuple(match["letter"].upper() for match in found if match["text"])
+    is_lettered = len(choices) > 1 and letters == LETTERS[: len(choices)]
+    if is_lettered and not all(map(_SPECIES.fullmatch, choices)):
+        return tuple(match["text"] for match in found)
+    return tuple(choices)
+
+
+def key_letter(cell: str, choices: Sequence[str]) -> str | None:
+    """The letter that the cell gives, or that of the choice that it spells. None for neither."""
+    text = " ".join(cell.split())
+    if not text or text.upper() in LETTERS[: len(choices)]:
+        return text.upper()
+    lettered = list(zip(LETTERS, choices, strict=False))
+    for spelling in (str, folded):
+        spelt = [letter for letter, choice in lettered if spelling(choice) == spelling(text)]
+        if len(spelt) == 1:
+            return spelt[0]
+    match = _LETTERED.fullmatch(text)
+    if match and (not match["text"] or (match["letter"].upper(), match["text"]) in lettered):
+        return match["letter"].upper()
+    return None
