@@ -42,10 +42,12 @@ def set_review_rules(
             raise InvalidInput(f"Ask for 1 to {MOST_APPROVALS} approvals, not {approvals_needed}.")
         seen = seen or now
         row = db.get_one(Project, project_id)
-        row.approvals_needed = _to_keep(
+        row.approvals_needed = value_to_keep(
             "the approvals needed", seen.approvals_needed, approvals_needed, now.approvals_needed
         )
-        row.self_review = _to_keep("self-review", seen.self_review, self_review, now.self_review)
+        row.self_review = value_to_keep(
+            "self-review", seen.self_review, self_review, now.self_review
+        )
         db.flush()
         changed = get_project(db, project_id)
         tally(db, changed)
@@ -68,12 +70,12 @@ def set_guidance(
         seen = seen or now
         row = db.get_one(Project, project_id)
         typed = _checked(guidelines, "the guidelines", LONGEST_GUIDELINES)
-        row.guidelines = _to_keep("the guidelines", seen.guidelines, typed, now.guidelines)
+        row.guidelines = value_to_keep("the guidelines", seen.guidelines, typed, now.guidelines)
         meanings = {tier.value: meaning for tier, meaning in now.tier_meanings.items()}
         for tier, meaning in tier_meanings.items():
             what = f"the meaning of {tier}"
             typed = _checked(" ".join(meaning.split()), what, LONGEST_MEANING)
-            meanings[tier] = _to_keep(
+            meanings[tier] = value_to_keep(
                 what, seen.tier_meanings[tier], typed, now.tier_meanings[tier]
             )
         row.tier_meanings = meanings
@@ -110,7 +112,8 @@ def _checked(text: str, what: str, longest: int) -> str:
     return text
 
 
-def _to_keep(what: str, seen: Value, typed: Value, stored: Value) -> Value:
+def value_to_keep(what: str, seen: Value, typed: Value, stored: Value) -> Value:
+    """For a field that showed `seen`, was sent back as `typed`, and now holds `stored`."""
     if typed == seen:
         return stored
     if stored not in (seen, typed):

@@ -10,6 +10,7 @@ from core.items.tiers import MEANINGS
 from core.names import clean_name, folded
 from core.phrases import some_of
 from core.rubrics.rubric import Rubric, built_in_definition, current_rubric
+from core.templates.template import built_in_template, start_from
 from core.workspace import Workspace
 from db.enums import Role, Tier
 from db.tables import Project, RubricVersion
@@ -47,7 +48,16 @@ def _view(db: Session, project: Project) -> ProjectView:
     )
 
 
-def insert_project(db: Session, name: str, rubric: str, *, simulated: bool = False) -> ProjectView:
+def check_new_project(name: str, rubric: str, template: str) -> None:
+    """Raises what making it would, as far as that needs no workspace."""
+    clean_name(name, "project's name")
+    built_in_definition(rubric)
+    built_in_template(template)
+
+
+def insert_project(
+    db: Session, name: str, rubric: str, template: str = "blank", *, simulated: bool = False
+) -> ProjectView:
     name = clean_name(name, "project's name")
     if folded(name) in map(folded, db.exec(select(Project.name))):
         raise Conflict(f"There is already a project called {name}. Choose another name.")
@@ -55,15 +65,20 @@ def insert_project(db: Session, name: str, rubric: str, *, simulated: bool = Fal
     db.add(project)
     db.flush()
     db.add(RubricVersion(project_id=project.id, version=1, definition=built_in_definition(rubric)))
+    start_from(db, project, built_in_template(template))
     return _view(db, project)
 
 
 def create_project(
-    workspace: Workspace, actor: Actor, name: str, rubric: str = "three-way"
+    workspace: Workspace,
+    actor: Actor,
+    name: str,
+    rubric: str = "three-way",
+    template: str = "blank",
 ) -> ProjectView:
     with workspace.transaction() as db:
         require_role(db, actor, Role.LEAD)
-        return insert_project(db, name, rubric)
+        return insert_project(db, name, rubric, template)
 
 
 def list_projects(workspace: Workspace, actor: Actor) -> list[ProjectView]:

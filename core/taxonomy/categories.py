@@ -15,6 +15,21 @@ from db.tables import Category
 SEPARATOR = " > "
 
 
+def category_name(name: str) -> str:
+    name = clean_name(name, "category's name")
+    # A name that ends in the sign would run into the separator after it.
+    if SEPARATOR in f"{folded(name)} ":
+        raise InvalidInput(
+            f"A category's name cannot hold `{SEPARATOR}`, as `{excerpt(name)}` does. That sign "
+            "parts a category from its subcategory, and there are only those two levels."
+        )
+    return name
+
+
+def path_under(parent: Category | None, name: str) -> str:
+    return parent.path + SEPARATOR + name if parent else name
+
+
 def standing_categories(db: Session, project_id: int) -> list[Category]:
     """Those that were not merged away, each parent followed by its children."""
     own = select(Category).where(Category.project_id == project_id)
@@ -29,6 +44,7 @@ class Categories:
         self._by_path: dict[str, Category] = {}
         self._by_former_path: dict[str, Category] = {}
         self._by_name: defaultdict[str, list[Category]] = defaultdict(list)
+        self._by_former_name: defaultdict[str, list[Category]] = defaultdict(list)
         for category in standing_categories(db, project_id):
             self._remember(category)
 
@@ -36,13 +52,18 @@ class Categories:
         self._by_path[folded(category.path)] = category
         self._by_former_path.update((folded(path), category) for path in category.former_paths)
         self._by_name[folded(category.name)].append(category)
+        for name in {folded(path.split(SEPARATOR, 1)[-1]) for path in category.former_paths}:
+            self._by_former_name[name].append(category)
+
+    def at(self, path: str) -> Category | None:
+        """The one that has this path, or else the last that had it."""
+        return self._by_path.get(folded(path)) or self._by_former_path.get(folded(path))
 
     def find(self, called: str) -> Category | None:
-        """By its path, or a path that it once had, or its name if no other has that name."""
-        key = folded(called)
-        if found := self._by_path.get(key) or self._by_former_path.get(key):
+        """By its path, or its name if no other has that name, or one of these that it once had."""
+        if found := self.at(called):
             return found
-        named = self._by_name.get(key, [])
+        named = self._by_name.get(folded(called)) or self._by_former_name.get(folded(called), [])
         if len(named) > 1:
             raise InvalidInput(
                 f"The category `{excerpt(called)}` could be {some_of(c.path for c in named)}. "
@@ -72,21 +93,21 @@ class Categories:
     def _add_path(self, path: str) -> Category:
         above, _, name = path.partition(SEPARATOR)
         if not name:
-            return self._add(path, None)
-        parent = self._by_path.get(folded(above)) or self._by_former_path.get(folded(above))
+            return self.add(path, None)
+        parent = self.at(above)
         if parent is not None and parent.parent_id is not None:
             # It was once at the top, and there are only two levels.
             parent = self._db.get_one(Category, parent.parent_id)
-        parent = parent or self._add(above, None)
-        return self._by_path.get(folded(parent.path + SEPARATOR + name)) or self._add(name, parent)
+        parent = parent or self.add(above, None)
+        return self.at(path_under(parent, name)) or self.add(name, parent)
 
-    def _add(self, name: str, parent: Category | None) -> Category:
-        name = clean_name(name, "category")
+    def add(self, name: str, parent: Category | None) -> Category:
+        name = category_name(name)
         category = Category(
             project_id=self._project_id,
             name=name,
             parent_id=parent.id if parent else None,
-            path=parent.path + SEPARATOR + name if parent else name,
+            path=path_under(parent, name),
         )
         self._db.add(category)
         self._db.flush()
