@@ -47,7 +47,8 @@ def _reduced(text: str) -> tuple[str, str]:
         words = _PUNCTUATION.sub(" ", text).split()
         if _HAN.search(text):
             words = _han_words(" ".join(words))
-    return "".join(words), "".join([_SHRUNK.get(word) or word + " " for word in words])
+    outline = "".join([_SHRUNK.get(word) or word + " " for word in words])
+    return "".join(words).replace(" ", ""), outline
 
 
 def _han_words(text: str) -> list[str]:
