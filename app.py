@@ -5,7 +5,9 @@ from starlette.middleware import Middleware
 
 from core.errors import DemurError
 from pages.desk.routes import DESK_ROUTES
+from pages.editor.routes import EDITOR_ROUTES
 from pages.navigation import show_app, show_sign_in
+from pages.review.routes import REVIEW_ROUTES
 from pages.server.cookie import COOKIE_ROUTES, actor_in
 from pages.server.guard import SameOriginOnly
 from pages.server.process import lifespan, served_workspace
@@ -31,7 +33,7 @@ def main() -> None:
 app = st.App(
     main,
     lifespan=lifespan,
-    routes=[*COOKIE_ROUTES, *DESK_ROUTES],
+    routes=[*COOKIE_ROUTES, *DESK_ROUTES, *EDITOR_ROUTES, *REVIEW_ROUTES],
     middleware=[Middleware(SameOriginOnly)],
 )
 

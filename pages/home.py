@@ -43,7 +43,13 @@ def show(visit: Visit) -> None:
                 visit.link(path, link)
     st.subheader("Waiting for you")
     cards = [
-        ("write", "Returned to you", waiting.returned_to_me, "Mend them", "Write an item"),
+        (
+            "my-work" if waiting.returned_to_me else "write",
+            "Returned to you",
+            waiting.returned_to_me,
+            "Mend them",
+            "Write an item",
+        ),
         ("review", "To review", waiting.to_review, "Review them", "Open the review queue"),
         ("label", "To label", waiting.to_label, "Label them", "Open the labeling desk"),
     ]

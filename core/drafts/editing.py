@@ -18,9 +18,10 @@ from core.errors import Conflict
 from core.items.content import Content, check_shape, contents_as_json
 from core.items.submissions import Submission, find_submission
 from core.projects import get_project
+from core.review.feedback import Feedback, latest_feedback
 from core.taxonomy.categories import Categories
 from core.workspace import Workspace
-from db.enums import Role
+from db.enums import ItemStatus, Role
 from db.tables import Draft, Person
 from db.tables.columns import now
 
@@ -32,6 +33,8 @@ class Opened:
     clash: Clash | None
     # Other people who have a draft of the same item.
     also_editing: list[str]
+    # Why the item came back, if it did.
+    feedback: list[Feedback]
 
 
 @dataclass(frozen=True)
@@ -68,8 +71,10 @@ def open_draft(workspace: Workspace, actor: Actor, project_id: int, key: str) ->
         else:
             draft = DraftView(key, (Content(),))
         others = select(Person.name).join(Draft).where(Person.id != author_id)
-        names = db.exec(others.where(Draft.project_id == project_id, Draft.key == key))
-        return Opened(draft, edited, clash_with_item(db, draft, edited), sorted(names))
+        names = sorted(db.exec(others.where(Draft.project_id == project_id, Draft.key == key)))
+        came_back = edited and edited.status in (ItemStatus.RETURNED, ItemStatus.REJECTED)
+        feedback = latest_feedback(db, edited) if edited and came_back else []
+        return Opened(draft, edited, clash_with_item(db, draft, edited), names, feedback)
 
 
 def save_draft(

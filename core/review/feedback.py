@@ -95,5 +95,10 @@ def feedback_on(db: Session, submission: Submission) -> list[Feedback]:
     return found
 
 
+def latest_feedback(db: Session, submission: Submission) -> list[Feedback]:
+    """Of the round that gave it its status."""
+    return [given for given in feedback_on(db, submission) if given.round == submission.round]
+
+
 def with_suggestion(content: Content, review: Review) -> Content:
     return contents_from_json([contents_as_json([content])[0] | (review.suggestion or {})])[0]

@@ -1,6 +1,7 @@
 """Do reviewers, from the prompt alone, give the tier that the author gave?"""
 
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from sqlmodel import Session, col, func, select
@@ -29,6 +30,14 @@ class TierAgreement:
     kappa: Estimate | Undefined
     # A row for each of the author's tiers, and a column for each of the reviewer's.
     confusion: list[list[int]]
+
+    @property
+    def most_mixed_up(self) -> tuple[Tier, Tier] | None:
+        mixed = {
+            (one, other): self.confusion[i][j] + self.confusion[j][i]
+            for (one, i), (other, j) in combinations(_CODES.items(), 2)
+        }
+        return max(mixed, key=mixed.__getitem__) if any(mixed.values()) else None
 
 
 def tier_agreement(workspace: Workspace, actor: Actor, project_id: int) -> TierAgreement:

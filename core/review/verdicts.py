@@ -136,8 +136,12 @@ def _store(
         raise InvalidInput("Say why it is rejected.")
     if len(reason) > MAX_TEXT_LENGTH:
         raise InvalidInput(f"The comment is too long. Cut it to {MAX_TEXT_LENGTH:,} characters.")
-    if any(name not in SCORES or score not in SCALE for name, score in verdict.scores.items()):
+    if any(
+        name not in SCORES or type(score) is not int or score not in SCALE
+        for name, score in verdict.scores.items()
+    ):
         raise InvalidInput(f"The scores are {', '.join(SCORES)}, each from 1 to {SCALE[-1]}.")
+    who.update(verdict.scores)
     db.add_all(
         Review(
             revision_id=item.revision_id,
@@ -145,7 +149,7 @@ def _store(
             decision=verdict.decision,
             reason=reason,
             suggestion=suggestions.get(item.item_id),
-            **(dict(verdict.scores) | who),
+            **who,
         )
         for item in submission.items
     )

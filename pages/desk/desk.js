@@ -2,24 +2,6 @@
 // Text goes in through textContent alone, so a response can never become markup.
 
 const FETCH_WHEN_AHEAD = 8;
-const GIVE_UP_MS = 20000;
-
-async function post(path, body) {
-  let reply;
-  try {
-    reply = await fetch(path, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify(body),
-      signal: AbortSignal.timeout(GIVE_UP_MS),
-    });
-  } catch {
-    throw new Error("The server did not answer. Check the connection, then try again.");
-  }
-  const result = await reply.json().catch(() => ({}));
-  if (!reply.ok) throw new Error(result.error ?? "The server met a fault. Try again.");
-  return result;
-}
 
 class Desk {
   responses = [];
@@ -34,7 +16,7 @@ class Desk {
     this.data = data;
     this.part = (name) => root.querySelector(name);
     this.part(".choices").replaceChildren(...data.labels.map((label) => this.choiceFor(label)));
-    this.part(".back").onclick = (event) => event.detail < 2 && this.back();
+    this.part(".back").onclick = onFirstClick(() => this.back());
   }
 
   choiceFor(label) {
@@ -44,8 +26,7 @@ class Desk {
     button.querySelector("kbd").textContent = label.key;
     button.querySelector("strong").textContent = label.name;
     button.querySelector("small").textContent = label.definition;
-    // The second click of a double click would land on a response that nobody has read.
-    button.onclick = (event) => event.detail < 2 && this.label(label.name);
+    button.onclick = onFirstClick(() => this.label(label.name));
     return button;
   }
 
@@ -96,7 +77,7 @@ class Desk {
   }
 
   complain(message) {
-    Object.assign(this.part(".problem"), { textContent: message, hidden: !message });
+    showText(this.part(".problem"), message);
   }
 
   async label(name) {
@@ -127,12 +108,9 @@ class Desk {
   }
 
   onKey(event) {
-    const typing = event.composedPath()[0].matches?.("input, textarea, select, [contenteditable]");
-    if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    // By position too, for keyboards whose top row gives digits only with Shift.
-    const pressed = (label) => event.key === label.key || event.code === `Digit${label.key}`;
-    const label = this.data.labels.find(pressed);
-    if (!label && event.key !== "Backspace") return;
+    const key = pressedKey(event);
+    const label = this.data.labels.find((label) => label.key === key);
+    if (!label && key !== "Backspace") return;
     event.preventDefault();
     if (label) this.label(label.name);
     else this.back();

@@ -1,19 +1,14 @@
 """The labeling desk."""
 
 from dataclasses import asdict
-from pathlib import Path
 
 import streamlit as st
 
 from core.labeling.desk import desk_progress
 from pages.desk.routes import LABEL_PATH, NEXT_PATH
 from pages.visit import Visit
+from pages.widgets.component import show_component
 from pages.widgets.text import aside, notice, table
-
-_SOURCES = {
-    kind: Path(__file__).with_name(f"desk.{kind}").read_text("utf-8")
-    for kind in ("html", "css", "js")
-}
 
 
 def show(visit: Visit) -> None:
@@ -25,10 +20,8 @@ def show(visit: Visit) -> None:
         visit.link("import", "Import responses")
         return
     rubric = visit.project.rubric
-    desk = st.components.v2.component(
-        "demur_desk", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"]
-    )
-    desk(
+    show_component(
+        __file__,
         key=f"desk-{visit.project.id}",
         data={
             "project": visit.project.id,

@@ -22,14 +22,14 @@ _PATH = "/api/cookie"
 
 
 @cache
-def _cookie_name() -> str:
-    # Cookies ignore the port, so two workspaces on one machine need a name each.
+def workspace_name() -> str:
+    """Names what a browser keeps. Cookies ignore the port, so each workspace needs its own."""
     database = served_workspace().engine.url.render_as_string()
     return f"demur_{hashlib.sha256(database.encode()).hexdigest()[:8]}"
 
 
 def token_in(cookies: Mapping[str, str]) -> str | None:
-    return cookies.get(_cookie_name())
+    return cookies.get(workspace_name())
 
 
 def actor_in(cookies: Mapping[str, str]) -> Actor | None:
@@ -53,7 +53,7 @@ def _keep_token(request: Request, body: dict[str, Any]) -> Response:
         raise NotAllowed("That sign-in has ended. Reload the page and sign in again.")
     response = JSONResponse({})
     response.set_cookie(
-        _cookie_name(),
+        workspace_name(),
         token,
         max_age=int(SIGN_IN_LASTS.total_seconds()) if token else 0,
         httponly=True,

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Awaitable, Callable
-from typing import Any
+from enum import StrEnum
+from typing import Any, TypeVar
 
 from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
@@ -11,18 +12,25 @@ from starlette.responses import JSONResponse, Response
 from core.errors import Conflict, DemurError, InvalidInput, NotAllowed, NotFound
 
 MAX_BODY_BYTES = 10_000
+# Holds a triplet with every field at its limit, in any script.
+MAX_TEXT_BODY_BYTES = 2_000_000
 _STATUS = {InvalidInput: 400, NotAllowed: 403, NotFound: 404, Conflict: 409}
 
+Member = TypeVar("Member", bound=StrEnum)
 Handler = Callable[[Request, dict[str, Any]], Response]
 
 
-def json_endpoint(**fields: type) -> Callable[[Handler], Callable[[Request], Awaitable[Response]]]:
+def json_endpoint(
+    most_bytes: int = MAX_BODY_BYTES, /, **fields: type
+) -> Callable[[Handler], Callable[[Request], Awaitable[Response]]]:
     """The handler runs in a thread, with a body whose fields have the given types."""
 
     def decorate(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
         async def endpoint(request: Request) -> Response:
             try:
-                response = await run_in_threadpool(handler, request, await _body(request, fields))
+                response = await run_in_threadpool(
+                    handler, request, await _body(request, fields, most_bytes)
+                )
             except DemurError as error:
                 response = JSONResponse({"error": str(error)}, _STATUS.get(type(error), 503))
             response.headers["Cache-Control"] = "no-store"
@@ -33,12 +41,12 @@ def json_endpoint(**fields: type) -> Callable[[Handler], Callable[[Request], Awa
     return decorate
 
 
-async def _body(request: Request, fields: dict[str, type]) -> dict[str, Any]:
+async def _body(request: Request, fields: dict[str, type], most_bytes: int) -> dict[str, Any]:
     received = b""
     async for chunk in request.stream():
         received += chunk
-        if len(received) > MAX_BODY_BYTES:
-            raise InvalidInput(f"The request is over {MAX_BODY_BYTES:,} bytes.")
+        if len(received) > most_bytes:
+            raise InvalidInput(f"The request is over {most_bytes:,} bytes. Shorten the text.")
     try:
         body = json.loads(received)
     except (ValueError, RecursionError):
@@ -47,6 +55,27 @@ async def _body(request: Request, fields: dict[str, type]) -> dict[str, Any]:
     if not is_json or not isinstance(body, dict):
         raise InvalidInput("Send a JSON object, as application/json.")
     for name, kind in fields.items():
-        if type(body.get(name)) is not kind or (kind is int and not 0 <= body[name] < 2**31):
-            raise InvalidInput(f"The request has no usable `{name}`.")
+        if not _is(body.get(name), kind):
+            raise _unusable(name)
     return body
+
+
+def row_ids(given: object, name: str) -> tuple[int, ...]:
+    """Those of a single item or a triplet, or none."""
+    if not isinstance(given, list) or len(given) > 3 or not all(_is(id_, int) for id_ in given):
+        raise _unusable(name)
+    return tuple(given)
+
+
+def member_of(kind: type[Member], given: str) -> Member:
+    if given not in list(kind):
+        raise _unusable(kind.__name__.lower())
+    return kind(given)
+
+
+def _is(value: Any, kind: type) -> bool:
+    return type(value) is kind and (type(value) is not int or 0 <= value < 2**31)
+
+
+def _unusable(name: str) -> InvalidInput:
+    return InvalidInput(f"The request has no usable `{name}`.")

@@ -26,6 +26,10 @@ def passage(text: str, title: str) -> None:
     st.html(f'{heading}<div class="demur-passage" dir="auto">{escaped(text)}</div>')
 
 
+def prose(text: str) -> None:
+    st.html(f'<div class="demur-prose">{escaped(text)}</div>')
+
+
 def aside(text: str) -> None:
     st.html(f'<div class="demur-aside" dir="auto">{escaped(text)}</div>')
 

@@ -18,8 +18,11 @@ CHROMIUM_FLAGS = [
 
 
 class Tab:
-    def __init__(self, browser, url):
-        self.page = browser.new_context(viewport={"width": 1280, "height": 800}).new_page()
+    def __init__(self, browser, url, *, beside=None):
+        """`beside` is a tab of the same window, whose sign-in this one shares."""
+        size = {"width": 1280, "height": 800}
+        context = beside.page.context if beside else browser.new_context(viewport=size)
+        self.page = context.new_page()
         self.page.set_default_timeout(45_000)
         self._host = urlsplit(url).netloc
         self._requests = []
@@ -85,6 +88,25 @@ class Tab:
         expect(self.page.locator(".response")).to_be_visible()
         self.page.keyboard.press(key)
         expect(self.page.locator(".count")).to_contain_text(f"{nth} of ")
+
+    def holds(self, label, text):
+        expect(self.page.get_by_label(label, exact=True)).to_have_value(text)
+
+    def give_tier(self, key):
+        """Waits for a prompt in the review queue, gives it that tier, and says which it was."""
+        prompt = self.page.locator(".alone")
+        text = prompt.inner_text()
+        # The same key again at once counts as a bounce.
+        self.page.wait_for_timeout(400)
+        self.page.keyboard.press(key)
+        expect(prompt.filter(has_text=text)).to_have_count(0)
+        return text
+
+    def review(self, keys):
+        """Waits for the whole item, and types the scores and the decision."""
+        expect(self.page.locator(".decisions").first).to_be_visible()
+        self.page.wait_for_timeout(400)
+        self.page.keyboard.type(keys)
 
     def shoot(self, name):
         """Keeps a picture if SCREENSHOTS names a folder."""
