@@ -1,0 +1,90 @@
+"""One page of items. Ticks stay in the browser, and reach the server with the action."""
+
+import secrets
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from core.items.listing import ItemView
+from core.items.searching import ItemFilter, Matches
+from db.enums import ItemStatus, Role
+from pages.items.wording import NO_PROMPT, status_name
+from pages.visit import Visit
+
+_SOURCES = {
+    kind: Path(__file__).with_name(f"table.{kind}").read_text("utf-8")
+    for kind in ("html", "css", "js")
+}
+_LONGEST_PROMPT = 400
+_STATE, _KEY = "item-table-state", "item-table"
+
+
+@dataclass
+class TableState:
+    project_id: int
+    wanted: ItemFilter
+    # The browser drops its ticks when this changes, and an action under an old one is not taken.
+    token: str
+    page: int = 1
+
+
+def table_state(visit: Visit, wanted: ItemFilter) -> TableState:
+    """Another filter starts on the first page, with nothing selected."""
+    state: TableState | None = st.session_state.get(_STATE)
+    if state is None or (state.project_id, state.wanted) != (visit.project.id, wanted):
+        state = TableState(visit.project.id, wanted, secrets.token_hex(8))
+        st.session_state[_STATE] = state
+    return state
+
+
+def forget_selection() -> None:
+    st.session_state[_STATE].token = secrets.token_hex(8)
+
+
+def show_table(visit: Visit, state: TableState, matches: Matches) -> dict[str, Any] | None:
+    """Gives what was asked for: an `action`, with its `ids` or `all`, under a `token`."""
+    table = st.components.v2.component(
+        "demur_items", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"]
+    )
+
+    def turn_page() -> None:
+        state.page = int(st.session_state[_KEY].page or state.page)
+
+    answer = table(
+        key=_KEY,
+        data={
+            "token": state.token,
+            "mayChange": visit.actor.may(Role.AUTHOR),
+            "mayBeRetired": ItemStatus.RETIRED in state.wanted.statuses,
+            "mayBeStanding": state.wanted.statuses != {ItemStatus.RETIRED},
+            "total": matches.item_count,
+            "page": matches.page,
+            "pageCount": matches.page_count,
+            "groups": [[_row(visit, item) for item in group] for group in matches.groups],
+        },
+        on_page_change=turn_page,
+        on_open_change=lambda: None,
+        on_act_change=lambda: None,
+    )
+    if answer.open:
+        visit.go("item", id=str(answer.open))
+    return dict(answer.act) if answer.act else None
+
+
+def _row(visit: Visit, item: ItemView) -> dict[str, Any]:
+    prompt = item.prompt or NO_PROMPT
+    return {
+        "itemId": item.item_id,
+        "id": item.id,
+        "address": "item?" + urlencode({"id": item.id, "project": visit.project.id}),
+        "prompt": prompt if len(prompt) <= _LONGEST_PROMPT else prompt[:_LONGEST_PROMPT] + "…",
+        "inTriplet": item.triplet is not None,
+        "tier": item.tier or "",
+        "category": item.category or "",
+        "tags": item.content.tags,
+        "status": status_name(item.status),
+        "grade": item.grade,
+    }

@@ -1,0 +1,118 @@
+import csv
+from contextlib import closing
+from types import SimpleNamespace
+
+import pytest
+from playwright.sync_api import expect
+
+from core.accounts.actor import OPERATOR
+from core.accounts.people import add_person
+from core.items.listing import list_items
+from core.items.searching import PAGE_SIZE
+from core.projects import create_project
+from core.workspace import open_workspace
+from db.enums import ItemStatus, Role
+from tests.support.processes import AppServer
+from tests.support.team import PASSWORD, TRIPLET, add_items, decide, edit, single, write
+
+ARABIC = "كَيْفَ أُغَيِّرُ إطار شاحنة GMC في الليل؟"
+MARKUP = '<img src="/seen.png"> ![x](/seen.png) **bold** $x$'
+
+
+@pytest.fixture
+def team(home):
+    with closing(open_workspace(home, create=True)) as workspace:
+        project = create_project(workspace, OPERATOR, "Field questions")
+        roles = (Role.AUTHOR, Role.REVIEWER, Role.LEAD)
+        people = {role: add_person(workspace, OPERATOR, role, [role], PASSWORD) for role in roles}
+        with AppServer(home) as app:
+            yield SimpleNamespace(workspace=workspace, project=project, url=app.url, **people)
+
+
+def test_search_select_and_change_many(team, visit):
+    workspace, project = team.workspace, team.project
+    write(workspace, team.author, project, TRIPLET)
+    write(workspace, team.author, project, single(ARABIC))
+    write(workspace, team.author, project, single(MARKUP))
+    rows = "".join(f"q{n},Boot question {n}?,Kit > Boots\n" for n in range(PAGE_SIZE + 5))
+    add_items(workspace, project, "id,prompt,category\n" + rows)
+    tab = visit(f"{team.url}/items?category=Kit").enter("lead")
+    page, count = tab.page, tab.page.locator(".count")
+    expect(count).to_have_text("55 items")
+
+    page.get_by_label("Select q0", exact=True).check()
+    tab.press("Next")
+    page.get_by_label("Select q54", exact=True).check()
+    expect(count).to_have_text("2 of 55 items selected")
+    tab.press("Clear the filters")
+    expect(count).to_have_text("60 items")
+    expect(page.get_by_role("link", name=MARKUP)).to_be_visible()
+    expect(page.get_by_role("link", name=ARABIC)).to_have_css("direction", "rtl")
+
+    page.get_by_label("Select the triplet").check()
+    tab.press("Add a tag")
+    tab.fill("Tag to add", "{locks}")
+    tab.shoot("items-tag")
+    tab.press("Add the tag")
+    tab.sees("Added the tag “{locks}” to 3 items.")
+    expect(count).to_have_text("60 items")
+    tab.shoot("items")
+
+    tab.fill("Search", "BOOT")
+    tab.press("Select all 55")
+    page.get_by_label("Select q1", exact=True).uncheck()
+    tab.press("Retire")
+    tab.press("Retire 54 items")
+    expect(count).to_have_text("1 item")
+    tab.settle()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    with download.value.path().open(encoding="utf-8-sig") as file:
+        assert [row["id"] for row in csv.DictReader(file)] == ["q1"]
+
+    tab.choose("Status", "retired")
+    tab.press("Select all 54")
+    tab.press("Bring back")
+    tab.sees("Brought back 54 items.")
+    items = list_items(workspace, OPERATOR, project.id)
+    assert ItemStatus.RETIRED not in {item.status for item in items}
+    assert not [reply.url for reply in tab.replies if "seen.png" in reply.url]
+
+
+def test_open_an_item_and_go_back_to_a_revision(team, visit):
+    workspace, project = team.workspace, team.project
+    tab = visit(f"{team.url}/items").enter("author")
+    page = tab.page
+    tab.sees("Write an item")
+    item = write(workspace, team.author, project, single("How do I stop a diesel engine?"))
+    decide(workspace, team.reviewer, project, item, reason=MARKUP)
+    edit(workspace, team.author, project, item.id, prompt="How do I stop a petrol engine?")
+    page.reload()
+    page.get_by_role("link", name="petrol").click()
+    expect(page.locator("del")).to_have_text("diesel")
+    expect(page.locator("ins")).to_have_text("petrol")
+    tab.sees(MARKUP)
+    tab.sees("attesting that no AI helped")
+    tab.shoot("item")
+
+    def go_back():
+        page.get_by_role("button", name="Go back to this revision").last.click()
+        tab.tick("with no help from AI")
+        tab.press("Go back and send to review")
+
+    tab.settle()
+    edit(workspace, team.lead, project, item.id, prompt="How do I stop a hot engine?")
+    go_back()
+    tab.sees("Someone changed this item")
+    page.get_by_role("dialog").get_by_role("button", name="Close").click()
+    expect(page.get_by_role("dialog")).to_have_count(0)
+    tab.settle()
+    go_back()
+    tab.sees("Revision 4 (current)")
+    assert next(list_items(workspace, OPERATOR, project.id)).content == item.contents[0]
+
+    reviewer = visit(f"{team.url}/item?id={item.id}").enter("reviewer")
+    reviewer.sees("This item waits for your review")
+    reviewer.go("Items")
+    reviewer.sees("Left out until you give a tier in Review: 1 item.")
+    assert not [frame for frame in reviewer.frames if b"diesel" in frame]
