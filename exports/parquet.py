@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 _TEXT, _NUMBER, _FLAG = pa.string(), pa.int64(), pa.bool_()
+_TEXTS = pa.list_(_TEXT)
 
 SCHEMAS = {
     "items": {
@@ -21,6 +22,12 @@ SCHEMAS = {
         "revision": _NUMBER,
         "origin": _TEXT,
         "simulated": _FLAG,
+        "expected": _TEXT,
+        "sources": _TEXTS,
+        "tags": _TEXTS,
+        "reference_answer": _TEXT,
+        "choices": _TEXTS,
+        "key": _TEXT,
     },
     "responses": {
         "response_id": _TEXT,

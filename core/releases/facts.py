@@ -10,6 +10,7 @@ from core.agreement.ratings import load_ratings
 from core.labeling.raters import CONSENSUS, raters_of
 from core.names import unused_name
 from core.projects import ProjectView
+from core.releases.review_facts import review_facts
 from db.tables import (
     Cell,
     Item,
@@ -44,6 +45,8 @@ def gather_facts(db: Session, project: ProjectView, release: Release) -> dict[st
         "includes_sensitive": release.includes_sensitive,
         "date": f"{release.created_at:%Y-%m-%d}",
         "rubric": asdict(project.rubric),
+        "tier_meanings": {tier.value: text for tier, text in project.tier_meanings.items()},
+        "review": review_facts(db, project),
         "items": _item_counts(db, release),
         "responses": _response_counts(db, release),
         "raters": [

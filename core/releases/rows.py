@@ -7,6 +7,7 @@ from sqlalchemy import case, literal
 from sqlmodel import col
 
 from core.accounts.actor import Actor, require_role
+from core.items.tiers import SENSITIVE_TIERS
 from core.releases.snapshot import ReleaseView
 from core.runs.responses import join_subjects
 from core.workspace import Workspace
@@ -40,6 +41,9 @@ def released_rows(
 
 
 def _items(release: ReleaseView) -> Any:
+    # An expert's answer to a sensitive item is as sensitive as a model's.
+    withheld = () if release.facts["includes_sensitive"] else SENSITIVE_TIERS
+    answer = case((col(Revision.tier).in_(withheld), None), else_=col(Revision.reference_answer))
     return (
         columns(
             id=Item.public_id,
@@ -51,6 +55,12 @@ def _items(release: ReleaseView) -> Any:
             rationale=Revision.rationale,
             revision=Revision.number,
             origin=Item.origin,
+            expected=Revision.expected,
+            sources=Revision.sources,
+            tags=Revision.tags,
+            reference_answer=answer,
+            choices=Revision.choices,
+            key=Revision.key,
         )
         .select_from(ReleasedRevision)
         .join(Revision)
