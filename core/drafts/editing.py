@@ -63,8 +63,9 @@ def open_draft(workspace: Workspace, actor: Actor, project_id: int, key: str) ->
     """Where nothing is stored yet, it holds the item as it stands, or is blank."""
     with workspace.read() as db:
         author_id = require_person(db, actor, Role.AUTHOR)
-        edited = edited_by(db, actor, project_id, key)
-        if row := draft_row(db, project_id, author_id, key):
+        row = draft_row(db, project_id, author_id, key)
+        edited = edited_by(db, actor, project_id, key, begun=row is not None)
+        if row:
             draft = view_of(row, Categories(db, project_id))
         elif edited:
             draft = DraftView(key, edited.contents, edited.revision_ids)
@@ -87,7 +88,7 @@ def save_draft(
     with workspace.transaction() as db:
         author_id = require_person(db, actor, Role.AUTHOR)
         get_project(db, project_id, lock=True)
-        edited = edited_by(db, actor, project_id, draft.key)
+        edited = edited_by(db, actor, project_id, draft.key, begun=True)
         check_shape(draft.contents)
         check_base(db, draft, edited)
         categories = Categories(db, project_id)

@@ -11,7 +11,7 @@ from sqlmodel import Session, col, select
 from core.accounts.actor import Actor
 from core.errors import InvalidInput, NotFound
 from core.items.content import Content, contents_as_json, contents_from_json
-from core.items.submissions import Submission, find_submission
+from core.items.submissions import Submission, find_submission, submission_of
 from core.taxonomy.categories import Categories
 from db.tables import Draft, Item
 
@@ -39,8 +39,13 @@ def key_for(submission: Submission) -> str:
     return f"item-{submission.item_ids[0]}"
 
 
-def edited_by(db: Session, actor: Actor, project_id: int, key: str) -> Submission | None:
-    """What the draft of this key is an edit of."""
+def edited_by(
+    db: Session, actor: Actor, project_id: int, key: str, *, begun: bool = False
+) -> Submission | None:
+    """What the draft of this key is an edit of.
+
+    Someone who has `begun` knows its tier, and may go on if another edit has sent it to review.
+    """
     parts = _KEY.fullmatch(key)
     if parts is None:
         raise InvalidInput("This link names no draft. Look under My work.")
@@ -49,6 +54,8 @@ def edited_by(db: Session, actor: Actor, project_id: int, key: str) -> Submissio
     item = db.get(Item, int(parts["item"]))
     if item is None or item.project_id != project_id:
         raise NotFound("This project has no such item. Look under Items.")
+    if begun and item.round > 1:
+        return submission_of(db, item.id)
     return find_submission(db, actor, project_id, item.public_id)
 
 

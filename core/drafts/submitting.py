@@ -28,7 +28,7 @@ def submit_draft(
     with workspace.transaction() as db:
         author_id = require_person(db, actor, Role.AUTHOR)
         get_project(db, project_id, lock=True)
-        edited = edited_by(db, actor, project_id, key)
+        edited = edited_by(db, actor, project_id, key, begun=True)
         row = row_as_seen(db, project_id, author_id, key, stamp)
         db.delete(row)
         contents = contents_from_json(row.contents)

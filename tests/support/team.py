@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from core.accounts.actor import OPERATOR
 from core.drafts.editing import key_to_edit, open_draft, save_draft
+from core.drafts.stored import new_key
 from core.drafts.submitting import submit_draft
 from core.imports.columns import ImportOptions, LabelSource
 from core.imports.items import import_items
@@ -41,7 +42,7 @@ def edit(workspace, author, project, item, **fields):
         for view in opened.edited.items
     ]
     draft = replace(opened.draft, contents=tuple(contents))
-    saved = save_draft(*scope, draft, tab="tab", version=1)
+    saved = save_draft(*scope, draft, tab=new_key(), version=1)
     return submit_draft(*scope, draft.key, saved.stamp, attested_no_ai=True)
 
 
