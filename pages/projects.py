@@ -6,6 +6,7 @@ from core.accounts.actor import Actor
 from core.demo.project import ensure_demo
 from core.projects import ProjectView, create_project, list_projects
 from core.rubrics.rubric import BUILT_IN, built_in_rubric
+from core.templates.template import TEMPLATES, built_in_template
 from core.workspace import Workspace
 from db.enums import Role
 from pages.visit import Visit
@@ -34,17 +35,24 @@ def show_first(workspace: Workspace, actor: Actor) -> None:
 
 
 def _new_project(workspace: Workspace, actor: Actor, *, offer_demo: bool) -> None:
-    with st.form("new-project", width=720):
+    with st.form("new-project", width=960):
         st.subheader("New project")
         name = st.text_input("Project name")
-        rubric = st.radio(
+        left, right = st.columns(2, gap="medium")
+        template = left.radio(
+            "Template: first categories and guidelines, which you can change",
+            TEMPLATES,
+            format_func=lambda name: built_in_template(name).title,
+            captions=[built_in_template(name).summary for name in TEMPLATES],
+        )
+        rubric = right.radio(
             "Rubric: the labels that a response can get",
             BUILT_IN,
             captions=[built_in_rubric(name).summary for name in BUILT_IN],
         )
         if st.form_submit_button("Create project", type="primary"):
             with errors_shown():
-                _open(create_project(workspace, actor, name, rubric))
+                _open(create_project(workspace, actor, name, rubric, template))
     if offer_demo and st.button("Add the demo project"):
         with errors_shown():
             _open(ensure_demo(workspace, actor))

@@ -98,16 +98,15 @@ def set_details(
         for change in changes:
             seen, category = change.seen, tree.standing(change.seen)
             if change.target != seen.target:
-                now = "none" if category.target is None else f"{category.target:,}"
                 category.target = value_to_keep(
-                    f"the target of {seen.path} to {now}",
+                    f"the target of {seen.path}",
                     seen.target,
                     checked_target(change.target),
                     category.target,
                 )
             if change.description != seen.description:
                 category.description = value_to_keep(
-                    f"the description of {seen.path} to “{category.description}”",
+                    f"the description of {seen.path}",
                     seen.description,
                     checked_description(change.description),
                     category.description,

@@ -23,7 +23,7 @@ class CategoryView:
     description: str
     former_paths: tuple[str, ...]
     child_ids: tuple[int, ...]
-    # Those filed in it now, of any status, without its children's.
+    # Those filed in it now, of any status, with its children's.
     items: int
 
 
@@ -41,7 +41,7 @@ def list_categories(workspace: Workspace, actor: Actor, project_id: int) -> list
         counts = _item_counts(db, project_id)
         children = defaultdict(list)
         for category in standing:
-            children[category.parent_id].append(category.id)
+            children[category.parent_id].append(category)
         return [
             CategoryView(
                 id=category.id,
@@ -51,8 +51,8 @@ def list_categories(workspace: Workspace, actor: Actor, project_id: int) -> list
                 target=category.target,
                 description=category.description,
                 former_paths=category.former_paths,
-                child_ids=tuple(children[category.id]),
-                items=counts.get(category.path, 0),
+                child_ids=tuple(child.id for child in children[category.id]),
+                items=sum(counts.get(c.path, 0) for c in (category, *children[category.id])),
             )
             for category in standing
         ]

@@ -1,0 +1,3 @@
+from pages.coverage.screen import show
+
+__all__ = ["show"]
