@@ -19,7 +19,7 @@ from core.taxonomy.categories import SEPARATOR, Categories, standing_categories
 from core.workspace import Workspace
 from db.enums import Grade, ItemStatus, RevisionKind, Role, Tier
 from db.queries import columns
-from db.tables import CURRENT_REVISION, Category, Item, Person, Revision
+from db.tables import CURRENT_REVISION, Category, Item, Person, Revision, Triplet
 from db.text import searchable
 
 # As a category or a tier to look for: the items that have none.
@@ -180,7 +180,11 @@ def _matching(
     if wanted.in_triplet is not None:
         alone = col(Item.triplet_id).is_(None)
         conditions.append(~alone if wanted.in_triplet else alone)
-    return and_(*conditions, *_holding(wanted.words))
+    if words := list(_holding(wanted.words)):
+        named = select(Triplet.id).where(Triplet.project_id == project_id)
+        named = named.where(Triplet.public_id == wanted.words.strip())
+        conditions.append(and_(*words) | col(Item.triplet_id).in_(named))
+    return and_(*conditions)
 
 
 def _in_category(db: Session, project_id: int, path: str) -> ColumnElement[bool]:

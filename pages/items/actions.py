@@ -1,6 +1,7 @@
 """What can be done to the selected items. Each dialog holds the very ids that it has counted."""
 
 from collections.abc import Sequence
+from typing import NoReturn
 
 import streamlit as st
 
@@ -8,18 +9,17 @@ from core.items.filing import Selection, add_tag, describe_selection, move_items
 from core.items.retiring import MAX_REASON_LENGTH, bring_back, retire
 from core.items.searching import UNSET, Facets
 from core.phrases import count_of, excerpt
-from pages.items.filters import MOST_TAGS
-from pages.items.table import forget_selection
+from pages.items.filters import MOST_TAGS, forget_facets
+from pages.items.table import finish_action
 from pages.items.wording import isolated
 from pages.visit import Visit
-from pages.widgets.text import aside, errors_shown, notice, rerun_with
+from pages.widgets.text import aside, errors_shown, notice
 
 
 def start_action(visit: Visit, facets: Facets, action: str, item_ids: Sequence[int]) -> None:
     if action == "bring-back":
         changed = bring_back(*visit.scope, item_ids)
         _done(changed, "Brought back {}.", "None of the selected items is retired.")
-        return
     selection = describe_selection(*visit.scope, item_ids)
     match action:
         case "add-tag":
@@ -101,9 +101,9 @@ def _quoted(name: str) -> str:
     return f"“{isolated(excerpt(name))}”".replace("{", "{{").replace("}", "}}")
 
 
-def _done(changed: int, sentence: str, why_not: str) -> None:
+def _done(changed: int, sentence: str, why_not: str) -> NoReturn:
     """`{}` in the sentence stands for how many items changed."""
-    forget_selection()
-    if changed:
-        rerun_with(sentence.format(count_of(changed, "item")))
-    rerun_with(f"Nothing changed. {why_not}", "info")
+    forget_facets()
+    if not changed:
+        finish_action(f"Nothing changed. {why_not}")
+    finish_action(sentence.format(count_of(changed, "item")))

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.items.searching import NOT_RETIRED, UNSET, Facets, ItemFilter, present_path
+from core.items.searching import NOT_RETIRED, UNSET, Facets, ItemFilter, item_facets, present_path
 from core.phrases import excerpt
 from db.enums import Grade, ItemStatus, Tier
 from pages.items.wording import status_name
@@ -15,6 +15,7 @@ from pages.widgets.text import errors_shown, notice
 # A list of every tag would slow each draw. The search box finds the rarer ones.
 MOST_TAGS = 1000
 
+_FACETS = "item-facets"
 _ANY_STATUS = "any"
 _TIERS = {tier.value: tier.value for tier in Tier} | {UNSET: "No tier"}
 _STATUSES = {s.value: status_name(s) for s in ItemStatus} | {_ANY_STATUS: "any, retired too"}
@@ -23,8 +24,29 @@ _NAMES = ("q", "category", "tier", "status", "grade", "tag", "author", "form")
 _BLANK: dict[str, Any] = dict.fromkeys(_NAMES) | {"q": ""}
 
 
+def current_facets(visit: Visit) -> Facets:
+    """Read on arriving and after an action. They cost more than a search, which changes none."""
+    if _arriving(visit) or _FACETS not in st.session_state:
+        st.session_state[_FACETS] = item_facets(*visit.scope)
+    facets: Facets = st.session_state[_FACETS]
+    return facets
+
+
+def forget_facets() -> None:
+    st.session_state.pop(_FACETS, None)
+
+
+def _memory(visit: Visit) -> str:
+    return f"item-filters-{visit.project.id}"
+
+
+def _arriving(visit: Visit) -> bool:
+    # Streamlit forgets a widget when its page is left.
+    return f"{_memory(visit)}-q" not in st.session_state
+
+
 def show_filters(visit: Visit, facets: Facets) -> ItemFilter:
-    memory = f"item-filters-{visit.project.id}"
+    memory = _memory(visit)
     keys = {name: f"{memory}-{name}" for name in _NAMES}
 
     def set_all(values: dict[str, Any]) -> None:
@@ -40,8 +62,7 @@ def show_filters(visit: Visit, facets: Facets) -> ItemFilter:
 
     # Always one element, so that the table keeps its place when a warning goes.
     with st.container():
-        # Streamlit forgets a widget when its page is left.
-        if keys["q"] not in st.session_state:
+        if _arriving(visit):
             presets = _presets(visit)
             set_all(st.session_state.get(memory, {}) if presets is None else presets)
 
@@ -92,18 +113,20 @@ def _filter_of(values: Mapping[str, Any]) -> ItemFilter:
     )
 
 
-def _presets(visit: Visit) -> dict[str, str] | None:
+def _presets(visit: Visit) -> dict[str, Any] | None:
     """From the address. None if it has none."""
     names = ("q", "category", "tier", "status")
     given = {name: value for name in names if (value := st.query_params.get(name))}
-    found = {}
+    found: dict[str, Any] = {}
+    if st.query_params.get("author") == "me":
+        found["author"] = visit.actor.person_id
     for name, value in given.items():
         with errors_shown():
             if (known := _preset(visit, name, value)) is not None:
                 found[name] = known
             else:
                 notice("warning", f"There is no {name} “{excerpt(value)}”, so any {name} is shown.")
-    return found if given else None
+    return found if given or found else None
 
 
 def _preset(visit: Visit, name: str, value: str) -> str | None:

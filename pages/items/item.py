@@ -15,7 +15,7 @@ from pages.visit import Visit
 from pages.widgets.differences import marked_passage
 from pages.widgets.text import aside, notice, passage, table
 
-_ON_ONE_LINE = ("tier", "category", "tags", "key")
+_ON_ONE_LINE = ("tier", "category", "tags")
 
 
 def show(visit: Visit) -> None:

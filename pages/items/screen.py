@@ -10,7 +10,6 @@ from core.items.searching import (
     NOT_RETIRED,
     Facets,
     ItemFilter,
-    item_facets,
     matching_ids,
     matching_items,
     search_items,
@@ -18,7 +17,7 @@ from core.items.searching import (
 from core.phrases import count_of
 from exports.sheets.writing import Kind, item_sheet
 from pages.items.actions import start_action
-from pages.items.filters import show_filters
+from pages.items.filters import current_facets, show_filters
 from pages.items.table import TableState, show_table, table_state
 from pages.visit import Visit
 from pages.widgets.text import aside, notice
@@ -27,7 +26,7 @@ from pages.widgets.text import aside, notice
 def show(visit: Visit) -> None:
     heading, downloads = st.columns(2, vertical_alignment="center")
     heading.title("Items")
-    facets = item_facets(*visit.scope)
+    facets = current_facets(visit)
     if not facets.item_count:
         notice("info", "This project has no items yet. They appear here once written or imported.")
         visit.link("write", "Write an item")

@@ -33,6 +33,7 @@ class ItemTable {
     this.part("th.tick label").hidden = this.part(".actions").hidden = !data.mayChange;
     this.part("[value=retire]").hidden = !data.mayBeStanding;
     this.part("[value=bring-back]").hidden = !data.mayBeRetired;
+    this.part(".outcome").textContent = data.outcome;
     this.showPages();
     if (before?.token !== data.token) return this.reset(false);
     if (before.page !== data.page) this.part("table").scrollIntoView({ block: "start" });

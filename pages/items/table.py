@@ -3,7 +3,7 @@
 import secrets
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 from urllib.parse import urlencode
 
 import streamlit as st
@@ -29,6 +29,8 @@ class TableState:
     # The browser drops its ticks when this changes, and an action under an old one is not taken.
     token: str
     page: int = 1
+    # What the last action did. It shows by the buttons, as the top of the page may be far away.
+    outcome: str = ""
 
 
 def table_state(visit: Visit, wanted: ItemFilter) -> TableState:
@@ -40,8 +42,10 @@ def table_state(visit: Visit, wanted: ItemFilter) -> TableState:
     return state
 
 
-def forget_selection() -> None:
-    st.session_state[_STATE].token = secrets.token_hex(8)
+def finish_action(outcome: str) -> NoReturn:
+    state: TableState = st.session_state[_STATE]
+    state.token, state.outcome = secrets.token_hex(8), outcome
+    st.rerun()
 
 
 def show_table(visit: Visit, state: TableState, matches: Matches) -> dict[str, Any] | None:
@@ -57,6 +61,7 @@ def show_table(visit: Visit, state: TableState, matches: Matches) -> dict[str, A
         key=_KEY,
         data={
             "token": state.token,
+            "outcome": state.outcome,
             "mayChange": visit.actor.may(Role.AUTHOR),
             "mayBeRetired": ItemStatus.RETIRED in state.wanted.statuses,
             "mayBeStanding": state.wanted.statuses != {ItemStatus.RETIRED},
@@ -69,6 +74,7 @@ def show_table(visit: Visit, state: TableState, matches: Matches) -> dict[str, A
         on_open_change=lambda: None,
         on_act_change=lambda: None,
     )
+    state.outcome = ""
     if answer.open:
         visit.go("item", id=str(answer.open))
     return dict(answer.act) if answer.act else None

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from core.items.changes import differences
+from core.items.changes import Difference, differences
 from core.items.history import Change, History, Retiring, go_back
 from core.items.submissions import Submission
+from core.prose.diff import Piece
 from db.enums import ItemStatus, RevisionKind, Role
 from pages.items.wording import NO_PROMPT, isolated, moment
 from pages.visit import Visit
@@ -59,12 +60,23 @@ def _show_change(visit: Visit, submission: Submission, change: Change) -> None:
                 args=({_ASKED: (submission, change)},),
             )
     aside(_credit_line(change))
-    show_differences(change.differences)
+    show_differences(_said_once(change.differences))
     if edit.number == 1:
         for column, content in zip(st.columns(len(change.contents)), change.contents, strict=True):
             with column:
                 title = f"Prompt ({content.tier})" if len(change.contents) > 1 else "Prompt"
                 passage(content.prompt or NO_PROMPT, title)
+
+
+def _said_once(changes: list[Difference]) -> list[Difference]:
+    """A change that a triplet's three share, such as a new tag, is shown once."""
+    alike: dict[tuple[str, tuple[Piece, ...]], list[Difference]] = {}
+    for change in changes:
+        alike.setdefault((change.title.partition(" (")[0], tuple(change.pieces)), []).append(change)
+    shown = []
+    for (title, pieces), same in alike.items():
+        shown += [Difference(f"{title} (all three)", list(pieces))] if len(same) == 3 else same
+    return shown
 
 
 def _credit_line(change: Change) -> str:
@@ -99,7 +111,7 @@ def _show_retiring(event: Retiring) -> None:
 @st.dialog("Go back to this revision", width="medium", on_dismiss="rerun")
 def _confirm(visit: Visit, seen: Submission, change: Change) -> None:
     notice("info", f"It will read as it did at {_name(change)}, and go to review. Nothing is lost.")
-    show_differences(differences(seen.contents, change.contents))
+    show_differences(_said_once(differences(seen.contents, change.contents)))
     attested = seen.is_gold and st.checkbox("This was written by a person, with no help from AI")
     if st.button("Go back and send to review", type="primary"):
         with errors_shown():

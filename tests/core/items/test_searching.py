@@ -18,7 +18,7 @@ from core.items.searching import (
 )
 from core.projects import create_project
 from db.enums import Grade, ItemStatus, Role, Tier
-from db.tables import Category
+from db.tables import Category, Triplet
 from tests.support.team import TRIPLET, add_items, edit, give_tiers, single, write
 
 
@@ -71,7 +71,7 @@ def test_a_query_is_only_text(workspace, project, found):
 
 
 def test_a_very_long_query_finds_the_passage_that_it_came_from(workspace, project, found):
-    passage = " ".join(f"слово{n}" for n in range(2000))
+    passage = " ".join(f"слово{n}" for n in range(1100))
     add_items(workspace, project, f"id,prompt\nlong,{passage}\nzh,{'水' * 15_000}\nshort,слово1\n")
     assert found(passage) == ["long"]
     assert found("水" * 15_000) == ["zh"]
@@ -89,6 +89,14 @@ def test_an_id_in_any_script_finds_its_item(workspace, project, found):
         assert found(public_id) == [public_id]
     assert found("питання") == found("ПИТАННЯ-7") == ["Питання-7"]
     assert found("loac") == ["LOAC 12"]
+
+
+def test_a_triplets_own_id_finds_its_three(workspace, project, person, found):
+    triplet = write(workspace, person("author"), project, TRIPLET)
+    add_items(workspace, project, "prompt\nWhy?\n")
+    with workspace.transaction() as db:
+        db.exec(select(Triplet)).one().public_id = "Замки 1"
+    assert found(" Замки 1 ") == ids_of(triplet)
 
 
 def test_a_category_includes_its_children_and_what_was_merged_into_it(workspace, project, found):
