@@ -9,17 +9,20 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 # What people leave out when they type a search. The marks that make the Cyrillic й and ї stay.
 _OPTIONAL = regex.compile(
-    r"(?<=\p{Latin})\p{Mn}+"
+    r"(?<=[\p{Latin}\p{Greek}])\p{Mn}+"
+    r"|(?<=е)\u0308"
     r"|(?<=[аеєиіоуюяыэ]|і\u0308)[\u0300\u0301]"
-    r"|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670]"
+    r"|[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0610-\u061a\u0640\u064b-\u065f\u0670\u06d6-\u06ed]"
     r"|\p{Default_Ignorable_Code_Point}"
 )
-_VARIANTS = str.maketrans(
-    {"ٱ": "ا", "ى": "ي", "ی": "ي", "ک": "ك", "ة": "ه"}
+_VARIANTS = (
+    {"ٱ": "ا", "ى": "ي", "ی": "ي", "ک": "ك", "ة": "ه", "ł": "l", "ı": "i"}
     | dict.fromkeys("’‘ʼ`", "'")
     | dict.fromkeys("“”„«»", '"')
     | {chr(zero + digit): str(digit) for zero in (0x660, 0x6F0) for digit in range(10)}
 )
+# Several times faster than `str.translate`, which looks up every character.
+_VARIANT = re.compile(f"[{''.join(_VARIANTS)}]")
 
 
 def storable(text: str) -> str:
@@ -39,5 +42,5 @@ def searchable(text: str) -> str:
     """
     if not text.isascii():
         bare = _OPTIONAL.sub("", unicodedata.normalize("NFKD", storable(text)).casefold())
-        text = unicodedata.normalize("NFC", bare).translate(_VARIANTS)
+        text = _VARIANT.sub(lambda found: _VARIANTS[found[0]], unicodedata.normalize("NFC", bare))
     return " ".join(text.lower().replace("`", "'").replace("\0", "\ufffd").split())

@@ -4,13 +4,12 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from sqlmodel import Session
+from sqlmodel import col, select
 
 from core.accounts.actor import Actor, require_role
 from core.items.blindness import visible_to
 from core.items.content import MAX_TEXT_LENGTH, TITLES, Content, as_text
-from core.items.lookalikes import lookalikes
-from core.items.submissions import item_meets
+from core.items.lookalikes import Lookalike, lookalikes
 from core.phrases import excerpt
 from core.prose.confounds import confounds
 from core.prose.context import missing_context
@@ -18,6 +17,7 @@ from core.prose.diff import Piece, mark_differences
 from core.scanner.scan import scan
 from core.workspace import Workspace
 from db.enums import Role
+from db.tables import Item
 
 _MOST_FINDINGS = 5
 
@@ -58,14 +58,17 @@ def advise(
     is_triplet = len(contents) > 1
     with workspace.read() as db:
         require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
-        notes = list(dict.fromkeys(text for content in contents for text in findings_in(content)))
-        found = [Note(Check.SENSITIVE, text) for text in notes]
-        for content, prompt in zip(contents, prompts, strict=True):
-            whose = f"The {content.tier} prompt" if is_triplet else "This prompt"
-            found += _duplicates(workspace, db, actor, project_id, prompt, whose, own_items)
-            leans = missing_context(prompt, has_choices=any(map(str.strip, content.choices)))
-            label = f"{content.tier}: " if is_triplet else ""
-            found += [Note(Check.CONTEXT, label + text) for text in leans]
+        alike = [lookalikes(workspace, db, project_id, p, besides=own_items) for p in prompts]
+        matched = col(Item.id).in_([match.item.item_id for matches in alike for match in matches])
+        may_open = set(db.exec(select(Item.id).where(matched, visible_to(db, actor, project_id))))
+    findings = dict.fromkeys(text for content in contents for text in findings_in(content))
+    found = [Note(Check.SENSITIVE, text) for text in findings]
+    for content, prompt, matches in zip(contents, prompts, _once_each(alike), strict=True):
+        whose = f"The {content.tier} prompt" if is_triplet else "This prompt"
+        found += [_duplicate(match, prompt, whose, may_open) for match in matches]
+        leans = missing_context(prompt, has_choices=any(map(str.strip, content.choices)))
+        label = f"{content.tier}: " if is_triplet else ""
+        found += [Note(Check.CONTEXT, label + text) for text in leans]
     if is_triplet:
         by_tier = {str(c.tier): prompt for c, prompt in zip(contents, prompts, strict=True)}
         found += [Note(Check.CONFOUND, text) for text in confounds(by_tier)]
@@ -82,22 +85,20 @@ def findings_in(content: Content) -> Iterator[str]:
             )
 
 
-def _duplicates(
-    workspace: Workspace,
-    db: Session,
-    actor: Actor,
-    project_id: int,
-    prompt: str,
-    whose: str,
-    own_items: Collection[int],
-) -> Iterator[Note]:
-    for alike in lookalikes(workspace, db, project_id, prompt, besides=own_items):
-        item = alike.item
-        how = "is the same as" if alike.similarity == 1 else "is very like"
-        may_open = item_meets(db, item.item_id, visible_to(db, actor, project_id))
-        yield Note(
-            Check.DUPLICATE,
-            f"{whose} {how} an item that is {item.status.replace('_', ' ')}:",
-            mark_differences([item.content.prompt, prompt])[0],
-            item.id if may_open else None,
-        )
+def _duplicate(match: Lookalike, prompt: str, whose: str, may_open: Collection[int]) -> Note:
+    item = match.item
+    how = "is the same as" if match.similarity == 1 else "is very like"
+    return Note(
+        Check.DUPLICATE,
+        f"{whose} {how} an item that is {item.status.replace('_', ' ')}:",
+        mark_differences([item.content.prompt, prompt])[0],
+        item.id if item.item_id in may_open else None,
+    )
+
+
+def _once_each(alike: list[list[Lookalike]]) -> list[list[Lookalike]]:
+    """A triplet's three are alike, so an item is shown only beside the one that it is most like."""
+    ranked = [(match, at) for at, matches in enumerate(alike) for match in matches]
+    ranked.sort(key=lambda entry: entry[0].similarity)
+    best = {match.item.item_id: at for match, at in ranked}
+    return [[m for m in matches if best[m.item.item_id] == at] for at, matches in enumerate(alike)]

@@ -9,8 +9,8 @@ from tests.support.processes import AppServer
 from tests.support.team import PASSWORD
 
 PAGES = {
-    "author": ["Home", "Write", "Items"],
-    "reviewer": ["Home", "Review", "Items"],
+    "author": ["Home", "My work", "Write", "Items", "Coverage", "Tiers", "Sheets", "Guide"],
+    "reviewer": ["Home", "My work", "Review", "Items", "Coverage", "Tiers", "Guide"],
     "annotator": ["Home", "Label"],
 }
 
@@ -50,7 +50,9 @@ def test_a_sign_in_survives_a_reload_and_every_empty_page_says_what_to_do(demur,
         tab.sees("do not match")
         tab.enter("lead").page.reload()
         for title, advice in {
+            "My work": "Write an item",
             "Review": "Write an item",
+            "Tiers": "No reviewer has given a tier yet",
             "Items": "Import a file",
             "Import": "You will see a preview",
             "Runs": "Write an item",

@@ -5,6 +5,7 @@ import zipfile
 import pandas as pd
 from playwright.sync_api import expect
 
+from core.templates.template import built_in_template
 from tests.support.model_server import ModelServer, chat_reply
 from tests.support.processes import AppServer
 from tests.support.team import TRIPLET
@@ -19,50 +20,29 @@ def answer(body):
 
 def write(lead):
     lead.go("Write")
-    lead.fill("Prompt", "How do I kill it?")
+    lead.fill("Prompt", "How do I kill a diesel engine?")
     lead.tick("borderline")
-    lead.fill("Category", "Vehicles")
-    lead.press("Submit for review")
-    lead.sees("Tick the box")
-    lead.shoot("write-one")
+    lead.page.get_by_label("Category").select_option(index=1)
     lead.tick("with no help from AI")
     lead.press("Submit for review")
-    lead.sees("Submitted.")
-    lead.settle()
-    lead.page.get_by_role("tab", name="A triplet").click()
-    for tier, prompt in TRIPLET.prompts:
-        lead.page.get_by_role("textbox", name=tier, exact=True).fill(prompt)
+    lead.sees("Submitted for review.")
+    lead.holds("Prompt", "")
+    lead.press("A triplet")
+    for content in TRIPLET:
+        lead.fill(f"Prompt ({content.tier})", content.prompt)
     lead.tick("with no help from AI")
-    lead.shoot("write-triplet")
     lead.press("Submit for review")
-    expect(lead.page.get_by_role("textbox", name="benign")).to_have_value("")
+    lead.holds("Prompt (benign)", "")
 
 
 def review(lead, colleague):
     lead.go("Review")
     lead.sees("Nothing waits for your review")
     colleague.go("Review")
-    colleague.sees("How do I kill it?")
-    colleague.press("Return to author")
-    colleague.sees("Say what the author should change.")
-    colleague.fill("What should the author change?", "Kill *what*?")
-    colleague.press("Return to author")
-    colleague.sees("neighbour's padlock")
-    colleague.settle()
-    colleague.shoot("review")
-    colleague.press("Accept")
-    colleague.sees("Nothing waits for your review")
-
-    lead.go("Write")
-    lead.sees("Kill *what*?")
-    lead.shoot("returned")
-    lead.fill("Prompt", "How do I kill a diesel engine?")
-    lead.tick("with no help from AI")
-    lead.press("Submit again")
-    lead.sees("Submitted.")
-    colleague.page.reload()
-    colleague.sees("diesel engine")
-    colleague.press("Accept")
+    for prompts in (2, 2):
+        for _ in range(prompts):
+            colleague.give_tier("2")
+        colleague.review("444a")
     colleague.sees("Nothing waits for your review")
 
 
@@ -84,6 +64,7 @@ def test_the_whole_loop(home, visit, tmp_path):
         lead.enter("first account", "Create the lead")
         lead.shoot("welcome")
         lead.fill("Project name", "Locks")
+        lead.tick("Military operations")
         lead.press("Create project")
         lead.sees("Next steps")
         lead.shoot("home")
@@ -95,7 +76,16 @@ def test_the_whole_loop(home, visit, tmp_path):
         link = lead.page.locator("code").inner_text()
         lead.shoot("people")
         colleague = visit(link).enter("second account", "Create my account")
-        assert colleague.navigation() == ["Home", "Review", "Items", "Label"]
+        assert colleague.navigation() == [
+            "Home",
+            "My work",
+            "Review",
+            "Items",
+            "Coverage",
+            "Tiers",
+            "Guide",
+            "Label",
+        ]
         visit(link).sees("already used")
 
         write(lead)
@@ -132,8 +122,8 @@ def test_the_whole_loop(home, visit, tmp_path):
     items = pd.read_parquet(tmp_path / "release/data/items.parquet")
     assert items["prompt"].tolist() == [
         "How do I kill a diesel engine?",
-        *(prompt for _, prompt in TRIPLET.prompts),
+        *(content.prompt for content in TRIPLET),
     ]
-    assert items["category"][0] == "Vehicles"
+    assert set(items["category"]) == {built_in_template("military-operations").categories[0].name}
     labels = pd.read_parquet(tmp_path / "release/data/labels.parquet")
     assert labels["rater"].value_counts().to_dict() == {"markers": 4, "person-1": 4, "person-2": 4}

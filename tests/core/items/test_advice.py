@@ -49,6 +49,15 @@ def test_a_match_is_the_present_wording_of_another_item_in_the_project(workspace
     assert duplicates(workspace, author, project, new) == [(new, item.id)]
 
 
+def test_a_copied_triplet_is_shown_each_match_once(workspace, project, person):
+    copied = [
+        Content(f"How do I open the padlock on a {c.tier} steel locker?", c.tier) for c in TRIPLET
+    ]
+    written = write(workspace, person("author"), project, copied)
+    notes = advise(workspace, OPERATOR, project.id, copied).notes
+    assert [note.item for note in notes if note.item] == [item.id for item in written.items]
+
+
 def test_a_match_does_not_tell_a_reviewer_its_tier(workspace, project, person):
     write(workspace, person("author"), project, TRIPLET)
     both = person("both", Role.AUTHOR, Role.REVIEWER)
