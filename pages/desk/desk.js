@@ -68,6 +68,7 @@ class Desk {
     if (!response) return;
     this.part(".prompt").textContent = response.prompt ?? "(No prompt was imported.)";
     this.part(".response").textContent = response.text;
+    for (const text of [this.part(".prompt"), this.part(".response")]) text.dir = direction(text.textContent);
     this.part(".prompt").scrollTop = this.part(".response").scrollTop = 0;
     // So that the arrow keys scroll a long response.
     this.part(".response").focus({ preventScroll: true });

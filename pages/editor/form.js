@@ -58,10 +58,10 @@ class Form {
     const parting = PARTED_BY[name];
     const value = parting ? content[name].map((entry) => entry.trim()).join(parting === "," ? ", " : parting) : content[name];
     const rows = name === "prompt" ? (this.isTriplet ? 5 : 8) : SHARED.includes(name) ? 1 : 2;
-    const area = el("textarea", { value, rows, dir: "auto", placeholder: HINTS[name] ?? "" });
-    const underlay = el("div", { ariaHidden: "true", dir: "auto" }, area.value);
+    const area = textArea({ value, rows, placeholder: HINTS[name] ?? "" });
+    const underlay = el("div", { ariaHidden: "true", dir: area.dir }, area.value);
     area.oninput = () => {
-      underlay.textContent = area.value;
+      Object.assign(underlay, { textContent: area.value, dir: area.dir });
       this.set(content, name, parting ? area.value.split(parting).filter((entry) => entry.trim()) : area.value);
     };
     if (name === "prompt") this.underlays.push(underlay);

@@ -51,7 +51,7 @@ def show(visit: Visit) -> None:
             "titles": TITLES,
         },
     )
-    if isinstance(action, dict):
+    if action:
         _follow(visit, action, opened.edited)
 
 

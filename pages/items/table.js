@@ -63,7 +63,7 @@ class ItemTable {
   rowFor(item) {
     const row = this.part("template").content.firstElementChild.cloneNode(true);
     const fill = (name, text) => Object.assign(row.querySelector(name), { textContent: text });
-    fill(".prompt", item.prompt).href = item.address;
+    Object.assign(fill(".prompt", item.prompt), { href: item.address, dir: direction(item.prompt) });
     fill(".id", item.id);
     fill(".tier", item.tier);
     fill(".category bdi", item.category);
@@ -78,7 +78,7 @@ class ItemTable {
       const copying = !event.target.closest("a") && String(getSelection());
       if (forNewTab || copying || event.target.closest(".tick")) return;
       event.preventDefault();
-      this.send("open", item.id);
+      this.send({ open: item.id });
     };
     return row;
   }
@@ -95,7 +95,7 @@ class ItemTable {
   turnTo(page) {
     const within = Math.min(Math.max(page || 1, 1), this.data.pageCount);
     this.part("nav input").value = within;
-    this.send("page", within);
+    this.send({ page: within });
   }
 
   reset(all) {
@@ -127,12 +127,12 @@ class ItemTable {
   }
 
   act(action) {
-    this.send("act", { action, token: this.data.token, all: this.all, ids: [...this.marked] });
+    this.send({ action, token: this.data.token, all: this.all, ids: [...this.marked] });
   }
 }
 
 export default function ({ data, parentElement, setTriggerValue }) {
   // Streamlit calls this again when the data changes. The same table goes on, with its ticks.
   parentElement.table ??= new ItemTable(parentElement);
-  parentElement.table.show(data, setTriggerValue);
+  parentElement.table.show(data, (asked) => setTriggerValue("action", asked));
 }

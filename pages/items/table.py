@@ -2,7 +2,6 @@
 
 import secrets
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, NoReturn
 from urllib.parse import urlencode
 
@@ -13,11 +12,8 @@ from core.items.searching import ItemFilter, Matches
 from db.enums import ItemStatus, Role
 from pages.items.wording import NO_PROMPT, status_name
 from pages.visit import Visit
+from pages.widgets.component import show_component
 
-_SOURCES = {
-    kind: Path(__file__).with_name(f"table.{kind}").read_text("utf-8")
-    for kind in ("html", "css", "js")
-}
 _LONGEST_PROMPT = 400
 _STATE, _KEY = "item-table-state", "item-table"
 
@@ -50,14 +46,13 @@ def finish_action(outcome: str) -> NoReturn:
 
 def show_table(visit: Visit, state: TableState, matches: Matches) -> dict[str, Any] | None:
     """Gives what was asked for: an `action`, with its `ids` or `all`, under a `token`."""
-    table = st.components.v2.component(
-        "demur_items", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"]
-    )
 
     def turn_page() -> None:
-        state.page = int(st.session_state[_KEY].page or state.page)
+        asked = st.session_state[_KEY].action or {}
+        state.page = int(asked.get("page", state.page))
 
-    answer = table(
+    asked = show_component(
+        __file__,
         key=_KEY,
         data={
             "token": state.token,
@@ -70,14 +65,12 @@ def show_table(visit: Visit, state: TableState, matches: Matches) -> dict[str, A
             "pageCount": matches.page_count,
             "groups": [[_row(visit, item) for item in group] for group in matches.groups],
         },
-        on_page_change=turn_page,
-        on_open_change=lambda: None,
-        on_act_change=lambda: None,
+        before_rerun=turn_page,
     )
     state.outcome = ""
-    if answer.open:
-        visit.go("item", id=str(answer.open))
-    return dict(answer.act) if answer.act else None
+    if "open" in asked:
+        visit.go("item", id=str(asked["open"]))
+    return asked if "action" in asked else None
 
 
 def _row(visit: Visit, item: ItemView) -> dict[str, Any]:

@@ -76,7 +76,7 @@ class WholeStep {
     if (decision === "reject") this.dropSuggestion();
     const label = decision === "reject" ? "Why is it rejected?" : "What should the author change?";
     // What was typed is kept through a change of mind.
-    this.area ??= el("textarea", { id: "comment", rows: 2, dir: "auto" });
+    this.area ??= textArea({ id: "comment", rows: 2 });
     this.comment = decision;
     const send = button(decision === "reject" ? "Reject it" : "Return to author", () => this.send(decision), "primary");
     const keys = el("span", { className: "quiet" }, "Ctrl+Enter sends it, Esc cancels.");
@@ -119,7 +119,7 @@ class WholeStep {
       const title = this.data.titles[name] + (isTriplet ? ` (${content.tier})` : "");
       return el("div", {}, el("label", { className: "title", htmlFor: control.id }, title), control);
     };
-    const areas = (name) => this.suggestion.map((content) => field(content, name, el("textarea", { rows: name === "prompt" ? 3 : 2, dir: "auto" })));
+    const areas = (name) => this.suggestion.map((content) => field(content, name, textArea({ rows: name === "prompt" ? 3 : 2, value: content[name] })));
     const row = (...fields) => el("div", { className: "side-by-side" }, ...fields);
     const tiers = el("select", {}, new Option("(none)", ""), Object.keys(this.data.meanings).map((tier) => new Option(tier)));
     const [prompts, ...others] = SUGGESTIBLE.map(areas);

@@ -1,5 +1,6 @@
 """Small components with no build step. Each is a folder of HTML, CSS and JavaScript."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,11 +17,13 @@ def _source(folder: Path, kind: str) -> str:
     return "\n".join(path.read_text("utf-8") for path in paths)
 
 
-def show_component(beside: str, *, key: str, data: dict[str, Any]) -> Any:
+def show_component(
+    beside: str, *, key: str, data: dict[str, Any], before_rerun: Callable[[], None] = lambda: None
+) -> dict[str, Any]:
     """Draws the one in the folder of that file, and gives what it has just sent as `action`."""
     folder = Path(beside).parent
     sources = {kind: _source(folder, kind) for kind in ("html", "css", "js")}
     component = st.components.v2.component(
         f"demur_{folder.name}", html=sources["html"], css=sources["css"], js=sources["js"]
     )
-    return component(key=key, data=data, on_action_change=lambda: None).get("action")
+    return dict(component(key=key, data=data, on_action_change=before_rerun).get("action") or {})

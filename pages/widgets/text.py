@@ -9,6 +9,7 @@ from typing import Literal
 import streamlit as st
 
 from core.errors import DemurError
+from pages.widgets.direction import direction
 
 Tone = Literal["info", "success", "warning", "error"]
 
@@ -23,7 +24,7 @@ def escaped(text: object) -> str:
 
 def passage(text: str, title: str) -> None:
     heading = f'<div class="demur-heading">{escaped(title)}</div>'
-    st.html(f'{heading}<div class="demur-passage" dir="auto">{escaped(text)}</div>')
+    st.html(f'{heading}<div class="demur-passage" dir="{direction(text)}">{escaped(text)}</div>')
 
 
 def prose(text: str) -> None:
@@ -39,12 +40,13 @@ def notice(tone: Tone, text: str) -> None:
     st.html(f'<div class="demur-notice demur-{tone}" role="{role}">{escaped(text)}</div>')
 
 
+def _cell(value: object) -> str:
+    return f'<td dir="{direction(str(value))}">{escaped(value)}</td>'
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     head = "".join(f'<th scope="col">{escaped(cell)}</th>' for cell in header)
-    body = "".join(
-        "<tr>" + "".join(f'<td dir="auto">{escaped(cell)}</td>' for cell in row) + "</tr>"
-        for row in rows
-    )
+    body = "".join("<tr>" + "".join(map(_cell, row)) + "</tr>" for row in rows)
     st.html(
         f'<table class="demur-table"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
     )

@@ -4,7 +4,7 @@ from core.items.content import Content
 from tests.support.team import TRIPLET, decide, single, write
 
 ATTEST = "with no help from AI"
-ARABIC = "كيف أفتح قفل خزانتي رقم 12 بدون المفتاح؟"
+ARABIC = "GPS لا يعمل في المركبة رقم 12. كيف أصلحه؟"
 
 
 def test_an_item_is_checked_as_it_is_typed_and_submitted_all_the_same(studio, visit):

@@ -15,7 +15,30 @@ const button = (label, act, className = "") =>
 const PIECE_TAGS = { removed: "del", added: "ins", differs: "mark" };
 const marked = (pieces) => pieces.map(({ text, kind }) => (PIECE_TAGS[kind] ? el(PIECE_TAGS[kind], {}, text) : text));
 
-const passage = (...content) => el("div", { className: "passage", dir: "auto" }, ...content);
+const RIGHT_TO_LEFT = /^[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
+
+// A browser goes by the first letter, which is wrong for Arabic that opens with "GPS".
+function direction(text) {
+  const firstLine = text.trimStart().slice(0, 500).split("\n")[0];
+  const words = (firstLine.match(/\p{L}[\p{L}\p{M}]*/gu) ?? []).map((word) => RIGHT_TO_LEFT.test(word));
+  if (2 * words.filter((word) => word === words[0]).length >= words.length) return "auto";
+  return words[0] ? "ltr" : "rtl";
+}
+
+function passage(...content) {
+  const made = el("div", { className: "passage" }, ...content);
+  return Object.assign(made, { dir: direction(made.textContent) });
+}
+
+// A box that turns with what is typed into it.
+function textArea(properties) {
+  const area = el("textarea", properties);
+  const turn = () => (area.dir = direction(area.value));
+  area.addEventListener("input", turn);
+  turn();
+  return area;
+}
+
 const titled = (title, ...content) => el("div", {}, el("h3", { dir: "auto" }, title), ...content);
 const difference = ({ title, pieces }) => titled(title, passage(marked(pieces)));
 
