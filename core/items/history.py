@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from sqlmodel import Session, col, func, select
@@ -187,12 +187,9 @@ def _credit(row: Any) -> Credit:
 
 
 def _made_with(group: list[Any], row: Any) -> bool:
-    last = group[-1]
-    if _credit(row) != _credit(last) or any(row.item_id == other.item_id for other in group):
-        return False
-    # The rows of one insert are stamped microseconds apart. Two edits have a commit between them.
-    allowed = timedelta(milliseconds=2, microseconds=20 * (row.id - last.id))
-    return bool(abs(row.created_at - last.created_at) <= allowed)
+    # A coarse clock can give two edits the same moment.
+    is_repeat = any(row.item_id == other.item_id for other in group)
+    return row.created_at == group[-1].created_at and not is_repeat
 
 
 def _contents(db: Session, edit: Edit) -> tuple[Content, ...]:

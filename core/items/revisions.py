@@ -14,6 +14,7 @@ from core.taxonomy.categories import Categories
 from db.enums import ItemStatus, RevisionKind
 from db.queries import in_batches, insert_rows
 from db.tables import Item, Revision
+from db.tables.columns import now
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,8 @@ def add_revisions(
         numbers = numbers.where(col(Revision.item_id).in_(some)).group_by(col(Revision.item_id))
         latest.update(db.exec(numbers).all())
     categories = Categories(db, project_id)
-    credited = asdict(credit)
+    # One moment for all, by which the history knows them for one edit.
+    credited = asdict(credit) | {"created_at": now()}
     rows = [
         {field: getattr(content, field) for field in FIELDS if field != "category"}
         | {
