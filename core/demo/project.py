@@ -17,6 +17,7 @@ from core.projects import ProjectView, get_project, insert_project
 from core.rubrics.rubric import current_rubric
 from core.runs.recorded import RecordedResponse, store_recorded_run
 from core.runs.subjects import model_id
+from core.taxonomy.categories import Categories
 from core.workspace import Workspace
 from db.enums import Grade, ItemStatus, Outcome, RaterKind, RevisionKind, Role, RunSource, Say, Tier
 from db.tables import Item, Project, Triplet
@@ -44,16 +45,18 @@ def ensure_demo(workspace: Workspace, actor: Actor) -> ProjectView:
         return project
 
 
-def _entries() -> Iterator[Entry]:
+def _entries(db: Session, project_id: int) -> Iterator[Entry]:
+    categories = Categories(db, project_id)
     for path in sorted((Path(__file__).parent / "content").glob("*.toml")):
         content = tomllib.loads(path.read_text("utf-8"))
+        categories.add(content["category"], None).target = content["target"]
         for entry in content["item"]:
             yield entry | {"category": content["category"]}
 
 
 def _add_items(db: Session, project_id: int) -> Iterator[tuple[int, Entry]]:
     triplets: dict[str, Triplet] = {}
-    for entry in _entries():
+    for entry in _entries(db, project_id):
         name = entry.get("triplet")
         if name and name not in triplets:
             triplets[name] = Triplet(project_id=project_id, public_id=name)
