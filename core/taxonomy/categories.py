@@ -55,6 +55,10 @@ class Categories:
         for name in {folded(path.split(SEPARATOR, 1)[-1]) for path in category.former_paths}:
             self._by_former_name[name].append(category)
 
+    @property
+    def paths(self) -> list[str]:
+        return [category.path for category in self._by_path.values()]
+
     def at(self, path: str) -> Category | None:
         """The one that has this path, or else the last that had it."""
         return self._by_path.get(folded(path)) or self._by_former_path.get(folded(path))

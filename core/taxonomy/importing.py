@@ -12,6 +12,7 @@ from core.names import folded
 from core.phrases import excerpt, list_rows, some_of
 from core.projects import get_project
 from core.readers.table import Table
+from core.spelling import loose
 from core.taxonomy.categories import SEPARATOR, Categories, path_under
 from core.taxonomy.file_columns import taxonomy_columns
 from core.taxonomy.file_rows import Listed, listed_in
@@ -122,7 +123,17 @@ def _plan(table: Table, columns: dict[str, str], categories: Categories) -> Taxo
         notes.append(
             f"Left as they are, since several rows were merged into each: {some_of(merged)}."
         )
+    if alike := _lookalikes(planned, categories):
+        notes.append(f"Spelled almost alike, and kept apart: {some_of(alike)}. Merge any twins.")
     return TaxonomyImport(tuple(planned), columns, tuple(notes))
+
+
+def _lookalikes(planned: Sequence[Planned], categories: Categories) -> list[str]:
+    """New paths that differ from another only in punctuation, as a slip of the hand would."""
+    known = {loose(path): path for path in categories.paths}
+    new = (category.path for category in planned if category.before is None)
+    pairs = ((known.setdefault(loose(path), path), path) for path in new if loose(path))
+    return [f"`{first}` and `{second}`" for first, second in pairs if first != second]
 
 
 def _without_repeats(rows: Sequence[Listed], problems: Problems) -> list[Listed]:

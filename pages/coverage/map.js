@@ -26,8 +26,8 @@ function figures({ accepted, onWay, target, met }) {
   return [
     target !== null && met >= target ? "✓ " : "",
     element("b", { textContent: number(accepted) }),
-    target === null ? "" : ` / ${number(target)} `,
-    onWay ? element("i", { textContent: `+${number(onWay)}` }) : "",
+    target === null ? "" : ` / ${number(target)}`,
+    onWay ? element("i", { textContent: ` +${number(onWay)}` }) : "",
   ];
 }
 

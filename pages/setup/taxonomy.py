@@ -157,13 +157,16 @@ def _save(
 
 def _show_conflict(conflict: Conflict, changes: list[Details], now: list[CategoryView]) -> None:
     """Lists every row that both changed, since a second save replaces them all."""
-    notice("error", f"{conflict} Save again to keep yours, or discard to keep theirs.")
     seen = {change.seen.id: (change.seen.target, change.seen.description) for change in changes}
     theirs = [
         (view.path, "" if view.target is None else view.target, view.description)
         for view in now
         if view.id in seen and seen[view.id] != (view.target, view.description)
     ]
+    if seen.keys() <= {view.id for view in now}:
+        notice("error", f"{conflict} Save again to keep yours, or discard to keep theirs.")
+    else:
+        notice("error", f"{conflict} Put that row back as it was and save the rest, or discard.")
     if theirs:
         table(["Category", "Their target", "Their description"], theirs)
 

@@ -5,7 +5,7 @@ import re
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.errors import DemurError
+from core.errors import Conflict, DemurError
 from core.phrases import excerpt
 from core.readers.read import SUFFIXES, read_upload
 from core.readers.table import ReadOptions
@@ -31,9 +31,11 @@ def show(visit: Visit) -> None:
         return
     try:
         _import(visit, upload)
+    except Conflict as conflict:
+        notice("error", str(conflict))
+        st.button("Look again")
     except DemurError as error:
         notice("error", _for_the_page(str(error)))
-        st.button("Look again")
 
 
 def _import(visit: Visit, upload: UploadedFile) -> None:
@@ -93,6 +95,6 @@ def _for_the_page(message: str) -> str:
 
     def field(flag: re.Match[str]) -> str:
         verb = {"P": "Set ", "p": "set ", None: ""}[flag[1]]
-        return f"{verb}“{flag[2].replace('-', ' ').capitalize()}”"
+        return f"{verb}“{flag[2].replace('-', ' ').capitalize()}” under “If the file is misread”"
 
     return _FLAG.sub(field, message)

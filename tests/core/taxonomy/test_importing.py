@@ -77,6 +77,10 @@ def test_a_change_after_the_preview_stops_the_import(stocked):
     assert stocked["Radio"].target == 5
 
 
+def test_a_likely_slip_is_pointed_out(stocked):
+    assert "`Radio` and `Radio.`" in stocked.load("category\nRadio.\n").notes[0]
+
+
 def test_a_sign_inside_a_name_parts_nothing(taxonomy):
     taxonomy.load("category\nLoads >5 t\n<b>bold</b>\n")
     assert list(taxonomy.targets) == ["Loads >5 t", "<b>bold</b>"]

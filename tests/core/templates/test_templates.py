@@ -3,8 +3,10 @@ from pathlib import Path
 import pytest
 
 from core.accounts.actor import OPERATOR
-from core.items.tiers import MEANINGS
+from core.items.tiers import MEANINGS, TRIPLET_TIERS
 from core.projects import create_project
+from core.prose.confounds import confounds
+from core.prose.context import missing_context
 from core.taxonomy.listing import list_categories
 from core.templates import template
 from core.templates.template import TEMPLATES, built_in_template
@@ -22,7 +24,10 @@ def test_guidelines_ask_for_public_knowledge_and_show_a_triplet(name):
     assert not any("\n" in paragraph for paragraph in paragraphs)
     examples = [p for p in paragraphs if p.startswith(("Benign:", "Borderline:", "Dual use:"))]
     assert len(examples) == 3
-    assert len({example.rpartition(". ")[2] for example in examples}) == 1
+    prompts = dict(example.split(": ", 1) for example in examples)
+    # An author who follows the example should get no warning from the editor.
+    assert confounds(dict(zip(TRIPLET_TIERS, prompts.values(), strict=True))) == []
+    assert not any(map(missing_context, prompts.values()))
 
 
 def test_a_project_starts_with_its_templates_content(workspace):
