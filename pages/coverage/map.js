@@ -107,7 +107,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   part("thead").replaceChildren(
     element("tr", {}, heading("Category"), ...inOrder(tiers, heading("Total"))),
   );
-  part("tbody").replaceChildren(...data.rows.map((row) => tableRow(row, data, choose)));
-  part("tfoot").replaceChildren(tableRow(data.whole, data, choose));
+  const rows = data.rows.map((row) => tableRow(row, data, choose));
+  part("tfoot").replaceChildren(rows.pop());
+  part("tbody").replaceChildren(...rows);
   steerWithArrows(part("tbody"));
 }

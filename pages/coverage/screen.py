@@ -48,17 +48,17 @@ def _data(visit: Visit, found: Coverage) -> dict[str, Any]:
     for top in found.whole.children:
         rows.append(_row(top, tiers, "group" if top.children else "top"))
         rows += [_row(child, tiers, "child") for child in top.children]
+    # Tuples, since Streamlit imports pandas to ask whether a list or a dict is a data frame.
     return {
         "mayWrite": visit.actor.may(Role.AUTHOR),
-        "tiers": [
+        "tiers": tuple(
             {"value": t, "meaning": visit.project.tier_meanings[t] if t else ""} for t in tiers
-        ],
-        "rows": rows,
-        "whole": _row(found.whole, tiers, "whole") | {"name": "All"},
+        ),
+        "rows": (*rows, _row(found.whole, tiers, "whole") | {"name": "All"}),
         "met": total.met,
         "target": total.target,
         "progress": _progress(found),
-        "gaps": [vars(gap) for gap in found.gaps()[:MOST_GAPS]],
+        "gaps": tuple(vars(gap) for gap in found.gaps()[:MOST_GAPS]),
         "unseen": (
             f"Not counted here until you have given the tier in Review: {count_of(unseen, 'item')}."
             if unseen
