@@ -4,16 +4,10 @@ const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRi
 const number = new Intl.NumberFormat("en").format;
 const tierName = (tier) => tier ?? "no tier";
 
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
 // Each name keeps its own direction, so that a path of Arabic and English reads in order.
 function pathOf(path) {
-  const names = path.split(" > ").map((name) => element("bdi", { textContent: name }));
-  return element("bdi", { dir: "ltr", title: path }, ...names.flatMap((n) => [" > ", n]).slice(1));
+  const names = path.split(" > ").map((name) => el("bdi", { textContent: name }));
+  return el("bdi", { dir: "ltr", title: path }, ...names.flatMap((n) => [" > ", n]).slice(1));
 }
 
 function shade({ met, target }) {
@@ -25,9 +19,9 @@ function shade({ met, target }) {
 function figures({ accepted, onWay, target, met }) {
   return [
     target !== null && met >= target ? "✓ " : "",
-    element("b", { textContent: number(accepted) }),
+    el("b", { textContent: number(accepted) }),
     target === null ? "" : ` / ${number(target)}`,
-    onWay ? element("i", { textContent: ` +${number(onWay)}` }) : "",
+    onWay ? el("i", { textContent: ` +${number(onWay)}` }) : "",
   ];
 }
 
@@ -37,22 +31,22 @@ function spoken({ accepted, onWay, target }) {
 
 function tableRow(row, data, choose) {
   const cells = row.cells.map((cell, column) => {
-    if (row.kind === "whole") return element("td", {}, element("div", {}, ...figures(cell)));
+    if (row.kind === "whole") return el("td", {}, el("div", {}, ...figures(cell)));
     const tier = data.tiers[column].value;
     const action = data.mayWrite && row.path && tier ? "Write one here" : "See these items";
-    const button = element("button", { type: "button", tabIndex: -1 }, ...figures(cell));
+    const button = el("button", { type: "button", tabIndex: -1 }, ...figures(cell));
     button.className = shade(cell);
     button.title = `${spoken(cell)}. ${action}.`;
     button.setAttribute("aria-label", `${row.path ?? row.name}, ${tierName(tier)}: ${spoken(cell)}`);
     button.onclick = () => choose(row.path, tier);
-    return element("td", {}, button);
+    return el("td", {}, button);
   });
-  const name = element("bdi", { textContent: row.name });
-  return element(
+  const name = el("bdi", { textContent: row.name });
+  return el(
     "tr",
     { className: row.kind },
-    element("th", { scope: "row", title: row.description }, name),
-    ...inOrder(cells, element("td", { className: "total" }, element("div", {}, ...figures(row.total)))),
+    el("th", { scope: "row", title: row.description }, name),
+    ...inOrder(cells, el("td", { className: "total" }, el("div", {}, ...figures(row.total)))),
   );
 }
 
@@ -67,11 +61,11 @@ function drawOverall(part, data, choose) {
   Object.assign(part("progress"), { max: data.target, value: data.met });
   part(".rest").textContent = data.progress;
   const gaps = data.gaps.map(({ path, tier, missing }) =>
-    element(
+    el(
       "button",
       { type: "button", onclick: () => choose(path, tier) },
       pathOf(path),
-      element("span", { textContent: `${number(missing)} ${tier}` }),
+      el("span", { textContent: `${number(missing)} ${tier}` }),
     ),
   );
   const none = "None. Every target is met, or has enough on the way.";
@@ -98,14 +92,14 @@ function steerWithArrows(body) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const part = (name) => parentElement.querySelector(name);
-  const choose = (path, tier) => setTriggerValue("cell", { path, tier });
-  const heading = (textContent, title = "") => element("th", { scope: "col", textContent, title });
+  const choose = (path, tier) => setTriggerValue("action", { path, tier });
+  const heading = (textContent, title = "") => el("th", { scope: "col", textContent, title });
   const tiers = data.tiers.map((tier) => heading(tierName(tier.value), tier.meaning));
   drawOverall(part, data, choose);
   const action = data.mayWrite ? "write an item there" : "see its items";
   part(".hint").textContent = `Click a cell to ${action}, or use the arrow keys and Enter. ${data.unseen}`;
   part("thead").replaceChildren(
-    element("tr", {}, heading("Category"), ...inOrder(tiers, heading("Total"))),
+    el("tr", {}, heading("Category"), ...inOrder(tiers, heading("Total"))),
   );
   const rows = data.rows.map((row) => tableRow(row, data, choose));
   part("tfoot").replaceChildren(rows.pop());

@@ -1,6 +1,5 @@
 """The heat map of category by tier. A cell leads to the editor, or else to its items."""
 
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -9,15 +8,12 @@ from core.phrases import count_of
 from core.taxonomy.coverage import Cell, Coverage, CoverageRow, coverage
 from db.enums import Role, Tier
 from pages.visit import Visit
+from pages.widgets.component import show_component
 from pages.widgets.text import notice
 
 MOST_GAPS = 4
 # How the Items page is asked for those without a category or a tier.
 _NONE = "none"
-_SOURCES = {
-    kind: Path(__file__).with_name(f"map.{kind}").read_text("utf-8")
-    for kind in ("html", "css", "js")
-}
 
 
 def show(visit: Visit) -> None:
@@ -29,13 +25,9 @@ def show(visit: Visit) -> None:
         visit.link("setup", f"Set up {lacking}")
     if not found.whole.children:
         return
-    heat_map = st.components.v2.component(
-        "demur_coverage", html=_SOURCES["html"], css=_SOURCES["css"], js=_SOURCES["js"]
-    )
-    chosen = heat_map(
-        key=f"coverage-{visit.project.id}", data=_data(visit, found), on_cell_change=lambda: None
-    ).cell
-    if chosen:
+    if chosen := show_component(
+        __file__, key=f"coverage-{visit.project.id}", data=_data(visit, found)
+    ):
         path, tier = chosen["path"], chosen["tier"]
         if path and tier and visit.actor.may(Role.AUTHOR):
             visit.go("write", category=path, tier=tier)
@@ -48,7 +40,6 @@ def _data(visit: Visit, found: Coverage) -> dict[str, Any]:
     for top in found.whole.children:
         rows.append(_row(top, tiers, "group" if top.children else "top"))
         rows += [_row(child, tiers, "child") for child in top.children]
-    # Tuples, since Streamlit imports pandas to ask whether a list or a dict is a data frame.
     return {
         "mayWrite": visit.actor.may(Role.AUTHOR),
         "tiers": tuple(

@@ -6,7 +6,9 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from functools import cache
+from importlib import import_module
 from pathlib import Path
+from threading import Thread
 
 import streamlit as st
 from filelock import Timeout
@@ -34,6 +36,8 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
         # In a thread, because DBOS would otherwise take over the server's event loop.
         await asyncio.to_thread(running.enter_context, worker)
         _announce(workspace)
+        # Streamlit needs it for the first component or table, and it takes a second to load.
+        Thread(target=import_module, args=["pandas"], daemon=True).start()
         yield
     print("Demur has stopped. An unfinished run goes on at the next start.", flush=True)
 
