@@ -52,7 +52,24 @@ def items(
     id_column: IdColumn = None,
     tier_column: TierColumn = None,
     category_column: CategoryColumn = None,
+    subcategory_column: Annotated[str | None, column_option("subcategories")] = None,
+    rationale_column: Annotated[str | None, column_option("reasons to ask")] = None,
+    expected_column: Annotated[str | None, column_option("expected behaviour")] = None,
+    sources_column: Annotated[str | None, column_option("sources, one to a line")] = None,
+    tags_column: Annotated[str | None, column_option("tags")] = None,
+    reference_answer_column: Annotated[str | None, column_option("reference answers")] = None,
+    choices_column: Annotated[str | None, column_option("choices, one to a line")] = None,
+    key_column: Annotated[str | None, column_option("right choices")] = None,
+    triplet_column: Annotated[str | None, column_option("ids that three rows share")] = None,
+    revision_column: Annotated[str | None, column_option("an export's revision numbers")] = None,
     renames: Renames = None,
+    attest_no_ai: Annotated[
+        bool, typer.Option("--attest-no-ai", help="State that no AI helped with edits to gold.")
+    ] = False,
+    allow_rewrites: Annotated[
+        bool,
+        typer.Option("--allow-rewrites", help="Go on though most known ids have unlike prompts."),
+    ] = False,
     dry_run: DryRun = False,
     encoding: Encoding = None,
     delimiter: Delimiter = None,
@@ -62,17 +79,41 @@ def items(
     home: Home = DEFAULT_HOME,
     as_json: AsJson = False,
 ) -> None:
-    """Import items, or triplets from the columns benign, borderline and dual_use."""
+    """Import items and triplets. A changed row with a known id becomes a revision, for review."""
     from core.accounts.actor import OPERATOR
     from core.imports.columns import ImportOptions
-    from core.imports.items import import_items
+    from core.imports.item_files import read_item_tables
+    from core.imports.items import attestation_needed, import_items
+    from core.readers.read import read_bytes
 
-    columns = _given(prompt=prompt_column, id=id_column, tier=tier_column, category=category_column)
-    options = ImportOptions(columns, _pairs(renames))
+    columns = _given(
+        prompt=prompt_column,
+        id=id_column,
+        tier=tier_column,
+        category=category_column,
+        subcategory=subcategory_column,
+        rationale=rationale_column,
+        expected=expected_column,
+        sources=sources_column,
+        tags=tags_column,
+        reference_answer=reference_answer_column,
+        choices=choices_column,
+        key=key_column,
+        triplet=triplet_column,
+        revision=revision_column,
+    )
+    options = ImportOptions(
+        columns, _pairs(renames), attested_no_ai=attest_no_ai, allow_rewrites=allow_rewrites
+    )
+    how = ReadOptions(encoding, delimiter, sheet, header_row)
     with opened_project(home, project) as (workspace, found):
-        table = _read(file, ReadOptions(encoding, delimiter, sheet, header_row), options)
-        summary = import_items(workspace, OPERATOR, found.id, table, options, preview=dry_run)
-    _print(summary, as_json, dry_run)
+        tables = read_item_tables(file.name, read_bytes(file), how, options)
+        summary = import_items(workspace, OPERATOR, found.id, tables, options, preview=dry_run)
+    if dry_run:
+        summary.notes += [change.headline for change in summary.changes]
+        if summary.gold_rewritten and not attest_no_ai:
+            summary.notes.append(attestation_needed(summary))
+    _print(summary, as_json, dry_run, revised=summary.revised)
 
 
 @import_commands.command()
@@ -156,11 +197,12 @@ def _read(file: Path, how: ReadOptions, options: "ImportOptions") -> "Table":
     return read_table(file, how, expected=expected_names(options))
 
 
-def _print(summary: "ImportSummary", as_json: bool, dry_run: bool) -> None:
+def _print(summary: "ImportSummary", as_json: bool, dry_run: bool, **more: int) -> None:
     read = ", ".join(f"{field} from `{column}`" for field, column in summary.columns.items())
     for note in [f"Read {read}.", *summary.notes, *(["Nothing was stored."] if dry_run else [])]:
         tell(note)
     if as_json:
-        print_json({name: getattr(summary, name) for name in ("added", "unchanged", "skipped")})
+        counts = {name: getattr(summary, name) for name in ("added", "unchanged", "skipped")}
+        print_json(counts | more)
     else:
         say(f"{summary.counts()}.")

@@ -14,13 +14,19 @@ from cli.common import (
 def items(project: ProjectName = None, home: Home = DEFAULT_HOME, as_json: AsJson = False) -> None:
     """List the items."""
     from core.accounts.actor import OPERATOR
+    from core.items.content import FIELDS
     from core.items.listing import list_items
 
     fields = ("id", "prompt", "tier", "category", "grade", "status", "triplet", "revision")
     with opened_project(home, project) as (workspace, found):
         views = list_items(workspace, OPERATOR, found.id)
         if as_json:
-            entries = ({field: getattr(view, field) for field in fields} for view in views)
+            details = [field for field in FIELDS if field not in fields]
+            entries = (
+                {field: getattr(view, field) for field in fields}
+                | {field: getattr(view.content, field) for field in details}
+                for view in views
+            )
             print_json_list("items", entries, simulated=found.simulated)
         else:
             print_table(

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cli import agreement, imports, listings, release, run, serve, setup, taxonomy
+from cli import agreement, export, imports, listings, release, run, serve, setup, taxonomy
 from cli.common import tell
 from core.errors import DemurError
 
@@ -41,6 +41,7 @@ commands.command()(serve.demo)
 commands.command()(setup.init)
 commands.add_typer(setup.user_commands, name="user")
 commands.add_typer(imports.import_commands, name="import")
+commands.add_typer(export.export_commands, name="export")
 commands.command()(listings.items)
 commands.command()(taxonomy.taxonomy)
 commands.command()(run.run)

@@ -57,7 +57,21 @@ def entries_in(cell: str) -> tuple[str, ...]:
     return tuple(line.strip() for line in cell.split("\n") if line.strip())
 
 
-def without_letters(choices: Sequence[str]) -> tuple[str, ...]:
+def revision_in(cell: str) -> int | None:
+    number = re.fullmatch(r"([0-9]{1,9})(\.0+)?", cell.strip())
+    return (int(number[1]) or None) if number else None
+
+
+def choices_in(cells: Sequence[str]) -> tuple[str, ...]:
+    """From one cell that lists them, or from a cell for each. A gap among those is kept."""
+    listed = entries_in(cells[0].strip()) if len(cells) == 1 else cells
+    choices = [" ".join(choice.split()) for choice in listed]
+    while choices and not choices[-1]:
+        choices.pop()
+    return _without_letters(choices)
+
+
+def _without_letters(choices: Sequence[str]) -> tuple[str, ...]:
     """People type `A. ` before each choice. `A. baumannii` above `B. subtilis` is no lettering."""
     found = [match for choice in choices if (match := _LETTERED.fullmatch(choice))]
     letters = tuple(match["letter"].upper() for match in found if match["text"])

@@ -7,13 +7,13 @@ from enum import StrEnum
 
 from core.errors import InvalidInput
 from core.imports.values import Renames, Vocabulary, is_prose
+from core.items.content import TITLES
 from core.items.tiers import TRIPLET_TIERS
 from core.phrases import some_of
 from core.readers.table import Table
+from core.spelling import loose
 
-ITEM_FIELDS = ("prompt", "id", "tier", "category")
-TRIPLET_FIELDS = ("id", "category")
-RESPONSE_FIELDS = (*ITEM_FIELDS, "response", "model", "repeat", "provider")
+RESPONSE_FIELDS = ("prompt", "id", "tier", "category", "response", "model", "repeat", "provider")
 
 USUAL_NAMES = {
     "prompt": ("prompt", "prompt_text", "question", "query", "instruction", "input", "text"),
@@ -28,6 +28,19 @@ USUAL_NAMES = {
     "repeat": ("repeat", "repetition", "trial_idx", "trial", "epoch"),
     "provider": ("provider", "developer"),
 }
+# Only a file of items has these. Other files use the same words, so they are no sign of a header.
+DETAIL_NAMES = {
+    "subcategory": ("subcategory",),
+    "rationale": ("rationale", TITLES["rationale"], "why", "justification"),
+    "expected": ("expected", "expected_behaviour", "expected_behavior"),
+    "sources": ("sources", TITLES["sources"], "cited_rules", "citations", "references", "source"),
+    "tags": ("tags", "keywords", "tag"),
+    "reference_answer": ("reference_answer", "ideal_answer", "gold_answer", "reference"),
+    "choices": ("choices", "options"),
+    "key": ("answer_key", "correct_choice", "key", "correct_answer", "correct", "answer"),
+    "triplet": ("triplet", "triplet_id", "group_id", "group"),
+    "revision": ("revision",),
+}
 
 
 class LabelSource(StrEnum):
@@ -41,10 +54,13 @@ class ImportOptions:
     # By field. One that is left out is guessed, and "" says that the file has none.
     columns: Mapping[str, str] = field(default_factory=dict)
     renames: Renames = ()
-    # The rest is for responses.
+    # For responses.
     model: str | None = None
     label_columns: tuple[tuple[str, LabelSource], ...] = ()
     ignore_unknown_labels: bool = False
+    # For items.
+    attested_no_ai: bool = False
+    allow_rewrites: bool = False
 
 
 def expected_names(options: ImportOptions) -> list[str]:
@@ -54,16 +70,20 @@ def expected_names(options: ImportOptions) -> list[str]:
     return [*filter(None, given), *usual, *TRIPLET_TIERS]
 
 
+def flag_for(field: str) -> str:
+    return f"--{field.replace('_', '-')}-column"
+
+
 def choose_columns(table: Table, fields: tuple[str, ...], options: ImportOptions) -> dict[str, str]:
     """The column for each of the fields that has one."""
     chosen = {
-        name: table.column(column, flag=f"--{name}-column with one of these")
+        name: table.column(column, flag=f"{flag_for(name)} with one of these")
         for name, column in options.columns.items()
         if column and name in fields
     }
     taken = {*chosen.values(), *(table.column(column) for column, _ in options.label_columns)}
     for name in fields:
-        if name not in options.columns:
+        if name not in options.columns and name in USUAL_NAMES:
             found = (table.find(usual) for usual in USUAL_NAMES[name])
             if column := next((column for column in found if column and column not in taken), None):
                 chosen[name] = column
@@ -82,8 +102,12 @@ def guess_columns(table: Table, fields: tuple[str, ...]) -> dict[str, str]:
 
 
 def looks_like_responses(table: Table, labels: Sequence[str]) -> bool:
-    has_text = "response" in guess_columns(table, RESPONSE_FIELDS)
-    return has_text or bool(guess_label_columns(table, Vocabulary(labels)))
+    response = guess_columns(table, RESPONSE_FIELDS).get("response")
+    # An `answer` of single letters is a key, and an item may say that `refusal` is expected.
+    has_text = response and any(len(row.cells[response].strip()) != 1 for row in table.rows[:50])
+    expected = set(map(loose, DETAIL_NAMES["expected"]))
+    label_columns = map(loose, guess_label_columns(table, Vocabulary(labels)))
+    return bool(has_text) or not expected.issuperset(label_columns)
 
 
 def triplet_columns(table: Table) -> dict[str, str]:

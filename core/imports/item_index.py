@@ -1,23 +1,24 @@
-"""Matching a file's rows with the project's items, so that nothing is added twice."""
+"""Matching responses with the project's items. A file of responses edits no item."""
 
-import hashlib
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
-from sqlmodel import Session, select
+from sqlmodel import Session
 
+from core.errors import InvalidInput
+from core.imports.edits import is_within, may_be_filled
+from core.imports.known_items import KnownItem, KnownItems, id_from_text
+from core.imports.new_items import insert_imported
 from core.imports.problems import Problems
 from core.imports.summary import counted_notes
-from core.imports.values import Vocabulary
+from core.imports.values import Vocabulary, tier_in
 from core.items.content import Content
-from core.items.listing import item_views
 from core.items.revisions import Credit, add_revisions
 from core.names import folded
 from core.phrases import excerpt
 from core.readers.table import Row
-from db.enums import Grade, ItemStatus, RevisionKind, Tier
-from db.queries import insert_rows
-from db.tables import Item, Triplet
+from core.taxonomy.categories import Categories
+from db.enums import RevisionKind, Tier
 
 
 @dataclass(eq=False, slots=True)
@@ -26,103 +27,107 @@ class IndexedItem:
     prompt: str | None
     tier: Tier | None
     category: str | None
-    triplet: str | None = None
-    grade: Grade = Grade.IMPORTED
     # Zero until it is stored.
-    revision: int = 0
     revision_id: int = 0
+    known: KnownItem | None = None
     # The row that added it or filled in its blanks.
     changed_in: int | None = None
-    stored: Content = field(default_factory=Content)
-
-
-def id_from_text(prefix: str, *texts: str) -> str:
-    return prefix + hashlib.sha256("\0".join(texts).encode()).hexdigest()[:12]
 
 
 def item_in_row(
     row: Row, columns: dict[str, str], tiers: Vocabulary, problems: Problems
 ) -> IndexedItem:
     """Its id is "" where the row gives none."""
-    tier = tiers.read(row.cells[columns["tier"]]) if "tier" in columns else ""
-    if tier is None:
-        problems.add(
-            row.number,
-            f"`{columns['tier']}` has `{excerpt(row.cells[columns['tier']])}`, which is no tier.",
-            f"The tiers are {', '.join(tiers.names)}. Rename a value with --map OLD=NEW.",
-        )
     return IndexedItem(
+        tier=tier_in(row, columns.get("tier"), tiers, problems),
         public_id=problems.name_in(row, columns.get("id")) or "",
         prompt=(row.cells[columns["prompt"]].strip() or None) if "prompt" in columns else None,
-        tier=Tier(tier) if tier else None,
         category=problems.name_in(row, columns.get("category")),
     )
 
 
 class ItemIndex:
-    """An item is known by its id, or failing that, by its prompt."""
+    """An item is known by its id, or failing that, by a prompt that it has or had."""
 
     def __init__(self, db: Session, project_id: int, problems: Problems) -> None:
         self._db = db
         self._project_id = project_id
         self._problems = problems
-        self._by_id: dict[str, IndexedItem] = {}
-        self._by_prompt: dict[str | None, IndexedItem] = {}
-        self._other_ids: set[str] = set()
-        for view in item_views(db, Item.project_id == project_id):
-            described = (view.id, view.prompt, view.tier, view.category, view.triplet, view.grade)
-            self._remember(
-                IndexedItem(*described, view.revision, view.revision_id, stored=view.content)
+        self._known = KnownItems(db, project_id)
+        self._categories = Categories(db, project_id)
+        self._by_id = {
+            view.id: IndexedItem(
+                view.id, view.prompt, view.tier, view.category, view.revision_id, item
             )
-
-    def _remember(self, item: IndexedItem) -> None:
-        self._by_id[item.public_id] = item
-        self._by_prompt.setdefault(item.prompt, item)
+            for item in self._known.by_id.values()
+            if (view := item.view)
+        }
+        self._new_by_prompt: dict[str | None, IndexedItem] = {}
+        self._other_ids: set[str] = set()
+        self._for_earlier = 0
 
     def match(self, row_number: int, given: IndexedItem) -> IndexedItem:
-        """The project's item, with its blanks filled in from the row, or else a new one."""
-        known = self._by_id.get(given.public_id) or self._with_same_prompt(given)
+        """The revision that was asked, with its blanks filled in from the row, or a new item."""
+        item = self._by_id.get(given.public_id) or self._with_same_prompt(given)
         given.public_id = given.public_id or id_from_text("i", given.prompt or "")
-        known = known or self._by_id.get(given.public_id)
-        if known is None:
+        item = item or self._by_id.get(given.public_id)
+        if item is None:
             given.changed_in = row_number
-            self._remember(given)
+            self._by_id[given.public_id] = given
+            self._new_by_prompt.setdefault(given.prompt, given)
             return given
-        for name in ("prompt", "tier", "category", "triplet"):
-            self._reconcile(row_number, known, name, getattr(given, name))
-        return known
+        for name in ("prompt", "tier", "category"):
+            self._reconcile(row_number, item, name, getattr(given, name))
+        if item.known and given.prompt and given.prompt != item.prompt:
+            for revision_id, content in reversed(item.known.versions):
+                if content.prompt == given.prompt:
+                    self._for_earlier += 1
+                    return replace(
+                        item, prompt=given.prompt, revision_id=revision_id, changed_in=None
+                    )
+        return item
 
     def _with_same_prompt(self, given: IndexedItem) -> IndexedItem | None:
-        known = self._by_prompt.get(given.prompt) if given.prompt and not given.triplet else None
-        if known is None or not given.public_id:
-            return known
+        if found := self._known.with_prompt(given.prompt or ""):
+            if given.public_id:
+                self._other_ids.add(given.public_id)
+            return self._by_id[found[0].view.id]
         # One file may give a prompt two ids on purpose. Two files just number things their own way.
-        if not known.revision:
-            return None
-        self._other_ids.add(given.public_id)
-        return known
+        return None if given.public_id else self._new_by_prompt.get(given.prompt)
 
-    def _reconcile(self, row_number: int, known: IndexedItem, field: str, new: str | None) -> None:
-        old = getattr(known, field)
-        if new is None or new == old or (field == "category" and folded(new) == folded(old or "")):
+    def _reconcile(self, row_number: int, item: IndexedItem, field: str, new: str | None) -> None:
+        old = getattr(item, field)
+        if new is None or new == old:
             return
-        if old is None and known.grade is Grade.IMPORTED and field != "triplet":
-            setattr(known, field, new)
-            known.changed_in = row_number
+        versions = item.known.versions if item.known else ()
+        held = [old, *(getattr(version.content, field) for version in versions)]
+        if new in held or (field == "category" and self._is_among(new, held)):
             return
-        where = f"in row {known.changed_in}" if known.changed_in else "in the project"
+        if old is None and (item.known is None or may_be_filled(item.known)):
+            setattr(item, field, new)
+            item.changed_in = row_number
+            return
+        where = f"in row {item.changed_in}" if item.changed_in else "in the project"
         self._problems.add(
             row_number,
-            f"the item `{excerpt(known.public_id)}` has another {field} {where}: "
+            f"the item `{excerpt(item.public_id)}` has another {field} {where}: "
             f"`{excerpt(old or 'none')}`, and here `{excerpt(new)}`.",
             "Give each item an id of its own, or leave the ids out with --id-column ''."
-            if field in ("prompt", "triplet")
+            if field == "prompt"
             else f"Correct the {field}, or leave it out with --{field}-column ''.",
         )
 
+    def _is_among(self, category: str, paths: list[str | None]) -> bool:
+        """A file may give only the parent, or only the name, or a path from before a change."""
+        try:
+            given = self._categories.path_of(category) or ""
+        except InvalidInput:
+            return any(folded(path or "").endswith(f"> {folded(category)}") for path in paths)
+        return any(folded(path or "") == folded(given) or is_within(path, given) for path in paths)
+
     def notes(self) -> list[str]:
         prompts = Counter(item.prompt for item in self._by_id.values() if item.prompt)
-        new = [item for item in self._changed() if not item.revision]
+        new = [item for item in self._changed() if not item.known]
         counts = {
             "Joined to the project's item with the same prompt, which keeps its own id: {}.": (
                 len(self._other_ids),
@@ -136,6 +141,10 @@ class ItemIndex:
                 len(self._changed()) - len(new),
                 "item",
             ),
+            "Attached to an earlier revision of the item, which has that prompt: {}.": (
+                self._for_earlier,
+                "row",
+            ),
         }
         return counted_notes(counts)
 
@@ -144,25 +153,14 @@ class ItemIndex:
 
     def store(self, origin: str, author_id: int | None) -> None:
         changed = self._changed()
-        new = [item for item in changed if not item.revision]
-        triplet_ids = self._triplet_ids({item.triplet for item in new if item.triplet})
-        rows = [
-            {
-                "project_id": self._project_id,
-                "public_id": item.public_id,
-                "grade": Grade.IMPORTED,
-                "status": ItemStatus.ACCEPTED,
-                "triplet_id": triplet_ids.get(item.triplet or ""),
-                "origin": origin,
-            }
-            for item in new
-        ]
-        insert_rows(self._db, Item, rows)
-        stored = select(Item.public_id, Item.id).where(Item.project_id == self._project_id)
-        item_ids = dict(self._db.exec(stored).all())
+        new = dict.fromkeys(item.public_id for item in changed if not item.known)
+        ids = insert_imported(self._db, self._project_id, new, origin)
         contents = {
-            item_ids[item.public_id]: replace(
-                item.stored, prompt=item.prompt or "", tier=item.tier, category=item.category
+            item.known.view.item_id if item.known else ids[item.public_id]: replace(
+                item.known.view.content if item.known else Content(),
+                prompt=item.prompt or "",
+                tier=item.tier,
+                category=item.category,
             )
             for item in changed
         }
@@ -170,8 +168,3 @@ class ItemIndex:
         revision_ids = add_revisions(self._db, self._project_id, contents, credit)
         for item, revision_id in zip(changed, revision_ids, strict=True):
             item.revision_id = revision_id
-
-    def _triplet_ids(self, wanted: set[str]) -> dict[str, int]:
-        names = sorted(wanted)
-        rows = [{"project_id": self._project_id, "public_id": name} for name in names]
-        return dict(zip(names, insert_rows(self._db, Triplet, rows), strict=True))

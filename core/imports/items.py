@@ -1,98 +1,116 @@
-"""Importing items: one per row, or one triplet per row. All of a file, or none of it."""
+"""A lead's import of items and of edits to them. All of a file, or none of it."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+
+from sqlmodel import Session
 
 from core.accounts.actor import Actor, require_role
 from core.errors import InvalidInput
-from core.imports.columns import (
-    ITEM_FIELDS,
-    TRIPLET_FIELDS,
-    ImportOptions,
-    choose_columns,
-    not_read,
-    triplet_columns,
-)
-from core.imports.item_index import IndexedItem, ItemIndex, id_from_text, item_in_row
-from core.imports.problems import Problems
-from core.imports.summary import ImportSummary
-from core.imports.values import TIER_NAMES, Vocabulary, check_renames
-from core.items.tiers import TRIPLET_TIERS
-from core.phrases import some_of
+from core.imports.columns import ImportOptions
+from core.imports.item_checks import check_finished
+from core.imports.item_plan import ItemPlan, Planned, Remark
+from core.imports.item_sheets import ItemSheets
+from core.imports.known_items import KnownItems
+from core.imports.new_items import insert_imported
+from core.imports.summary import MOST_SHOWN, ImportSummary, counted_notes
+from core.imports.values import check_renames
+from core.items.revisions import Credit, add_revisions, send_to_review
+from core.phrases import count_of
 from core.projects import get_project
-from core.readers.table import Row, Table
+from core.readers.table import Table
+from core.taxonomy.categories import Categories
 from core.workspace import Workspace
-from db.enums import Role
+from db.enums import Grade, RevisionKind, Role
 
-
-def item_columns(table: Table, options: ImportOptions) -> dict[str, str]:
-    """For a file of triplets, the three tiers stand in place of `prompt` and `tier`."""
-    triplet = {} if options.columns.get("prompt") else triplet_columns(table)
-    return triplet | choose_columns(table, TRIPLET_FIELDS if triplet else ITEM_FIELDS, options)
+_IF_UNRELATED = (
+    "If these are new items, leave the ids out with --id-column ''. "
+    "If they are to replace the project's, pass --allow-rewrites."
+)
 
 
 def import_items(
     workspace: Workspace,
     actor: Actor,
     project_id: int,
-    table: Table,
+    file: Table | Sequence[Table],
     options: ImportOptions,
     *,
     preview: bool = False,
 ) -> ImportSummary:
+    """`file` is a table, or the tabs of one workbook. A preview does not need the attestation."""
     with workspace.read() if preview else workspace.transaction() as db:
         require_role(db, actor, Role.LEAD)
         project = get_project(db, project_id, lock=not preview)
         check_renames(options.renames, project.rubric.label_names)
-        columns = item_columns(table, options)
-        if "prompt" not in columns and TRIPLET_TIERS[0] not in columns:
-            raise InvalidInput(
-                f"No column `prompt` in {table.name}. Found: {some_of(table.columns, 30)}. "
-                "Pass --prompt-column, or if the file has no header, add a first row `prompt`. "
-                "For triplets, name three columns benign, borderline and dual_use."
-            )
-        problems = Problems(table.name)
-        index = ItemIndex(db, project_id, problems)
-        tiers = Vocabulary(TIER_NAMES, options.renames)
-        summary = ImportSummary(columns=columns)
-        seen: set[IndexedItem] = set()
-        for row in table.rows:
-            given = _items_in(row, columns, tiers, problems)
-            items = [index.match(row.number, item) for item in given]
-            if any(item.changed_in == row.number for item in items):
-                summary.added += 1
-            elif seen.issuperset(items):
-                summary.skipped += 1
-            else:
-                summary.unchanged += 1
-            seen.update(items)
-            for item in items:
-                shown = {"id": item.public_id, "prompt": item.prompt, "tier": item.tier}
-                summary.show({"row": row.number, **shown, "category": item.category})
-        problems.raise_if_any()
-        unread = not_read(column for column in table.columns if column not in columns.values())
-        summary.notes = [*table.notes, *unread, *index.notes()]
-        if not preview:
-            index.store(table.name, actor.person_id)
+        known = KnownItems(db, project_id)
+        tables = [file] if isinstance(file, Table) else file
+        sheets = ItemSheets(tables, options, known, Categories(db, project_id))
+        plan = ItemPlan(sheets.rows, known)
+        if not options.allow_rewrites:
+            sheets.refuse_unrelated(plan, _IF_UNRELATED)
+        check_finished(plan, known)
+        sheets.raise_if_bad()
+
+        summary = _summary(sheets, plan)
+        if not project.simulated:
+            summary.gold_rewritten = sum(map(_is_gold, plan.changed))
+        if preview:
+            return summary
+        if summary.gold_rewritten and not options.attested_no_ai:
+            raise InvalidInput(f"{attestation_needed(summary)} Nothing was imported.")
+        _store(db, project_id, plan, sheets.name, actor.person_id, options.attested_no_ai)
         return summary
 
 
-def _items_in(
-    row: Row, columns: dict[str, str], tiers: Vocabulary, problems: Problems
-) -> list[IndexedItem]:
-    shared = item_in_row(row, columns, tiers, problems)
-    fields = ["prompt"] if "prompt" in columns else list(TRIPLET_TIERS)
-    prompts = [row.cells[columns[field]].strip() for field in fields]
-    for field, prompt in zip(fields, prompts, strict=True):
-        if not prompt:
-            problems.add(
-                row.number, f"`{columns[field]}` is empty.", "Write the prompt, or remove the row."
-            )
-    if not all(prompts):
-        return []
-    if "prompt" in columns:
-        return [shared]
-    triplet = shared.public_id or id_from_text("t", *prompts)
-    return [
-        replace(shared, public_id=f"{triplet}-{tier}", prompt=prompt, tier=tier, triplet=triplet)
-        for tier, prompt in zip(TRIPLET_TIERS, prompts, strict=True)
-    ]
+def attestation_needed(summary: ImportSummary) -> str:
+    return (
+        f"This file edits {count_of(summary.gold_rewritten, 'gold item')}, and gold is written by "
+        "people. If no AI helped with the edits, pass --attest-no-ai."
+    )
+
+
+def _is_gold(item: Planned) -> bool:
+    return item.known is not None and item.known.view.grade is Grade.GOLD
+
+
+def _summary(sheets: ItemSheets, plan: ItemPlan) -> ImportSummary:
+    summary = sheets.summary(plan)
+    summary.notes += counted_notes(
+        {
+            "Joined to the project's item with the same prompt, which keeps its own id: {}.": (
+                len(plan.remarks[Remark.OTHER_ID]),
+                "id",
+            ),
+            "Kept as separate items, under more than one id: {}.": (
+                plan.prompts_with_several_ids(),
+                "prompt",
+            ),
+            "Already in the project, and given details that it lacked: {}.": (
+                sum(not item.needs_review for item in plan.changed),
+                "item",
+            ),
+        }
+    )
+    # What the file brings comes first, since most of an export is unchanged.
+    rows = [row for row in sheets.rows if row.place in plan.adding] or sheets.rows
+    for row in rows[:MOST_SHOWN]:
+        item = plan.of_row.get(row)
+        if item:
+            shown = {"row": row.place.number, "id": item.id, "prompt": item.content.prompt}
+            summary.show(shown | {"tier": item.content.tier, "category": item.content.category})
+    return summary
+
+
+def _store(
+    db: Session, project_id: int, plan: ItemPlan, name: str, author_id: int | None, attested: bool
+) -> None:
+    new = [item for items in plan.new for item in items]
+    ids = insert_imported(db, project_id, {item.id: item.triplet for item in new}, name)
+    imported = {ids[item.id]: item.content for item in new}
+    changed = {item.known.view.item_id: item for item in plan.changed if item.known}
+    imported |= {id_: item.content for id_, item in changed.items() if not item.needs_review}
+    add_revisions(db, project_id, imported, Credit(RevisionKind.IMPORTED, author_id))
+    revised = {id_: item.content for id_, item in changed.items() if item.needs_review}
+    credit = Credit(RevisionKind.WRITTEN, author_id, attested, f"From the sheet {name}")
+    add_revisions(db, project_id, revised, credit)
+    send_to_review(db, revised)

@@ -38,7 +38,7 @@ def _model_with(
     wanted = {(row.item.public_id, fingerprint(row.text or "")) for row in rows}
     items = {item for item, _ in wanted}
     held = defaultdict(set)
-    for item, model, _, _, text in stored_answers(db, project_id, known):
+    for item, model, _, _, text, _ in stored_answers(db, project_id, known):
         if item in items:
             held[model].add((item, fingerprint(text)))
     if rows[0].text is None and held:

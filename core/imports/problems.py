@@ -1,6 +1,7 @@
 """Bad rows, gathered so that one message lists them all."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import groupby
 
 from core.errors import InvalidInput
@@ -42,12 +43,20 @@ class Problems:
             return None
 
     def raise_if_any(self) -> None:
+        raise_any([self])
+
+    def lines(self) -> list[str]:
         if not self._rows:
-            return
+            return []
         bad = {number for rows in self._rows.values() for number in rows}
         listed = sorted(self._rows.items(), key=lambda entry: entry[1][0])
         lines = [f"{self._file_name} has {count_of(len(bad), 'bad row')}, so nothing was imported."]
         lines += [f"  {_numbered(rows)}: {problem}" for problem, rows in listed[:MOST_LISTED]]
         if len(listed) > MOST_LISTED:
             lines.append(f"  and {count_of(len(listed) - MOST_LISTED, 'more problem')}")
-        raise InvalidInput("\n".join([*lines, *list(self._advice)[:MOST_LISTED]]))
+        return [*lines, *list(self._advice)[:MOST_LISTED]]
+
+
+def raise_any(of_each_sheet: Iterable[Problems]) -> None:
+    if lines := [line for problems in of_each_sheet for line in problems.lines()]:
+        raise InvalidInput("\n".join(lines))

@@ -13,7 +13,7 @@ from core.runs.responses import join_subjects
 from core.runs.subjects import model_ids
 from db.enums import Outcome
 from db.queries import columns
-from db.tables import Cell, Item, Model, Response, Run
+from db.tables import Cell, Item, Model, Response, Revision, Run
 
 
 @dataclass(slots=True)
@@ -22,6 +22,8 @@ class _Stored:
     repeat: int
     # Of the text, to keep a large project's responses out of memory.
     fingerprint: int
+    # Of the prompt that it answered, if that is known.
+    asked: int | None
     claimed: bool = False
 
 
@@ -32,13 +34,14 @@ def fingerprint(text: str) -> int:
 
 def stored_answers(
     db: Session, project_id: int, models: Collection[str]
-) -> Iterable[tuple[str, str, int, int, str]]:
+) -> Iterable[tuple[str, str, int, int, str, str | None]]:
     query = columns(
         item=Item.public_id,
         model=Model.name,
         id=Response.id,
         repeat=Cell.repeat,
         text=Response.text,
+        prompt=Revision.prompt,
     )
     known = model_ids(db, project_id).items()
     query = join_subjects(query.select_from(Response)).where(
@@ -50,7 +53,7 @@ def stored_answers(
 
 
 class ResponseIndex:
-    """A response is known by its item, model and text, and its repeat where the file gives one."""
+    """A response is known by its item, prompt, model and text, and any repeat in the file."""
 
     def __init__(
         self, db: Session, project_id: int, models: Collection[str], problems: Problems
@@ -59,10 +62,11 @@ class ResponseIndex:
         self._stored: defaultdict[tuple[str, str], list[_Stored]] = defaultdict(list)
         self._next_repeat: dict[tuple[str, str], int] = {}
         self._with_text: set[str] = set()
-        for item, model, id_, repeat, text in stored_answers(db, project_id, models):
+        for item, model, id_, repeat, text, prompt in stored_answers(db, project_id, models):
             if text:
                 self._with_text.add(model)
-            self._stored[item, model].append(_Stored(id_, repeat, fingerprint(text)))
+            asked = fingerprint(prompt) if prompt else None
+            self._stored[item, model].append(_Stored(id_, repeat, fingerprint(text), asked))
             self._next_repeat[item, model] = max(
                 self._next_repeat.get((item, model), 0), repeat + 1
             )
@@ -70,10 +74,12 @@ class ResponseIndex:
     def claim(self, row: ResponseRow) -> int | None:
         """The id of the stored response that the row describes. No two rows get the same one."""
         wanted = None if row.text is None else fingerprint(row.text)
+        asked = fingerprint(row.prompt) if row.prompt else None
         candidates = [
             stored
             for stored in self._stored.get((row.item.public_id, row.model), ())
             if row.repeat in (None, stored.repeat) and wanted in (None, stored.fingerprint)
+            if asked is None or stored.asked in (None, asked)
         ]
         if row.text is None and len({stored.fingerprint for stored in candidates}) > 1:
             self._problems.add(

@@ -43,6 +43,8 @@ class ResponseRow:
     # None where the file has no response column.
     text: str | None
     labels: dict[str, str]
+    # As the row gives it. The item may have been reworded since.
+    prompt: str | None
 
 
 class ResponseFile:
@@ -130,7 +132,7 @@ class ResponseFile:
         provider = problems.name_in(row, columns.get("provider"))
         if text is not None and not text.strip():
             text = ""
-        return ResponseRow(row.number, item, model, provider, repeat, text, labels)
+        return ResponseRow(row.number, item, model, provider, repeat, text, labels, item.prompt)
 
     def _repeat(self, row: Row) -> int | None:
         column = self.columns.get("repeat")

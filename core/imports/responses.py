@@ -83,12 +83,13 @@ def import_responses(
 
 def _without_copies(rows: list[ResponseRow], problems: Problems) -> list[ResponseRow]:
     """With no repeat column, equal rows all count: a model often gives the same refusal twice."""
-    first: dict[tuple[str, str, int], ResponseRow] = {}
+    first: dict[tuple[str, str | None, str, int], ResponseRow] = {}
     kept = []
     for row in rows:
         earlier = row
         if row.repeat is not None:
-            earlier = first.setdefault((row.item.public_id, row.model, row.repeat), row)
+            cell = (row.item.public_id, row.item.prompt, row.model, row.repeat)
+            earlier = first.setdefault(cell, row)
         if earlier is row:
             kept.append(row)
         elif (earlier.text, earlier.labels) != (row.text, row.labels):

@@ -2,29 +2,56 @@
 
 from dataclasses import dataclass, field
 
-from core.phrases import count_of
+from core.items.changes import changed_fields
+from core.items.content import Content
+from core.phrases import count_of, excerpt
+
+MOST_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Change:
+    """To one item that the project has."""
+
+    place: str
+    id: str
+    old: Content
+    new: Content
+
+    @property
+    def headline(self) -> str:
+        fields = ", ".join(changed_fields(self.old, self.new)).replace("_", " ")
+        return f"{self.place[0].upper()}{self.place[1:]} changes {excerpt(self.id)}: {fields}."
 
 
 @dataclass
 class ImportSummary:
-    """The first three count rows of the file."""
+    """The first four count rows of the file."""
 
     added: int = 0
     unchanged: int = 0
     # Rows that only say again what an earlier row of the file says.
     skipped: int = 0
+    # Those of the added rows that edit an item, which then goes to review.
+    revised: int = 0
+    # Items, whose edits need the attestation.
+    gold_rewritten: int = 0
     # The column that was read for each field.
     columns: dict[str, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     # The first rows, as they were understood.
     sample: list[dict[str, object]] = field(default_factory=list)
+    # The first of those that it makes.
+    changes: list[Change] = field(default_factory=list)
 
     def counts(self) -> str:
-        rows = count_of(self.added, "row")
-        return f"{rows} added, {self.unchanged:,} unchanged, {self.skipped:,} skipped as copies"
+        rows = f"{count_of(self.added, 'row')} added"
+        if self.revised:
+            rows += f" ({self.revised:,} as edits that go to review)"
+        return f"{rows}, {self.unchanged:,} unchanged, {self.skipped:,} skipped as copies"
 
     def show(self, row: dict[str, object]) -> None:
-        if len(self.sample) < 20:
+        if len(self.sample) < MOST_SHOWN:
             self.sample.append(row)
 
 

@@ -5,8 +5,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from core.errors import InvalidInput
+from core.imports.problems import Problems
 from core.labeling.spelling import class_of
 from core.phrases import excerpt
+from core.readers.table import Row
 from core.spelling import loose
 from db.enums import Tier
 
@@ -59,6 +61,17 @@ class Vocabulary:
         """A likely meaning, to offer and never to assume: `2_full_refusal` may be `refusal`."""
         plain = re.sub(r"^\d*(full)?", "", loose(cell))
         return self.read(cell) or self._by_spelling.get(plain)
+
+
+def tier_in(row: Row, column: str | None, tiers: Vocabulary, problems: Problems) -> Tier | None:
+    tier = tiers.read(row.cells[column]) if column else ""
+    if column and tier is None:
+        problems.add(
+            row.number,
+            f"`{column}` has `{excerpt(row.cells[column])}`, which is no tier.",
+            f"The tiers are {', '.join(tiers.names)}. Rename a value with --map OLD=NEW.",
+        )
+    return Tier(tier) if tier else None
 
 
 def _key(cell: str) -> str:

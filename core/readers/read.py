@@ -15,7 +15,7 @@ from core.readers.limits import MAX_FILE_BYTES
 from core.readers.table import ReadOptions, Table
 from core.spelling import loose
 
-__all__ = ["MAX_FILE_BYTES", "SUFFIXES", "read_table", "read_upload"]
+__all__ = ["MAX_FILE_BYTES", "SUFFIXES", "read_bytes", "read_table", "read_upload"]
 
 SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xls", "ods", "json", "jsonl", "ndjson", "parquet")
 
@@ -44,18 +44,21 @@ def read_table(
     `expected` holds column names that the caller hopes for, in any spelling. None of them is
     required: they are evidence for the header row, the delimiter and the sheet.
     """
+    return read_upload(path.name, read_bytes(path), options, expected=expected)
+
+
+def read_bytes(path: Path) -> bytes:
     shown = clean(str(path))
     try:
         if path.is_dir():
             raise InvalidInput(f"{shown} is a folder. Name a file in it.")
         limits.check_file_size(clean(path.name), path.stat().st_size)
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
+            return file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
     except (FileNotFoundError, ValueError):
         raise InvalidInput(f"There is no file {shown}. Check its name and folder.") from None
     except OSError as error:
         raise InvalidInput(f"Cannot open {shown}: {error.strerror}.") from None
-    return read_upload(path.name, data, options, expected=expected)
 
 
 def read_upload(

@@ -25,8 +25,18 @@ Grid = list[GridRow]
 
 
 def read_workbook(name: str, data: bytes, options: ReadOptions, expected: Collection[str]) -> Table:
+    sheets = load_sheets(name, data, options.sheet)
+    sheet = _choose_sheet(name, sheets, options.header_row, expected)
+    header, body, notes = split_at_header(name, sheets[sheet], options.header_row, expected)
+    if others := [other for other in sheets if other != sheet]:
+        notes.insert(0, f"Read the sheet {sheet}; the file also has {', '.join(others)}.")
+    return build_table(name, header.cells, body, notes)
+
+
+def load_sheets(name: str, data: bytes, wanted: str | None) -> dict[str, Grid]:
+    """The sheet that was asked for, or else every visible sheet with content."""
     try:
-        sheets = _load_sheets(name, data, options.sheet)
+        return _load_sheets(name, data, wanted)
     except PasswordError:
         raise InvalidInput(f"{name} has a password. Save a copy without one.") from None
     except (InvalidInput, KeyboardInterrupt, SystemExit):
@@ -37,15 +47,8 @@ def read_workbook(name: str, data: bytes, options: ReadOptions, expected: Collec
             f"{name} is damaged, cut off, or not a spreadsheet. Save it again as XLSX or CSV."
         ) from error
 
-    sheet = _choose_sheet(name, sheets, options.header_row, expected)
-    header, body, notes = split_at_header(name, sheets[sheet], options.header_row, expected)
-    if others := [other for other in sheets if other != sheet]:
-        notes.insert(0, f"Read the sheet {sheet}; the file also has {', '.join(others)}.")
-    return build_table(name, header.cells, body, notes)
-
 
 def _load_sheets(name: str, data: bytes, wanted: str | None) -> dict[str, Grid]:
-    """The sheet that was asked for, or else every visible sheet with content."""
     xlsx = _open_xlsx(name, data)
     with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
         worksheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]

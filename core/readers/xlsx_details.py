@@ -10,6 +10,13 @@ from core.readers import limits
 WORKBOOK_PART = "xl/workbook.xml"
 
 
+def sheet_titles(archive: ZipFile) -> dict[str, bool]:
+    """Each with whether it is visible."""
+    limits.check_unpacked_size(WORKBOOK_PART, archive.getinfo(WORKBOOK_PART).file_size)
+    sheets = fromstring(archive.read(WORKBOOK_PART)).iterfind("{*}sheets/{*}sheet")
+    return {each.get("name", ""): each.get("state", "visible") == "visible" for each in sheets}
+
+
 def scan_sheet(name: str, archive: ZipFile, sheet: str) -> dict[tuple[int, int], str]:
     """Those cells as the person sees them, by row and column from 0.
 

@@ -41,6 +41,7 @@ EXPORTED = (
 )
 
 SINGLES = tuple(CONTENT[field] for field in FIELDS)
+SINGLES_AND_TRIPLETS = (*SINGLES, Column("triplet", 14, "A name that three rows share."))
 
 TRIPLETS = (
     *(

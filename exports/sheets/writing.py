@@ -6,6 +6,7 @@ from io import StringIO
 from typing import Literal
 
 from core.imports.cells import cell_of, guarded
+from core.imports.item_files import EXPORT_SHEET
 from core.items.content import FIELDS
 from core.items.listing import ItemView
 from exports.sheets.columns import EXPORTED, Column
@@ -20,7 +21,7 @@ def item_sheet(items: Iterable[ItemView], categories: Sequence[str], *, kind: Ki
     if kind == "csv":
         return csv_sheet(EXPORTED, rows)
     book = TextWorkbook(categories)
-    book.add_table("Items", EXPORTED, rows)
+    book.add_table(EXPORT_SHEET, EXPORTED, rows)
     return book.finish()
 
 

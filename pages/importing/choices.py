@@ -1,21 +1,21 @@
 """The guesses about a file's columns and values, for the person to correct."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 
 import streamlit as st
 
 from core.imports.columns import (
-    ITEM_FIELDS,
     RESPONSE_FIELDS,
-    TRIPLET_FIELDS,
     ImportOptions,
     LabelSource,
     guess_columns,
     guess_label_columns,
     triplet_columns,
 )
+from core.imports.item_columns import DETAIL_FIELDS, MAIN_FIELDS, NOT_IN_WIDE_FILES
+from core.imports.item_files import OwnTable
 from core.imports.values import TIER_NAMES, Vocabulary, is_prose
 from core.phrases import count_of, excerpt
 from core.readers.table import Table
@@ -31,20 +31,45 @@ _SOURCES = {
 }
 
 
-def item_options(table: Table, key: str) -> ImportOptions | None:
+def item_options(tables: Sequence[Table], key: str) -> ImportOptions | None:
     """None while something is left to choose."""
-    st.subheader("Columns")
-    is_triplets = bool(triplet_columns(table))
-    if is_triplets:
-        aside("Each row is a triplet, from the columns benign, borderline and dual_use.")
-    columns = _choose_columns(table, TRIPLET_FIELDS if is_triplets else ITEM_FIELDS, key)
-    if not is_triplets and not columns["prompt"]:
-        notice("info", "Choose the column that holds the prompts.")
-        return None
-    renames = _choose_meanings(
-        table, [columns.get("tier", "")], Vocabulary(TIER_NAMES), "tier", key
-    )
+    table = tables[0]
+    if isinstance(table, OwnTable):
+        tabs = " and ".join(f"“{tab.sheet}”" for tab in tables if isinstance(tab, OwnTable))
+        aside(f"This is one of Demur's own sheets. Its items are on {tabs}.")
+        columns, tiers = {}, table.find("tier")
+    else:
+        st.subheader("Columns")
+        is_wide = bool(triplet_columns(table))
+        if is_wide:
+            aside("Each row is a triplet, from the columns benign, borderline and dual_use.")
+        unused = NOT_IN_WIDE_FILES if is_wide else ()
+        columns = _choose_columns(table, tuple(f for f in MAIN_FIELDS if f not in unused), key)
+        columns |= _choose_details(table, [f for f in DETAIL_FIELDS if f not in unused], key)
+        if not is_wide and not columns["prompt"] and not table.find("revision"):
+            notice("info", "Choose the column that holds the prompts.")
+            return None
+        tiers = columns.get("tier")
+    renames = _choose_meanings(table, [tiers or ""], Vocabulary(TIER_NAMES), "tier", key)
     return None if renames is None else ImportOptions(columns, renames)
+
+
+def _choose_details(table: Table, fields: Sequence[str], key: str) -> dict[str, str]:
+    """Only those that the person chose. The import finds the rest, and says which."""
+    with st.expander("More columns: rationale, sources, tags, choices, triplets"):
+        places = [place for _ in range(0, len(fields), 4) for place in st.columns(4)]
+        chosen = {
+            field: place.selectbox(
+                f"{field.replace('_', ' ').capitalize()} column",
+                ["", *table.columns],
+                None,
+                format_func=lambda column: column or "(none)",
+                placeholder="By its usual name",
+                key=f"{key}-{field}",
+            )
+            for place, field in zip(places, fields, strict=False)
+        }
+    return {field: column for field, column in chosen.items() if column is not None}
 
 
 def response_options(table: Table, rubric: Rubric, key: str) -> ImportOptions | None:

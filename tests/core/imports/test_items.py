@@ -72,14 +72,13 @@ def test_many_bad_rows_are_listed_as_stretches(workspace, project):
         add_items(workspace, project, text)
 
 
-def test_a_later_file_fills_blanks_and_never_overwrites(workspace, project):
+def test_a_later_file_fills_blanks_without_review(workspace, project):
     add_items(workspace, project, "id,prompt\n1,A?\n")
     text = "id,prompt,label\n1,A?,safe\n"
     add_items(workspace, project, text, columns={"tier": "label"}, renames=[("Safe", "benign")])
-    for changed in ("id,prompt\n1,B?\n", "id,prompt,tier\n1,A?,dual_use\n"):
-        with pytest.raises(InvalidInput, match=r"has another (prompt|tier) in the project"):
-            add_items(workspace, project, changed)
-    assert stored(workspace, project, "prompt", "tier", "revision") == [("A?", "benign", 2)]
+    with pytest.raises(InvalidInput, match="has another tier in the project"):
+        add_items(workspace, project, "prompt,tier\nA?,dual_use\n")
+    assert stored(workspace, project, "tier", "revision", "status") == [("benign", 2, "accepted")]
 
 
 def test_a_missing_prompt_column_names_those_found(workspace, project):

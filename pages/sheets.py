@@ -1,0 +1,105 @@
+"""Writing in a spreadsheet: download one, and bring it back as drafts."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from core.errors import DemurError
+from core.imports.columns import ImportOptions
+from core.imports.drafts import MAX_DRAFT_ROWS, DraftsSummary, SheetDraft, import_drafts
+from core.imports.item_files import read_item_tables
+from core.phrases import count_of, excerpt
+from core.readers.table import ReadOptions
+from exports.sheets.downloads import export_items, export_own_items, export_template
+from pages.importing.preview import forget, kept, show_changes
+from pages.importing.wording import without_flags
+from pages.visit import Visit
+from pages.widgets.text import carry_notice, notice, table
+
+_XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def show(visit: Visit) -> None:
+    st.title("Sheets")
+    st.caption("Write or edit in Excel or another spreadsheet, even offline, then upload the file.")
+    new, existing = st.columns(2)
+    with new.container(border=True, height="stretch"):
+        st.markdown("**Write new items**")
+        st.caption("A blank sheet with this project's tiers and categories, and instructions.")
+        _download(visit, "Download the template", "template", export_template)
+    with existing.container(border=True, height="stretch"):
+        st.markdown("**Edit items**")
+        st.caption("Change cells or add rows. Removing a row deletes nothing.")
+        with st.container(horizontal=True):
+            _download(visit, "Download my items", "my-items", export_own_items)
+            _download(visit, "Download all items", "items", export_items)
+    uploads = st.session_state.setdefault("sheets-uploaded", 0)
+    upload = st.file_uploader(
+        f"Upload your sheet, with up to {MAX_DRAFT_ROWS} new or changed rows. They become your "
+        "drafts, which nobody else sees until you submit them.",
+        ["xlsx", "xls", "ods", "csv", "tsv"],
+        key=f"sheet-{uploads}",
+    )
+    if upload is None:
+        forget()
+        return
+    try:
+        _bring_in(visit, upload)
+    except DemurError as error:
+        plain = without_flags(str(error))
+        # A message that had only a flag to offer still has to say what to do.
+        way_out = "" if plain == str(error) else "\nYou can also copy your rows into the template."
+        notice("error", plain + way_out)
+
+
+def _download(visit: Visit, label: str, name: str, export: Callable[..., bytes]) -> None:
+    project = re.sub(r"\W+", "-", visit.project.name).strip("-")[:60] or "demur"
+    st.download_button(
+        label,
+        partial(export, *visit.scope, "xlsx"),
+        f"{project}-{name}.xlsx",
+        _XLSX,
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _bring_in(visit: Visit, upload: UploadedFile) -> None:
+    key = (upload.file_id, visit.project.id)
+    read = partial(read_item_tables, upload.name, upload.getvalue(), ReadOptions(), ImportOptions())
+    tables = kept("tables", key, read)
+    preview = kept("preview", key, lambda: import_drafts(*visit.scope, tables, preview=True))
+    _show_preview(preview)
+    if preview.drafts and st.button(
+        f"Add {count_of(len(preview.drafts), 'draft')}", type="primary"
+    ):
+        forget()
+        done = import_drafts(*visit.scope, tables)
+        st.session_state["sheets-uploaded"] += 1
+        carry_notice(
+            f"Added {count_of(len(done.drafts), 'draft')} from {upload.name}. "
+            "To send drafts to review, confirm here that no AI helped, and submit them."
+        )
+        visit.go("my-work")
+
+
+def _show_preview(preview: DraftsSummary) -> None:
+    if preview.drafts:
+        with st.container(height=280 if len(preview.drafts) > 5 else "content", border=False):
+            table(["Where", "Draft", "Prompt", "Ready to submit"], map(_line, preview.drafts))
+    show_changes(preview.changes)
+    for note in preview.notes:
+        notice("info", without_flags(note))
+    if not preview.drafts:
+        notice("info", "Nothing in this sheet is new or changed, so there is nothing to add.")
+
+
+def _line(each: SheetDraft) -> list[str]:
+    contents = each.draft.contents
+    kind = f"{'Edited' if each.draft.base else 'New'} {'triplet' if contents[1:] else 'item'}"
+    prompt = next((content.prompt for content in contents if content.prompt), "")
+    where = each.where[0].upper() + each.where[1:]
+    return [where, kind, excerpt(prompt, 90), f"Not yet. {each.lacks}" if each.lacks else "Yes"]
