@@ -7,12 +7,12 @@ from functools import partial
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from core.errors import DemurError
+from core.errors import DemurError, InvalidInput
 from core.imports.columns import ImportOptions
 from core.imports.drafts import MAX_DRAFT_ROWS, DraftsSummary, SheetDraft, import_drafts
 from core.imports.item_files import read_item_tables
 from core.phrases import count_of, excerpt
-from core.readers.table import ReadOptions
+from core.readers.table import ReadOptions, Table
 from exports.sheets.downloads import export_items, export_own_items, export_template
 from pages.importing.preview import forget, kept, show_changes
 from pages.importing.wording import without_flags
@@ -49,10 +49,7 @@ def show(visit: Visit) -> None:
     try:
         _bring_in(visit, upload)
     except DemurError as error:
-        plain = without_flags(str(error))
-        # A message that had only a flag to offer still has to say what to do.
-        way_out = "" if plain == str(error) else "\nYou can also copy your rows into the template."
-        notice("error", plain + way_out)
+        notice("error", without_flags(str(error)))
 
 
 def _download(visit: Visit, label: str, name: str, export: Callable[..., bytes]) -> None:
@@ -67,10 +64,19 @@ def _download(visit: Visit, label: str, name: str, export: Callable[..., bytes])
     )
 
 
+def _read(upload: UploadedFile) -> list[Table]:
+    try:
+        return read_item_tables(upload.name, upload.getvalue(), ReadOptions(), ImportOptions())
+    except InvalidInput as error:
+        if without_flags(str(error)) == str(error):
+            raise
+        # The flag may have been all the advice that there was.
+        raise InvalidInput(f"{error}\nYou can copy your rows into the template instead.") from error
+
+
 def _bring_in(visit: Visit, upload: UploadedFile) -> None:
     key = (upload.file_id, visit.project.id)
-    read = partial(read_item_tables, upload.name, upload.getvalue(), ReadOptions(), ImportOptions())
-    tables = kept("tables", key, read)
+    tables = kept("tables", key, partial(_read, upload))
     preview = kept("preview", key, lambda: import_drafts(*visit.scope, tables, preview=True))
     _show_preview(preview)
     if preview.drafts and st.button(

@@ -47,7 +47,7 @@ class ImportSummary:
     def counts(self) -> str:
         rows = f"{count_of(self.added, 'row')} added"
         if self.revised:
-            rows += f" ({self.revised:,} as edits that go to review)"
+            rows += f" ({self.revised:,} revised, for review)"
         return f"{rows}, {self.unchanged:,} unchanged, {self.skipped:,} skipped as copies"
 
     def show(self, row: dict[str, object]) -> None:
