@@ -16,6 +16,7 @@ from core.workspace import Workspace
 from db.enums import Role
 from pages import projects, sign_in
 from pages.server.cookie import reload_with_token, token_in
+from pages.server.warm_up import wait_for_imports
 from pages.visit import Visit
 from pages.widgets.text import aside, notice, show_carried_notice
 
@@ -97,6 +98,7 @@ def show_app(workspace: Workspace, actor: Actor) -> None:
         elif project is None:
             projects.show_first(workspace, actor)
         else:
+            wait_for_imports()
             import_module(screen.module).show(Visit(workspace, actor, project, allowed))
 
     pages = []

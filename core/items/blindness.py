@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, true
 from sqlmodel import Session, col
 
 from core.accounts.actor import Actor, held_roles
-from core.items.conditions import SUBMISSION, submissions_where, tier_called_by, written_by
+from core.items.conditions import holds_for_any, tier_called_by, written_by
 from db.enums import ItemStatus, Role
 from db.tables import Item
 
@@ -14,13 +14,5 @@ def visible_to(db: Session, actor: Actor, project_id: int) -> ColumnElement[bool
     roles = held_roles(db, actor)
     if Role.LEAD in roles or Role.REVIEWER not in roles:
         return true()
-    uncalled = submissions_where(
-        Item.project_id == project_id,
-        Item.status == ItemStatus.IN_REVIEW,
-        ~tier_called_by(actor.person_id),
-    )
-    return (
-        (col(Item.status) != ItemStatus.IN_REVIEW)
-        | written_by(actor.person_id)
-        | SUBMISSION.not_in(uncalled)
-    )
+    uncalled = holds_for_any(lambda item: ~tier_called_by(actor.person_id, item))
+    return (col(Item.status) != ItemStatus.IN_REVIEW) | written_by(actor.person_id) | ~uncalled

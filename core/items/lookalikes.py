@@ -13,7 +13,7 @@ from core.duplicates.index import DuplicateIndex
 from core.items.listing import ItemView, item_views
 from core.workspace import Workspace
 from db.enums import ItemStatus
-from db.tables import CURRENT_REVISION, Item, Revision
+from db.tables import CURRENT_REVISION, Item, Project, Revision
 
 MOST_SHOWN = 3
 
@@ -45,12 +45,25 @@ class _Prompts:
 _IN_MEMORY: WeakKeyDictionary[Engine, dict[int, _Prompts]] = WeakKeyDictionary()
 
 
+def _prompts_of(workspace: Workspace, project_id: int) -> _Prompts:
+    projects = _IN_MEMORY.setdefault(workspace.engine, {})
+    return projects.get(project_id) or projects.setdefault(project_id, _Prompts())
+
+
+def read_all_prompts(workspace: Workspace) -> None:
+    """Ahead of the first check, which for a large project would take seconds."""
+    with workspace.read() as db:
+        for project_id in db.exec(select(Project.id)).all():
+            prompts = _prompts_of(workspace, project_id)
+            with prompts.lock:
+                prompts.catch_up(db, project_id)
+
+
 def lookalikes(
     workspace: Workspace, db: Session, project_id: int, prompt: str, *, besides: Collection[int]
 ) -> list[Lookalike]:
     """The most alike first, without retired items and those whose ids are in `besides`."""
-    projects = _IN_MEMORY.setdefault(workspace.engine, {})
-    prompts = projects.get(project_id) or projects.setdefault(project_id, _Prompts())
+    prompts = _prompts_of(workspace, project_id)
     found: list[Lookalike] = []
     with prompts.lock:
         prompts.catch_up(db, project_id)

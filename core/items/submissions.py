@@ -87,9 +87,12 @@ def count_submissions(db: Session, *conditions: ColumnElement[bool] | bool) -> i
 
 def first_items(db: Session, *conditions: ColumnElement[bool] | bool, limit: int) -> Sequence[int]:
     """One item of each submission, the oldest first."""
-    first = func.min(Item.id)
-    query = select(first).where(*conditions).group_by(SUBMISSION).order_by(first)
-    return db.exec(query.limit(limit)).all()
+    query = select(SUBMISSION, Item.id).where(*conditions).order_by(col(Item.id))
+    firsts: dict[int, int] = {}
+    # Grouping in SQL would read every item that meets the conditions.
+    for submission, item_id in db.exec(query.limit(3 * limit)):
+        firsts.setdefault(submission, item_id)
+    return list(firsts.values())[:limit]
 
 
 def find_submissions(

@@ -24,6 +24,8 @@ from db.tables.columns import now
 
 # How many submissions have their prompts mixed.
 _WINDOW = 12
+# How far back to look for work that someone has begun. It only sets the order.
+_RECENT_CALLS = 500
 # For so long after someone starts on a submission, others are given other work first.
 _CLAIM_LASTS = timedelta(minutes=15)
 
@@ -88,9 +90,14 @@ def _window(
     db: Session, project: ProjectView, reviewer_id: int, mine: ColumnElement[bool]
 ) -> dict[int, list[Any]]:
     """By submission: those that this person has begun, then the oldest that nobody else is on."""
-    begun = first_items(db, mine, tier_called_by(reviewer_id), limit=_WINDOW)
+    latest = select(TierCall.item_id).where(TierCall.reviewer_id == reviewer_id)
+    latest = latest.order_by(col(TierCall.id).desc()).limit(_RECENT_CALLS)
+    recent = col(Item.id).in_(db.exec(latest).all())
+    begun = first_items(db, mine, recent, tier_called_by(reviewer_id), limit=_WINDOW)
+    last_call = db.exec(select(func.coalesce(func.max(TierCall.id), 0))).one()
     claimed = (
         submissions_where(
+            TierCall.id > last_call - _RECENT_CALLS,
             TierCall.item_id == Item.id,
             TierCall.round == Item.round,
             TierCall.reviewer_id != reviewer_id,

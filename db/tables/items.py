@@ -38,7 +38,10 @@ class Item(DatedRecord, table=True):
 
 class Revision(DatedRecord, table=True):
     __tablename__ = "revisions"
-    __table_args__ = (UniqueConstraint("item_id", "number"),)
+    __table_args__ = (
+        UniqueConstraint("item_id", "number"),
+        Index(None, "item_id", "author_id", "kind"),
+    )
 
     item_id: int = Field(foreign_key="items.id")
     number: int
@@ -62,7 +65,7 @@ class Revision(DatedRecord, table=True):
     # How it came about, where that was not plain editing.
     note: str = text(default="")
     attested_no_ai: bool = False
-    author_id: int | None = Field(foreign_key="people.id", index=True)
+    author_id: int | None = Field(foreign_key="people.id")
 
 
 class Retirement(DatedRecord, table=True):

@@ -29,7 +29,7 @@ class Review(DatedRecord, table=True):
 
     revision_id: int = Field(foreign_key="revisions.id", index=True)
     round: int
-    reviewer_id: int = Field(foreign_key="people.id", index=True)
+    reviewer_id: int = Field(foreign_key="people.id")
     decision: Decision = choice(Decision)
     reason: str = text(default="")
     realism: int | None = None

@@ -6,9 +6,7 @@ import socket
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from functools import cache
-from importlib import import_module
 from pathlib import Path
-from threading import Thread
 
 import streamlit as st
 from filelock import Timeout
@@ -21,6 +19,7 @@ from core.runs import job  # noqa: F401  (registers the jobs that the worker rec
 from core.workspace import Workspace, open_workspace
 from db.enums import Role
 from pages.server.settings import serves_only_this_machine
+from pages.server.warm_up import start_warming_up
 
 
 @cache
@@ -36,8 +35,7 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
         # In a thread, because DBOS would otherwise take over the server's event loop.
         await asyncio.to_thread(running.enter_context, worker)
         _announce(workspace)
-        # Streamlit needs it for the first component or table, and it takes a second to load.
-        Thread(target=import_module, args=["pandas"], daemon=True).start()
+        start_warming_up(workspace)
         yield
     print("Demur has stopped. An unfinished run goes on at the next start.", flush=True)
 

@@ -46,6 +46,8 @@ def streamlit_settings() -> dict[str, Any]:
         "server.maxUploadSize": MAX_FILE_BYTES // 1_000_000,
         "server.headless": True,
         "server.fileWatcherType": "none",
+        # A full collection after every page holds up all requests for a tenth of a second.
+        "runner.postScriptGC": False,
         "browser.gatherUsageStats": False,
         # The welcome message looks up the machine's public address on the web.
         "logger.hideWelcomeMessage": True,

@@ -119,7 +119,6 @@ def upgrade() -> None:
         batch_op.add_column(
             sa.Column("own_work", sa.Boolean(), nullable=False, server_default=sa.false())
         )
-        batch_op.create_index(batch_op.f("ix_reviews_reviewer_id"), ["reviewer_id"], unique=False)
 
     with op.batch_alter_table("revisions", schema=None) as batch_op:
         batch_op.add_column(sa.Column("token", sa.String(), nullable=False, server_default=""))
@@ -137,7 +136,11 @@ def upgrade() -> None:
             sa.Column("kind", sa.String(32), nullable=False, server_default="written")
         )
         batch_op.add_column(sa.Column("note", sa.Text(), nullable=False, server_default=""))
-        batch_op.create_index(batch_op.f("ix_revisions_author_id"), ["author_id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_revisions_item_id_author_id_kind"),
+            ["item_id", "author_id", "kind"],
+            unique=False,
+        )
 
     _fill_old_rows()
     standing = sa.text("merged_into_id IS NULL")
