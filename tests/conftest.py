@@ -1,9 +1,11 @@
 import json
 import logging
 import os
+import shutil
 import sys
 from contextlib import closing
 from dataclasses import dataclass
+from functools import cache
 from io import StringIO
 
 import pytest
@@ -14,7 +16,7 @@ from core.accounts import credentials
 from core.accounts.actor import OPERATOR
 from core.accounts.people import add_person
 from core.projects import create_project
-from core.workspace import open_workspace
+from core.workspace import DATABASE_FILE, open_workspace
 from db.enums import Role
 from tests.support.postgres import postgres_server
 from tests.support.programs import find_postgres, missing
@@ -45,15 +47,37 @@ def new_postgres_database():
         yield new_database
 
 
+@pytest.fixture(scope="session")
+def migrated(tmp_path_factory):
+    """Gives a database with the tables made, to be copied: migrating takes half a second."""
+
+    @cache
+    def make(new_postgres_database=None):
+        home = tmp_path_factory.mktemp("migrated")
+        url = new_postgres_database() if new_postgres_database else ""
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("DEMUR_DATABASE_URL", url)
+            open_workspace(home, create=True).close()
+        return url or home / DATABASE_FILE
+
+    return make
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
-def database(request, monkeypatch, own_environment):
+def database(request, monkeypatch, own_environment, migrated):
+    """It is empty, unless the test asks for a workspace."""
     if request.param == "postgresql":
-        monkeypatch.setenv("DEMUR_DATABASE_URL", request.getfixturevalue("new_postgres_database")())
+        new = request.getfixturevalue("new_postgres_database")
+        url = new(migrated(new)) if "workspace" in request.fixturenames else new()
+        monkeypatch.setenv("DEMUR_DATABASE_URL", url)
     return request.param
 
 
 @pytest.fixture
-def workspace(database, home):
+def workspace(database, home, migrated):
+    if database == "sqlite":
+        home.mkdir(exist_ok=True)
+        shutil.copy(migrated(), home)
     with closing(open_workspace(home, create=True)) as opened:
         yield opened
 

@@ -15,7 +15,7 @@ from tests.support.programs import IS_ROOT
 
 @contextmanager
 def postgres_server(programs):
-    """Gives a function that makes an empty database and returns its URL."""
+    """Gives a function that makes a database, empty or a copy of another, and returns its URL."""
     folder, port = Path(tempfile.mkdtemp(prefix="demur-postgres-")), free_port()
     # PostgreSQL refuses to run as root.
     user = "nobody" if IS_ROOT else None
@@ -31,10 +31,10 @@ def postgres_server(programs):
     call("pg_ctl", "-o", options, "-l", folder / "log", "-w", "start")
     address, numbers = f"postgresql://demur@127.0.0.1:{port}", count()
 
-    def new_database():
+    def new_database(copy_of="template1"):
         name = f"test_{next(numbers)}"
         with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
         return f"{address}/{name}"
 
     try:
