@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from collections.abc import Sequence
 
 from core.items.content import LETTERS, Content, as_text
@@ -39,6 +40,7 @@ def same_cell(one: str, other: str) -> bool:
 def _bare(cell: str) -> str:
     cell = _XLSX_ESCAPE.sub(lambda code: chr(int(code[1], 16)), cell.replace("x005F_", ""))
     cell = cell.replace("\r\n", "\n").replace("\r", "\n").replace("\0", "\ufffd").strip()
+    cell = unicodedata.normalize("NFC", cell)
     return cell.lstrip("'") if looks_like_formula(cell) else cell
 
 

@@ -102,6 +102,11 @@ def test_an_id_that_a_spreadsheet_made_a_number_is_still_known(add, export, item
     assert len(items()) == 3
 
 
+def test_accents_that_are_encoded_another_way_are_no_edit(add, export):
+    add("id,prompt\n4,Caf\u00e9?\n")
+    assert counts(add(export().text().replace("\u00e9", "e\u0301"))) == (0, 0, 4)
+
+
 def test_a_retired_item_is_not_edited(workspace, project, add, export, items):
     retire(workspace, OPERATOR, project.id, [items()[0].item_id])
     sheet = export()
