@@ -34,6 +34,8 @@ def json_endpoint(
             except DemurError as error:
                 response = JSONResponse({"error": str(error)}, _STATUS.get(type(error), 503))
             response.headers["Cache-Control"] = "no-store"
+            # Streamlit's socket lacks TCP_NODELAY, so on an open connection the body waits 40 ms.
+            response.headers["Connection"] = "close"
             return response
 
         return endpoint

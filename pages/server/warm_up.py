@@ -1,5 +1,6 @@
 """Slow loading that is done while the first person signs in, and not while they wait for a page."""
 
+import gc
 from contextlib import suppress
 from importlib import import_module
 from threading import Event, Thread
@@ -8,6 +9,8 @@ from core.errors import DemurError
 from core.items.lookalikes import read_all_prompts
 from core.workspace import Workspace
 
+# Streamlit needs pandas for any component or table.
+_SLOW_TO_IMPORT = ("pandas", "pages.items.screen")
 _imported = Event()
 
 
@@ -22,8 +25,10 @@ def wait_for_imports() -> None:
 
 def _warm_up(workspace: Workspace) -> None:
     try:
-        # Streamlit needs it for any component or table.
-        import_module("pandas")
+        for module in _SLOW_TO_IMPORT:
+            import_module(module)
+        # What is loaded by now stays, and walking it made each full collection a visible pause.
+        gc.freeze()
     finally:
         _imported.set()
     # If the database is away, the first check reads the prompts itself.

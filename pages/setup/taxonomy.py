@@ -1,7 +1,6 @@
 """The categories in a grid, where targets and descriptions are typed or pasted."""
 
 from dataclasses import dataclass, field, replace
-from typing import Any
 
 import pandas as pd
 import streamlit as st
@@ -121,8 +120,8 @@ def _buttons(
             _save(visit, sitting, changes, now)
 
 
-def _frame(views: list[CategoryView]) -> Any:
-    frame = pd.DataFrame(
+def _frame(views: list[CategoryView]) -> pd.DataFrame:
+    return pd.DataFrame(
         {
             "Category": [(_CHILD if v.parent_id else _PARENT).format(v.name) for v in views],
             "Items": [view.items for view in views],
@@ -130,8 +129,6 @@ def _frame(views: list[CategoryView]) -> Any:
             "Description": [view.description for view in views],
         }
     )
-    looks = ["" if v.parent_id else "font-weight: 600; background-color: #f0efe9" for v in views]
-    return frame.style.apply(lambda _: looks, subset=["Category", "Items"])
 
 
 def _total(rows: list[Details]) -> int:
