@@ -52,8 +52,12 @@ def tier_called_by(person_id: int | None, item: Any = Item) -> ColumnElement[boo
 
 def reviewed_by(person_id: int | None) -> ColumnElement[bool]:
     """In the item's present round."""
-    of_item = exists().where(
-        col(_REVISION.item_id) == Item.id, col(_REVIEW.revision_id) == _REVISION.id
+    reviews = select(func.count()).where(
+        col(_REVIEW.revision_id) == _REVISION.id,
+        col(_REVIEW.reviewer_id) == person_id,
+        col(_REVIEW.round) == Item.round,
     )
-    own = of_item.where(col(_REVIEW.reviewer_id) == person_id, col(_REVIEW.round) == Item.round)
-    return own.correlate_except(_REVIEW, _REVISION)
+    # Nested, since on rows that it has not counted yet PostgreSQL joins by reading every review.
+    counts = select(func.sum(reviews.correlate_except(_REVIEW).scalar_subquery()))
+    own = counts.where(col(_REVISION.item_id) == Item.id).correlate_except(_REVISION)
+    return own.scalar_subquery() > 0
