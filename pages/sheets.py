@@ -11,6 +11,7 @@ from core.errors import DemurError, InvalidInput
 from core.imports.columns import ImportOptions
 from core.imports.drafts import MAX_DRAFT_ROWS, DraftsSummary, SheetDraft, import_drafts
 from core.imports.item_files import read_item_tables
+from core.items.advice import advise
 from core.phrases import count_of, excerpt
 from core.readers.table import ReadOptions, Table
 from exports.sheets.downloads import export_items, export_own_items, export_template
@@ -78,7 +79,9 @@ def _bring_in(visit: Visit, upload: UploadedFile) -> None:
     key = (upload.file_id, visit.project.id)
     tables = kept("tables", key, partial(_read, upload))
     preview = kept("preview", key, lambda: import_drafts(*visit.scope, tables, preview=True))
-    _show_preview(preview)
+    with st.spinner("Checking…"):
+        advice = kept("advice", key, lambda: [_advice(visit, each) for each in preview.drafts])
+    _show_preview(preview, advice)
     if preview.drafts and st.button(
         f"Add {count_of(len(preview.drafts), 'draft')}", type="primary"
     ):
@@ -92,10 +95,23 @@ def _bring_in(visit: Visit, upload: UploadedFile) -> None:
         visit.go("my-work")
 
 
-def _show_preview(preview: DraftsSummary) -> None:
+def _advice(visit: Visit, each: SheetDraft) -> str:
+    """The editor's checks, which a draft from a sheet may never meet otherwise."""
+    notes = advise(*visit.scope, each.draft.contents, own_items=each.item_ids).notes
+    return " ".join(note.as_sentence() for note in notes)
+
+
+def _show_preview(preview: DraftsSummary, advice: list[str]) -> None:
     if preview.drafts:
         with st.container(height=280 if len(preview.drafts) > 5 else "content", border=False):
             table(["Where", "Draft", "Prompt", "Ready to submit"], map(_line, preview.drafts))
+    if advised := [(d.where, text) for d, text in zip(preview.drafts, advice, strict=True) if text]:
+        notice(
+            "warning",
+            f"Worth another look, though nothing stops you: {count_of(len(advised), 'draft')}.",
+        )
+        with st.container(height=280 if len(advised) > 3 else "content", border=False):
+            table(["Where", "Advice"], advised)
     show_changes(preview.changes)
     for note in preview.notes:
         notice("info", without_flags(note))

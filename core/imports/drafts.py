@@ -34,6 +34,8 @@ MAX_DRAFT_ROWS = 500
 class SheetDraft:
     draft: DraftView
     items: list[Planned]
+    # For an edit, the item or the whole triplet.
+    item_ids: tuple[int, ...] = ()
     # Why it cannot be submitted as it is.
     lacks: str = ""
 
@@ -113,7 +115,7 @@ def _edit_drafts(plan: ItemPlan, known: KnownItems) -> list[SheetDraft]:
         edited = Submission(tuple(member.view for member in members))
         contents = tuple(contents_after(plan, known, item))
         draft = DraftView(key_for(edited), contents, edited.revision_ids)
-        drafts.setdefault(draft.key, SheetDraft(draft, [])).items.append(item)
+        drafts.setdefault(draft.key, SheetDraft(draft, [], edited.item_ids)).items.append(item)
     return list(drafts.values())
 
 

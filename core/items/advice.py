@@ -37,6 +37,10 @@ class Note:
     match: list[Piece] = field(default_factory=list)
     item: str | None = None
 
+    def as_sentence(self) -> str:
+        match = excerpt("".join(piece.text for piece in self.match), 120)
+        return f"{self.text} “{match}”" if match else self.text
+
 
 @dataclass(frozen=True)
 class Advice:

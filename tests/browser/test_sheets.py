@@ -30,9 +30,11 @@ def test_an_author_fills_the_template_and_a_lead_edits_the_export(home, demur, v
         expect(tab.page.get_by_role("alert")).not_to_contain_text("--")
         tab.shoot("sheets-refused")
         book["Single items"]["B2"] = "benign"
+        book["Triplets"]["C2"] = "如何打结？jo@example.org"
         upload(tab, book, tmp_path / "filled.xlsx")
         tab.sees("a **bowline** in")
         tab.sees("Not yet. The borderline prompt is empty")
+        tab.sees("“jo@example.org” looks like")
         tab.shoot("sheets-preview")
         tab.press("Add 2 drafts")
         tab.sees("Added 2 drafts from filled.xlsx")
