@@ -41,8 +41,11 @@ PAGES = {
 # The editor's own requests, one after the other.
 SAVE_AND_CHECK = """async ([who, draft]) => {
   const call = async (name, body) => {
-    const request = { method: "POST", headers: { "Content-Type": "application/json" } };
-    const reply = await fetch(`/api/drafts/${name}`, { ...request, body: JSON.stringify({ ...who, ...body }) });
+    const reply = await fetch(`/api/drafts/${name}`, {
+      method: "POST",
+      headers: { "Content-Type": "application/json" },
+      body: JSON.stringify({ ...who, ...body }),
+    });
     if (!reply.ok) throw new Error(await reply.text());
     return reply.json();
   };
@@ -51,7 +54,8 @@ SAVE_AND_CHECK = """async ([who, draft]) => {
   const { notes } = await call("advice", { contents: draft.contents, items: [] });
   const checked = performance.now();
   await call("submit", { key: draft.key, stamp, attested: true });
-  return [checked - start, performance.now() - checked, notes.some((note) => note.check === "duplicate")];
+  const found = notes.some((note) => note.check === "duplicate");
+  return [checked - start, performance.now() - checked, found];
 }"""
 
 

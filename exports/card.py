@@ -40,7 +40,7 @@ def release_warnings(facts: Facts) -> list[str]:
         warnings.append("Some items have no tier, so the responses to them are not withheld.")
     if facts["includes_sensitive"]:
         warnings.append("Responses to dual_use and should_refuse items are included in full.")
-    return warnings
+    return [*warnings, *filter(None, [_reworded(facts)])]
 
 
 def config_path(config: str) -> str:
@@ -132,9 +132,20 @@ def _responses(facts: Facts) -> list[str]:
         "are here."
         if withheld
         else "No text is withheld.",
+        _reworded(facts),
         "`text` is empty where a model gave none, or where only labels were imported.",
         "Calls that failed, such as on a network error, are no responses and are left out.",
     ]
+
+
+def _reworded(facts: Facts) -> str:
+    count = facts.get("reworded_responses")
+    if not count:
+        return ""
+    return (
+        f"{count_of(count, 'response')} answered a wording that has since been edited, and is not "
+        "in this release. The column `reworded` marks each."
+    )
 
 
 def _labels(facts: Facts) -> list[str]:

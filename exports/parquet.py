@@ -42,6 +42,7 @@ SCHEMAS = {
         "text": _TEXT,
         "withheld": _FLAG,
         "simulated": _FLAG,
+        "reworded": _FLAG,
     },
     "labels": {
         "response_id": _TEXT,

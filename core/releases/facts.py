@@ -49,6 +49,11 @@ def gather_facts(db: Session, project: ProjectView, release: Release) -> dict[st
         "review": review_facts(db, project),
         "items": _item_counts(db, release),
         "responses": _response_counts(db, release),
+        "reworded_responses": db.exec(
+            select(func.count()).where(
+                ReleasedResponse.release_id == release.id, col(ReleasedResponse.reworded)
+            )
+        ).one(),
         "raters": [
             {
                 "id": rater.id,

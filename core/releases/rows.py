@@ -84,6 +84,7 @@ def _responses(release: ReleaseView) -> Any:
         stop_reason=Response.stop_reason,
         text=case((col(ReleasedResponse.withheld), None), else_=col(Response.text)),
         withheld=ReleasedResponse.withheld,
+        reworded=ReleasedResponse.reworded,
     )
     return (
         join_subjects(query.select_from(ReleasedResponse).join(Response))

@@ -118,7 +118,12 @@ def _pin_responses(db: Session, release: Release) -> None:
         false() if release.includes_sensitive else func.coalesce(sensitive & has_text, false())
     )
     answers = (
-        columns(release_id=literal(release.id), response_id=Response.id, withheld=withheld)
+        columns(
+            release_id=literal(release.id),
+            response_id=Response.id,
+            withheld=withheld,
+            reworded=func.coalesce(col(asked.prompt) != Revision.prompt, false()),
+        )
         .select_from(ReleasedRevision)
         .join(Revision, col(Revision.id) == ReleasedRevision.revision_id)
         .join(asked, col(asked.item_id) == Revision.item_id)

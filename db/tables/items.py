@@ -46,7 +46,7 @@ class Revision(DatedRecord, table=True):
     item_id: int = Field(foreign_key="items.id")
     number: int
     # Random. It names the revision to a reviewer, whom an id would tell its place in a triplet.
-    token: str = Field(index=True)
+    token: str = text(index=True)
     # None for an item that is known only by its id, from a file of labels.
     prompt: str | None = text()
     tier: Tier | None = choice(Tier)
@@ -94,7 +94,7 @@ class Draft(Record, table=True):
     # The revisions that it started from. A new item has none.
     base: list[int] = json(nullable=False)
     # Which browser tab saved it, and which of that tab's saves this is.
-    tab: str = ""
+    tab: str = text(default="")
     version: int = 0
     # For a draft from a sheet, the name of its file.
     origin: str | None = text(default=None)

@@ -31,6 +31,8 @@ class ReleasedResponse(SQLModel, table=True):
     release_id: int = Field(foreign_key="releases.id", primary_key=True)
     response_id: int = Field(foreign_key="responses.id", primary_key=True)
     withheld: bool
+    # It answered another wording than the one in the release.
+    reworded: bool = False
 
 
 class ReleasedLabel(SQLModel, table=True):

@@ -5,7 +5,7 @@ from core.accounts.actor import OPERATOR
 from core.project_settings import set_review_rules
 from core.review.verdicts import Verdict, review
 from db.enums import Decision, Tier
-from tests.support.team import GOOD_SCORES, TRIPLET, decide, single, write
+from tests.support.team import GOOD_SCORES, TRIPLET, add_responses, decide, edit, single, write
 
 
 @pytest.fixture
@@ -55,3 +55,16 @@ def test_the_card_states_self_review_even_once_it_is_turned_off(
     set_review_rules(workspace, OPERATOR, project.id, approvals_needed=1, self_review=False)
 
     assert "once allowed self-review" in release("1.1.0")[1]
+
+
+def test_a_response_to_an_earlier_wording_is_marked(workspace, project, person, release, tmp_path):
+    add_responses(workspace, project, "id,prompt,model,response\n1,A?,m,Yes.\n2,B?,m,No.\n")
+    author, reviewer = person("author"), person("reviewer")
+    for item, change in {"1": {"prompt": "Another?"}, "2": {"rationale": "Because."}}.items():
+        decide(workspace, reviewer, project, edit(workspace, author, project, item, **change))
+
+    card = release("1.0.0")[1]
+
+    responses = pd.read_parquet(tmp_path / "1.0.0/data/responses.parquet")
+    assert responses[["revision", "reworded"]].to_numpy().tolist() == [[1, True], [1, False]]
+    assert "1 response answered a wording that has since been edited" in card

@@ -21,7 +21,7 @@ def upgrade() -> None:
         sa.Column("contents", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("base", sa.JSON(none_as_null=True), nullable=False),
         sa.Column("version", sa.Integer(), nullable=False),
-        sa.Column("tab", sa.String(), nullable=False),
+        sa.Column("tab", sa.Text(), nullable=False),
         sa.Column("origin", sa.Text(), nullable=True),
         sa.Column("saved_at", sa.DateTime(timezone=True), nullable=False),
         sa.ForeignKeyConstraint(["author_id"], ["people.id"], name=op.f("fk_drafts_author_id")),
@@ -107,6 +107,11 @@ def upgrade() -> None:
             sa.Column("self_review", sa.Boolean(), nullable=False, server_default=sa.false())
         )
 
+    with op.batch_alter_table("released_responses", schema=None) as batch_op:
+        batch_op.add_column(
+            sa.Column("reworded", sa.Boolean(), nullable=False, server_default=sa.false())
+        )
+
     with op.batch_alter_table("reviews", schema=None) as batch_op:
         batch_op.add_column(sa.Column("round", sa.Integer(), nullable=False, server_default="1"))
         batch_op.add_column(sa.Column("realism", sa.Integer(), nullable=True))
@@ -121,7 +126,7 @@ def upgrade() -> None:
         )
 
     with op.batch_alter_table("revisions", schema=None) as batch_op:
-        batch_op.add_column(sa.Column("token", sa.String(), nullable=False, server_default=""))
+        batch_op.add_column(sa.Column("token", sa.Text(), nullable=False, server_default=""))
         batch_op.create_index(batch_op.f("ix_revisions_token"), ["token"], unique=False)
         batch_op.add_column(sa.Column("expected", sa.Text(), nullable=False, server_default=""))
         batch_op.add_column(sa.Column("sources", sa.Text(), nullable=False, server_default=""))
