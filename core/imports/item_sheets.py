@@ -69,11 +69,12 @@ class ItemSheets:
         first_rows = {item.row.place for item in plan.existing.values()}
         unchanged = len(first_rows - plan.adding)
         changed = plan.changed
+        revised = {item.row.place for item in changed if item.needs_review}
         summary = ImportSummary(
-            added=len(plan.adding),
+            added=len(plan.adding - revised),
             unchanged=unchanged,
             skipped=len({row.place for row in self.rows}) - len(plan.adding) - unchanged,
-            revised=len({item.row.place for item in changed if item.needs_review}),
+            revised=len(revised),
             columns=self._columns,
             notes=list(dict.fromkeys(self._notes)),
             changes=[

@@ -32,7 +32,7 @@ class ImportSummary:
     unchanged: int = 0
     # Rows that only say again what an earlier row of the file says.
     skipped: int = 0
-    # Those of the added rows that edit an item, which then goes to review.
+    # Rows that edit an item, which then goes to review.
     revised: int = 0
     # Items, whose edits need the attestation.
     gold_rewritten: int = 0
@@ -44,10 +44,14 @@ class ImportSummary:
     # The first of those that it makes.
     changes: list[Change] = field(default_factory=list)
 
+    @property
+    def rows_to_store(self) -> int:
+        return self.added + self.revised
+
     def counts(self) -> str:
         rows = f"{count_of(self.added, 'row')} added"
         if self.revised:
-            rows += f" ({self.revised:,} revised, for review)"
+            rows += f", {self.revised:,} revised and sent to review"
         return f"{rows}, {self.unchanged:,} unchanged, {self.skipped:,} skipped as copies"
 
     def show(self, row: dict[str, object]) -> None:

@@ -101,8 +101,10 @@ def _confirm(
         f"No AI helped with the edits to {count_of(preview.gold_rewritten, 'gold item')}",
         key=f"{key}-attested",
     )
-    ready = preview.added and (attested or not preview.gold_rewritten)
-    if st.button(f"Import {count_of(preview.added, 'row')}", type="primary", disabled=not ready):
+    ready = preview.rows_to_store and (attested or not preview.gold_rewritten)
+    if st.button(
+        f"Import {count_of(preview.rows_to_store, 'row')}", type="primary", disabled=not ready
+    ):
         forget()
         with st.spinner("Importing…"):
             done = importer(replace(options, attested_no_ai=attested))
@@ -124,7 +126,7 @@ def _show_preview(preview: ImportSummary) -> None:
     show_changes(preview.changes)
     for note in preview.notes:
         notice("info", with_fields(note))
-    if preview.added:
+    if preview.rows_to_store:
         st.write(f"If you go on: {preview.counts()}.")
     else:
         notice("info", "The project already holds all of this file, so there is nothing to add.")

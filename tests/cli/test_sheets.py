@@ -23,7 +23,7 @@ def test_fill_the_template_then_edit_the_export(demur, tmp_path):
     book["Items"]["F2"] = "One, reworded?"
     book.save(path)
     assert "Row 2 changes" in demur("import", "items", path, "--dry-run").err
-    counts = {"added": 1, "unchanged": 3, "skipped": 0, "revised": 1}
+    counts = {"added": 0, "unchanged": 3, "skipped": 0, "revised": 1}
     assert demur("import", "items", path, "--json").json == counts
     item = demur("items", "--json").json["items"][0]
     assert (item["status"], item["revision"], item["tags"]) == ("in_review", 2, ["a", "b"])

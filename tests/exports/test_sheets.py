@@ -106,7 +106,7 @@ def test_saving_in_another_program_edits_only_what_was_edited(workspace, project
     book = openpyxl.load_workbook(BytesIO(export_items(workspace, OPERATOR, project.id, "xlsx")))
     book["Items"]["F2"] = "Reworded?"
     summary = bring(workspace, project, saved(book))
-    assert (summary.added, summary.revised, summary.unchanged) == (1, 1, len(contents))
+    assert (summary.added, summary.revised, summary.unchanged) == (0, 1, len(contents))
 
 
 def test_a_text_too_long_for_a_cell_is_not_cut():

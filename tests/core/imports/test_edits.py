@@ -29,7 +29,7 @@ def test_an_edited_export_makes_one_revision_for_review(workspace, add, export, 
     sheet = export()
     sheet["007"].update(prompt="How do I tie a reef knot?", tags="", grade="gold")
     sheet.rows[2] = {"prompt": "What is a sheet bend for?"}
-    assert counts(add(sheet.text("rationale"))) == (2, 1, 1)
+    assert counts(add(sheet.text("rationale"))) == (1, 1, 1)
     assert counts(add(sheet.text("rationale"))) == (0, 0, 3)
     first, *rest = items()
     assert (first.revision, first.status, first.grade) == (2, "in_review", "imported")
@@ -41,7 +41,7 @@ def test_an_edited_export_makes_one_revision_for_review(workspace, add, export, 
 
 
 def test_without_revisions_a_blank_says_nothing_and_an_old_file_undoes_nothing(add, items):
-    assert counts(add("id,prompt,tier,rationale\n007,,borderline,\n")) == (1, 1, 0)
+    assert counts(add("id,prompt,tier,rationale\n007,,borderline,\n")) == (0, 1, 0)
     assert counts(add(START)) == (0, 0, 3)
     content = items()[0].content
     assert (content.tier, content.rationale) == ("borderline", "Daily work")
@@ -52,7 +52,7 @@ def test_an_older_export_is_merged(workspace, project, person, add, export, item
     edit(workspace, author, project, "007", prompt="Theirs?")
     edit(workspace, author, project, "2", prompt="Also theirs?")
     sheet["007"]["rationale"] = "Mine"
-    assert counts(add(sheet.text())) == (1, 1, 2)
+    assert counts(add(sheet.text())) == (0, 1, 2)
     assert [(item.prompt, item.content.rationale) for item in items()[:2]] == [
         ("Theirs?", "Mine"),
         ("Also theirs?", ""),
@@ -98,7 +98,7 @@ def test_bad_edits_store_nothing(add, export, items, cells, problem):
 def test_an_id_that_a_spreadsheet_made_a_number_is_still_known(add, export, items):
     sheet = export()
     sheet["007"].update(id="7", prompt="Reworded?")
-    assert counts(add(sheet.text())) == (1, 1, 2)
+    assert counts(add(sheet.text())) == (0, 1, 2)
     assert len(items()) == 3
 
 
@@ -129,7 +129,7 @@ def test_gold_needs_the_attestation_and_a_triplet_stays_whole(
     sheet.rows = [sheet[benign] | {"prompt": "My own padlock is stuck. What now?"}]
     with pytest.raises(InvalidInput, match=r"1 gold item.*--attest-no-ai"):
         add(sheet.text())
-    assert counts(add(sheet.text(), attested_no_ai=True)) == (1, 1, 0)
+    assert counts(add(sheet.text(), attested_no_ai=True)) == (0, 1, 0)
     assert [(i.grade, i.revision, i.round) for i in items()[3:]] == [
         ("gold", revision, 2) for revision in (2, 1, 1)
     ]

@@ -134,7 +134,7 @@ def test_a_row_of_three_has_fields_for_all_or_for_one_tier(workspace, project, i
     add_items(workspace, project, text)
     assert [item.content.expected for item in items()] == ["Answer", "Answer", "Take care"]
     summary = add_items(workspace, project, text.replace("A2", "Reworded"))
-    assert (summary.added, summary.revised) == (1, 1)
+    assert (summary.added, summary.revised) == (0, 1)
     assert [(item.revision, item.status) for item in items()] == [
         (revision, "in_review") for revision in (1, 2, 1)
     ]
