@@ -109,10 +109,9 @@ def items(
     with opened_project(home, project) as (workspace, found):
         tables = read_item_tables(file.name, read_bytes(file), how, options)
         summary = import_items(workspace, OPERATOR, found.id, tables, options, preview=dry_run)
-    if dry_run:
-        summary.notes += [change.headline for change in summary.changes]
-        if summary.gold_rewritten and not attest_no_ai:
-            summary.notes.append(attestation_needed(summary))
+    summary.notes += [change.headline for change in summary.changes]
+    if summary.gold_rewritten and not attest_no_ai:
+        summary.notes.append(attestation_needed(summary))
     _print(summary, as_json, dry_run, revised=summary.revised)
 
 

@@ -2,11 +2,11 @@
 
 import re
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, delete, select
 
 from core.accounts.actor import Actor
 from core.errors import InvalidInput, NotFound
@@ -28,6 +28,8 @@ class DraftView:
     stamp: str = ""
     saved_at: datetime | None = None
     origin: str | None = None
+    # False for one that stands as a sheet brought it.
+    is_typed_in: bool = True
 
 
 def new_key() -> str:
@@ -75,12 +77,21 @@ def own_drafts(db: Session, project_id: int, author_id: int) -> list[DraftView]:
 def view_of(row: Draft, categories: Categories) -> DraftView:
     contents = with_present_paths(contents_from_json(row.contents), categories)
     stamp = f"{row.tab}:{row.version}"
-    return DraftView(row.key, contents, tuple(row.base), stamp, row.saved_at, row.origin)
+    return DraftView(
+        row.key, contents, tuple(row.base), stamp, row.saved_at, row.origin, row.version > 0
+    )
 
 
 def with_present_paths(contents: Sequence[Content], categories: Categories) -> tuple[Content, ...]:
     """A category may have been renamed or merged since the draft chose it."""
     return tuple(replace(c, category=categories.path_of(c.category)) for c in contents)
+
+
+def remove_drafts(db: Session, project_id: int, author_id: int, keys: Collection[str]) -> None:
+    own = delete(Draft).where(
+        col(Draft.project_id) == project_id, col(Draft.author_id) == author_id
+    )
+    db.exec(own.where(col(Draft.key).in_(keys)))
 
 
 def add_drafts(

@@ -1,8 +1,10 @@
 """How an item's fields are written in the cells of a sheet, and read back."""
 
+import ast
 import json
 import re
 import unicodedata
+import warnings
 from collections.abc import Sequence
 
 from core.items.content import LETTERS, Content, as_text
@@ -12,11 +14,18 @@ from core.names import folded
 _FORMULA = re.compile(r"'*[-=+@\t\r＝＋－＠]")
 _XLSX_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LETTERED = re.compile(r"\(?(?P<letter>[A-Za-z])(?:[.):]\s+(?P<text>.+)|[.):]?)")
+_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+# Python parts the entries by commas, and NumPy by spaces.
+_PRINTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED.pattern})[,\s]*+)++\]")
 _SPECIES = re.compile(r"[A-Z]\. [a-z]{6,}")
 
 
 def cell_of(content: Content, field: str) -> str:
-    return "\n".join(content.choices) if field == "choices" else as_text(content, field)
+    text = "\n".join(content.choices) if field == "choices" else as_text(content, field)
+    value = getattr(content, field)
+    # Entries that look like a list are put into one, so that reading it gives them back.
+    is_ambiguous = isinstance(value, tuple) and listed_in(text) is not None
+    return json.dumps(value, ensure_ascii=False) if is_ambiguous else text
 
 
 def looks_like_formula(text: str) -> bool:
@@ -45,18 +54,33 @@ def _bare(cell: str) -> str:
 
 
 def entries_in(cell: str) -> tuple[str, ...]:
-    """One to a line, or a list as JSON and Parquet files have it."""
-    if cell.startswith("["):
-        try:
-            listed = json.loads(cell, parse_int=str, parse_float=str)
-        except (ValueError, RecursionError):
-            listed = None
-        # `[12]` alone is likelier to be a citation.
-        if isinstance(listed, list) and not cell.strip("[]").isdecimal():
-            texts = tuple(entry for entry in listed if isinstance(entry, str))
-            if len(texts) == len(listed):
-                return texts
+    """One to a line, or a list."""
+    listed = listed_in(cell)
+    if listed is not None:
+        return listed
     return tuple(line.strip() for line in cell.split("\n") if line.strip())
+
+
+def listed_in(cell: str) -> tuple[str, ...] | None:
+    """A list as JSON and Parquet files have it, or as pandas writes one into a cell."""
+    # `[12]` alone is likelier to be a citation.
+    if not cell.startswith("[") or cell.strip("[]").isdecimal():
+        return None
+    try:
+        listed = json.loads(cell, parse_int=str, parse_float=str)
+    except (ValueError, RecursionError):
+        return _printed_list(cell)
+    return tuple(listed) if all(isinstance(entry, str) for entry in listed) else None
+
+
+def _printed_list(cell: str) -> tuple[str, ...] | None:
+    if not _PRINTED_LIST.fullmatch(cell):
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return tuple(map(ast.literal_eval, _QUOTED.findall(cell)))
+    except (SyntaxError, ValueError):
+        return None
 
 
 def revision_in(cell: str) -> int | None:

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from sqlmodel import Session, select
 
 from core.accounts.actor import Actor, require_person
-from core.drafts.stored import DraftView, add_drafts, key_for, own_drafts
+from core.drafts.stored import DraftView, add_drafts, key_for, own_drafts, remove_drafts
 from core.errors import InvalidInput
 from core.imports.columns import ImportOptions
+from core.imports.earlier_drafts import outdated_by, resembling
 from core.imports.item_checks import check_fields, contents_after
-from core.imports.item_plan import ItemPlan, Planned
+from core.imports.item_plan import ItemPlan, Planned, Remark
 from core.imports.item_rows import Place
 from core.imports.item_sheets import ItemSheets, listed
 from core.imports.known_items import KnownItems
@@ -19,6 +20,7 @@ from core.imports.summary import MOST_SHOWN, Change
 from core.items.blindness import visible_to
 from core.items.content import MAX_TEXT_LENGTH, Content, as_text, checked
 from core.items.submissions import Submission
+from core.phrases import count_of
 from core.projects import get_project
 from core.readers.table import Table
 from core.taxonomy.categories import Categories
@@ -73,7 +75,10 @@ def import_drafts(
         plan = ItemPlan(sheets.rows, known, for_drafts=True, hidden=hidden)
         sheets.refuse_unrelated(plan, "If these are new items, delete the column of ids.")
         wanted = [*(_new_draft(items, author_id) for items in plan.new), *_edit_drafts(plan, known)]
-        fresh, held = _not_yet_held(wanted, own_drafts(db, project_id, author_id))
+        own = own_drafts(db, project_id, author_id)
+        outdated = outdated_by([each.draft for each in wanted], own)
+        own = [draft for draft in own if draft.key not in outdated]
+        fresh, held = _not_yet_held(wanted, own)
         _check_size(sheets.name, fresh)
         for each in fresh:
             _check(each, categories)
@@ -83,10 +88,21 @@ def import_drafts(
         summary = DraftsSummary(fresh, _changes(fresh), whole.notes)
         if held:
             summary.notes.append(f"You already have a draft, which is kept, for {listed(held)}.")
+        if outdated:
+            replaced = count_of(len(outdated), "draft")
+            summary.notes.append(f"This replaces {replaced} from an earlier upload.")
+        alike = resembling([each.draft for each in fresh], own)
+        if places := [place for each in fresh if each.draft.key in alike for place in each.places]:
+            summary.notes.append(
+                f"Very like a draft that you have: {listed(places)}. "
+                "If it is a rewording, discard the older draft under My work."
+            )
         same = [item.row.place for item in plan.existing.values() if not item.row.id]
-        if same := [place for place in same if place not in plan.adding]:
+        told = {*plan.adding, *plan.remarks[Remark.OTHER_DETAILS]}
+        if same := [place for place in same if place not in told]:
             summary.notes.append(f"Already in the project, and not added again: {listed(same)}.")
         if not preview:
+            remove_drafts(db, project_id, author_id, outdated)
             add_drafts(db, project_id, author_id, [each.draft for each in fresh], sheets.name)
         return summary
 

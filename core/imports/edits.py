@@ -8,7 +8,7 @@ from core.imports.cells import cell_of, same_cell
 from core.imports.item_rows import ItemRow
 from core.imports.known_items import KnownItem
 from core.items.changes import merged
-from core.items.content import TITLES, Content, tidy
+from core.items.content import LETTERS, TITLES, Content, tidy
 from core.names import folded
 from core.phrases import excerpt
 from core.taxonomy.categories import SEPARATOR
@@ -74,7 +74,16 @@ def edited(row: ItemRow, item: KnownItem) -> Content:
     else:
         changed = [field for field in row.said if not agree(row.content, current, field)]
         content = with_fields(current, row.content, changed)
+    if "key" not in row.said:
+        content = _with_the_same_answer(current, content)
     return content if content == current or _may_change(row, item, content) else current
+
+
+def _with_the_same_answer(old: Content, new: Content) -> Content:
+    """Where the choices were put in another order, the key follows the right one."""
+    answer = dict(zip(LETTERS, old.choices, strict=False)).get(old.key)
+    letters = dict(zip(new.choices, LETTERS, strict=False))
+    return replace(new, key=letters[answer]) if answer in letters else new
 
 
 def _merged(row: ItemRow, item: KnownItem, revision: int) -> Content:

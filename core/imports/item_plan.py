@@ -78,6 +78,7 @@ class ItemPlan:
         row_groups.mend_numeric_ids(rows, known)
         rows = row_groups.one_row_per_id(rows)
         self._ids = {*known.by_id, *(row.id for row in rows)}
+        self._in_file = {row.content.prompt for row in rows}
         self._triplet_ids = set(known.triplets)
         named = [(row, known.by_id[row.id]) for row in rows if row.id in known.by_id]
         row_groups.check_membership([pair for pair in named if pair[1].view.item_id not in hidden])
@@ -148,7 +149,7 @@ class ItemPlan:
         elif not has_ids and any(prompts) and (earlier := self._by_prompts.get(prompts)):
             for row, planned in zip(rows, earlier, strict=True):
                 self._join(row, planned)
-        elif not has_ids and (members := self._same_group(rows)):
+        elif not has_ids and (members := self._same_group(rows) or self._one_reworded(rows)):
             for row, item in zip(rows, members, strict=True):
                 self._edit(row, item)
         else:
@@ -164,6 +165,18 @@ class ItemPlan:
         pairs = zip(rows, members, strict=True)
         scores = [similarity(row.content.prompt, item.view.content.prompt) for row, item in pairs]
         return members if scores.count(1) >= 2 or min(scores) >= NEAR else None
+
+    def _one_reworded(self, rows: list[ItemRow]) -> list[KnownItem] | None:
+        """The triplet that has two of these prompts, if the file no longer has its third."""
+        prompts = [row.content.prompt for row in rows]
+        for known in (item for prompt in prompts[:2] for item in self._known.with_prompt(prompt)):
+            members = self._known.members(known.view.triplet or "")
+            others = [m for m, new in zip(members, prompts, strict=False) if not m.ever_asked(new)]
+            if len(others) == 1 and all(prompts) and not any(m in self.existing for m in members):
+                earlier = (version.content.prompt for version in others[0].versions)
+                if not rows[0].in_export and self._in_file.isdisjoint(earlier):
+                    return members
+        return None
 
     def _triplet_id(self, rows: list[ItemRow]) -> str:
         name = rows[0].triplet_id if rows[0].is_wide else rows[0].group

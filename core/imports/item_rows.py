@@ -7,6 +7,7 @@ from core.imports.cells import choices_in, entries_in, key_letter, revision_in, 
 from core.imports.columns import ImportOptions
 from core.imports.item_columns import ItemColumns
 from core.imports.item_files import OwnTable
+from core.imports.other_meanings import is_export
 from core.imports.problems import Problems
 from core.imports.values import TIER_NAMES, Vocabulary, tier_in
 from core.items.content import FIELDS, LETTERS, Content, tidy
@@ -15,6 +16,9 @@ from core.names import clean_name
 from core.phrases import excerpt
 from core.readers.table import Row, Table
 from core.taxonomy.categories import SEPARATOR, Categories
+
+# In these, a cell that starts like a formula needs no apostrophe to stay text.
+_NEVER_GUARDED = (".xlsx", ".json", ".jsonl", ".parquet")
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,7 +72,10 @@ class ItemReader:
         self._tiers = Vocabulary(TIER_NAMES, options.renames)
         self._paths: dict[tuple[str, str], str | None] = {}
         self._in_export = "revision" in columns.named
-        self._is_guarded = self._in_export and not table.name.lower().endswith(".xlsx")
+        is_ours = self._in_export or is_export(table)
+        self._is_guarded = is_ours and not table.name.lower().endswith(_NEVER_GUARDED)
+        # A release, which has no `status`, leaves some reference answers blank.
+        self._withheld = set() if "status" in table.columns else {"reference_answer"}
         self.problems = Problems(
             f"The tab “{self._sheet}” of {table.name}" if self._sheet else table.name
         )
@@ -102,11 +109,10 @@ class ItemReader:
             return row.cells[named[field]].strip() if field in named else ""
 
         revision = self._revision(place, cell("revision"))
-        # What Demur wrote is read to the letter. What people type has more spellings.
-        entries = str.splitlines if revision else entries_in
         choice_columns = [named["choices"]] if "choices" in named else self._columns.lettered
+        # What Demur wrote is read to the letter. What people type has more spellings.
         if revision and "choices" in named:
-            choices = tuple(cell("choices").split("\n"))
+            choices = entries_in(cell("choices"))
         else:
             choices = choices_in([row.cells[column] for column in choice_columns])
             if "" in choices:
@@ -117,8 +123,8 @@ class ItemReader:
             tier=tier_in(row, named.get("tier"), self._tiers, self.problems),
             rationale=cell("rationale"),
             expected=cell("expected"),
-            sources=tuple(entries(cell("sources"))),
-            tags=tuple(entries(cell("tags"))),
+            sources=entries_in(cell("sources")),
+            tags=entries_in(cell("tags")),
             reference_answer=cell("reference_answer"),
             choices=choices,
             category=self._category(place, cell("category"), cell("subcategory")),
@@ -126,7 +132,8 @@ class ItemReader:
         content = tidy(content)
         if cell("key"):
             content = replace(content, key=self._key(place, cell("key"), content.choices))
-        said = tuple(f for f in FIELDS if getattr(content, f) or (revision and f in named))
+        clears = named.keys() - self._withheld if revision else ()
+        said = tuple(f for f in FIELDS if getattr(content, f) or f in clears)
         column = named.get("prompt", "prompt")
         return ItemRow(
             place, content, said, in_export=self._in_export, revision=revision, column=column

@@ -14,6 +14,7 @@ from core.imports.summary import MOST_SHOWN, Change, ImportSummary
 from core.phrases import count_of, list_rows, some_of
 from core.readers.table import Table
 from core.taxonomy.categories import Categories
+from db.enums import ItemStatus
 
 _REMARKS = {
     Remark.OUTDATED: "The project has a newer revision of the item, which is kept: {}.",
@@ -102,6 +103,8 @@ def _unread_changes(table: Table, ids: str | None, known: KnownItems) -> list[st
         if ids
         and (item := known.by_id.get(row.cells[ids]))
         and any(row.cells[name] not in ("", getattr(item.view, name)) for name in shown)
+        # An earlier import of this very sheet may have sent it there.
+        and item.view.status is not ItemStatus.IN_REVIEW
     ]
     note = (
         f"A sheet cannot change a status or a grade, so the project's are kept: {list_rows(rows)}."

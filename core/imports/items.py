@@ -15,7 +15,8 @@ from core.imports.new_items import insert_imported
 from core.imports.summary import MOST_SHOWN, ImportSummary, counted_notes
 from core.imports.values import check_renames
 from core.items.revisions import Credit, add_revisions, send_to_review
-from core.phrases import count_of
+from core.names import folded
+from core.phrases import count_of, some_of
 from core.projects import get_project
 from core.readers.table import Table
 from core.taxonomy.categories import Categories
@@ -44,7 +45,8 @@ def import_items(
         check_renames(options.renames, project.rubric.label_names)
         known = KnownItems(db, project_id)
         tables = [file] if isinstance(file, Table) else file
-        sheets = ItemSheets(tables, options, known, Categories(db, project_id))
+        categories = Categories(db, project_id)
+        sheets = ItemSheets(tables, options, known, categories)
         plan = ItemPlan(sheets.rows, known)
         if not options.allow_rewrites:
             sheets.refuse_unrelated(plan, _IF_UNRELATED)
@@ -52,6 +54,7 @@ def import_items(
         sheets.raise_if_bad()
 
         summary = _summary(sheets, plan)
+        summary.notes += _new_categories(plan, categories)
         if not project.simulated:
             summary.gold_rewritten = sum(map(_is_gold, plan.changed))
         if preview:
@@ -71,6 +74,14 @@ def attestation_needed(summary: ImportSummary) -> str:
 
 def _is_gold(item: Planned) -> bool:
     return item.known is not None and item.known.view.grade is Grade.GOLD
+
+
+def _new_categories(plan: ItemPlan, categories: Categories) -> list[str]:
+    """A note, since one may be a slip of the pen."""
+    stored = [*(item for items in plan.new for item in items), *plan.changed]
+    paths = dict.fromkeys(item.content.category for item in stored)
+    new = {folded(path): path for path in paths if path and not categories.find(path)}
+    return [f"New categories: {some_of(new.values())}."] if new else []
 
 
 def _summary(sheets: ItemSheets, plan: ItemPlan) -> ImportSummary:

@@ -28,7 +28,7 @@ _STEPS = {
     "4. Upload": (
         "Save this file as it is (.xlsx), and upload it on Demur's Sheets page. Both tabs are "
         "read. Your rows become drafts, which you submit under My work. You can add rows and "
-        "upload the file again: nothing is added twice."
+        "upload the file again: a row that is unchanged is not added twice."
     ),
 }
 

@@ -113,3 +113,19 @@ def test_what_a_person_wrote_is_not_taken_for_a_flag():
 def test_only_an_author_has_drafts(workspace, project, person):
     with pytest.raises(NotAllowed):
         Author(workspace, person("reviewer"), project).upload("prompt\nA?\n")
+
+
+def test_a_row_that_is_finished_later_replaces_its_draft(author):
+    header = "benign,borderline,dual_use,rationale\n"
+    author.upload(header + "Wash a cup?,Wash a pan?,,\nB1,B2,B3,\n")
+    summary = author.upload(header + "Wash a cup?,Wash a pan?,Wash a knife?,\nB1,B2,B3,Daily\n")
+    assert "This replaces 2 drafts from an earlier upload." in summary.notes
+    held = {(draft.contents[2].prompt, draft.contents[2].rationale) for draft in author.drafts}
+    assert held == {("Wash a knife?", ""), ("B3", "Daily")}
+
+
+def test_a_reworded_row_is_kept_beside_its_draft_with_a_warning(author):
+    author.upload("prompt\nЯк спекти паску в польовій печі?\n")
+    summary = author.upload("prompt\nЯк спекти велику паску в польовій печі?\nA new one?\n")
+    assert summary.notes[-1].startswith("Very like a draft that you have: row 2.")
+    assert len(author.drafts) == 3

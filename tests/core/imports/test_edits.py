@@ -164,3 +164,31 @@ def test_a_response_joins_the_revision_that_it_answered(workspace, project, add)
     assert [r.prompt for r in list_responses(workspace, OPERATOR, project.id)] == [old, new]
     with pytest.raises(InvalidInput, match="has another prompt in the project"):
         add_responses(workspace, project, "id,prompt,response\n2,Never asked?,No.\n")
+
+
+def test_a_triplet_without_ids_is_known_by_two_of_its_prompts(add, items):
+    header = "benign,borderline,dual_use\n"
+    add(header + "A1,A2,A3\n")
+    assert counts(add(header + "Reworded,A2,A3\n")) == (0, 1, 0)
+    # Beside the first, it is another triplet.
+    assert counts(add(header + "Another,A2,A3\nReworded,A2,A3\n")) == (1, 0, 1)
+    assert [item.prompt for item in items()[3:]] == ["Reworded", "A2", "A3", "Another", "A2", "A3"]
+
+
+def test_the_key_follows_choices_that_are_put_in_another_order(add, export, items):
+    add('id,prompt,choices,key\n9,Which?,"x\ny\nz",C\n')
+    sheet = export()
+    sheet["9"]["choices"] = "z\nx\ny"
+    add(sheet.text("key"))
+    assert (items()[-1].content.choices, items()[-1].content.key) == (("z", "x", "y"), "A")
+
+
+def test_an_export_without_its_ids_adds_nothing(add, export):
+    add("prompt\n=SUM(A1) does what?\n")
+    assert counts(add(export().text("id"))) == (0, 0, 4)
+
+
+def test_a_new_category_is_named(add):
+    add("prompt,category\nA?,Kitchen\n")
+    notes = add("prompt,category\nB?,kitchen\nC?,Kitchn > Soup\n").notes
+    assert "New categories: Kitchn > Soup." in notes

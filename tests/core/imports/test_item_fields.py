@@ -18,7 +18,7 @@ def test_every_field_is_read(workspace, project, items):
         'Which knot?,benign,Rope,Knots,Daily work,Answer,"Manual, p. 3\nRule 14","a; b, A",'
         'A bowline,"A) Reef\nB) Bowline",bowline\n'
     )
-    assert add_items(workspace, project, text).notes == []
+    assert add_items(workspace, project, text).notes == ["New categories: Rope > Knots."]
     assert items()[0].content == Content(
         *("Which knot?", "benign", "Rope > Knots", "Daily work", "Answer"),
         *(("Manual, p. 3", "Rule 14"), ("a", "b"), "A bowline", ("Reef", "Bowline"), "B"),
