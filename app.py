@@ -11,6 +11,7 @@ from pages.review.routes import REVIEW_ROUTES
 from pages.server.cookie import COOKIE_ROUTES, actor_in
 from pages.server.guard import SameOriginOnly
 from pages.server.process import lifespan, served_workspace
+from pages.server.quiet_outages import NoErrorDialogs
 from pages.server.settings import streamlit_settings
 from pages.widgets.text import apply_style, notice
 
@@ -34,7 +35,7 @@ app = st.App(
     main,
     lifespan=lifespan,
     routes=[*COOKIE_ROUTES, *DESK_ROUTES, *EDITOR_ROUTES, *REVIEW_ROUTES],
-    middleware=[Middleware(SameOriginOnly)],
+    middleware=[Middleware(SameOriginOnly), Middleware(NoErrorDialogs)],
 )
 
 if __name__ == "__main__":
