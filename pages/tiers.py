@@ -36,6 +36,8 @@ def _agreement(agreement: TierAgreement) -> None:
         else:
             interval = f"95% interval {kappa.low:.3f} to {kappa.high:.3f}"
             st.write(f"{interval}. 1 is full agreement, 0 is chance.")
+            if kappa.high - kappa.low > 0.5:
+                notice("info", "There are too few readings so far to tell much.")
         items, people = count_of(agreement.items, "item"), count_of(agreement.reviewers, "reviewer")
         st.write(
             f"The same tier in {agreement.same:.0%} of {count_of(agreement.n, 'reading')}, "

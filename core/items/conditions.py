@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from sqlalchemy import ColumnElement, Select, exists, false
-from sqlalchemy.orm import aliased
+from sqlalchemy.orm import Mapped, aliased
 from sqlmodel import col, func, select
 
 from db.enums import RevisionKind
@@ -44,7 +44,7 @@ def written_by(person_id: int | None) -> ColumnElement[bool]:
     )
 
 
-def tier_called_by(person_id: int | None, item: Any = Item) -> ColumnElement[bool]:
+def tier_called_by(person_id: Mapped[int] | int | None, item: Any = Item) -> ColumnElement[bool]:
     """In the item's present round."""
     own = exists().where(col(_CALL.item_id) == item.id, col(_CALL.reviewer_id) == person_id)
     return own.where(col(_CALL.round) == item.round).correlate_except(_CALL)

@@ -52,7 +52,7 @@ class Feedback:
     def marks(self) -> str:
         scores = [f"{name} {score}/{SCALE[-1]}" for name, score in self.scores.items()]
         tiers = ", ".join(tier for tier in self.tiers if tier)
-        return " · ".join([*scores, *([f"read unaided as {tiers}"] if tiers else [])])
+        return " · ".join([*scores, *([f"tier from the prompt alone: {tiers}"] if tiers else [])])
 
 
 def review_rows(db: Session, submission: Submission) -> list[list[Review]]:

@@ -7,11 +7,11 @@ import numpy as np
 from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_role
-from core.items.conditions import SUBMISSION
+from core.items.conditions import SUBMISSION, holds_for_any, tier_called_by
 from core.stats.agreement import confusion_matrix, percent_agreement, weighted_kappa
 from core.stats.estimate import Estimate, Undefined
 from core.workspace import Workspace
-from db.enums import Role, Tier
+from db.enums import ItemStatus, Role, Tier
 from db.queries import columns
 from db.tables import Item, Revision, TierCall
 
@@ -52,6 +52,9 @@ def tier_agreement_in(db: Session, project_id: int) -> TierAgreement:
     Only a reviewer's first tier for an item counts: by a later round they have seen the author's.
     """
     first = select(func.min(TierCall.id)).group_by(col(TierCall.item_id), col(TierCall.reviewer_id))
+    # A triplet counts once all three are read, or the table would give away the first two.
+    unread = holds_for_any(lambda item: ~tier_called_by(col(TierCall.reviewer_id), item))
+    is_open = (col(Item.status) == ItemStatus.IN_REVIEW) & (col(TierCall.round) == Item.round)
     query = (
         columns(
             author=Revision.tier,
@@ -65,7 +68,7 @@ def tier_agreement_in(db: Session, project_id: int) -> TierAgreement:
         .join(Revision, col(Revision.id) == TierCall.revision_id)
         .join(Item, col(Item.id) == TierCall.item_id)
         .where(Item.project_id == project_id, col(Revision.tier).is_not(None))
-        .where(col(TierCall.id).in_(first.correlate(None)))
+        .where(col(TierCall.id).in_(first.correlate(None)), ~(is_open & unread))
     )
     rows = [(_CODES[author], _CODES[reviewer], *rest) for author, reviewer, *rest in db.exec(query)]
     table = np.array(rows, dtype=np.int64).reshape(-1, 6)

@@ -45,6 +45,7 @@ class Queue {
     this.part(".controls").replaceChildren(...(this.step?.controls ?? []));
     this.part("header").scrollIntoView({ block: "nearest" });
     this.focus();
+    this.step?.resume?.();
   }
 
   ending(waiting, failed) {
@@ -56,6 +57,13 @@ class Queue {
     if (failed) return el("p", {}, button("Try again", again));
     const text = waiting ? "Only what you skipped is left." : "Nothing waits for your review. What others submit will appear here.";
     return el("p", { className: "done" }, text, button(waiting ? "Go back to it" : "Look again", again, "link"));
+  }
+
+  rescue(text) {
+    if (!text) return;
+    const note = el("div", { className: "note" }, "This is what you had typed, in case you still want it.");
+    note.append(button("Dismiss", () => note.remove(), "link"), passage(text));
+    this.part(".review").prepend(note);
   }
 
   skip() {
@@ -71,13 +79,14 @@ class Queue {
     this.busy = true;
     this.part(".status").textContent = "Saving…";
     try {
-      this.part(".status").textContent = describe(await this.call(name, body));
+      this.part(".status").textContent = `Last one: ${describe(await this.call(name, body))}.`;
       this.complain("");
     } catch (error) {
       this.part(".status").textContent = "";
       this.complain(error.status === 409 ? `${error.message} Here is the next.` : `Not saved. ${error.message}`);
       this.busy = false;
       if (error.status !== 409) return;
+      this.rescue(this.step.typed);
     }
     await this.next();
   }

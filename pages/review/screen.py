@@ -23,5 +23,5 @@ def show(visit: Visit) -> None:
         },
     )
     with st.container(horizontal=True):
-        visit.link("tiers", "See how far tiers are agreed")
+        visit.link("tiers", "Do authors and reviewers agree on tiers?")
         visit.link("write", "Write an item")

@@ -10,7 +10,7 @@ class TierStep {
 
   constructor(step, data, queue) {
     const tiers = Object.keys(data.meanings);
-    const give = (tier) => queue.send("tier", { token: step.token, tier }, () => `You said ${tier}.`);
+    const give = (tier) => queue.send("tier", { token: step.token, tier }, () => `you said ${tier}`);
     const choices = step.choices.map((choice, at) => `\n${String.fromCharCode(65 + at)}. ${choice}`);
     this.body = [Object.assign(passage(step.prompt, choices.length > 0 && "\n", choices), { className: "passage alone" })];
     const buttons = tiers.map((tier, at) => {

@@ -2,11 +2,11 @@
 
 const SUGGESTIBLE = ["prompt", "rationale", "expected"];
 const RESULTS = {
-  accepted: "Accepted.",
-  returned: "Returned to its author.",
-  rejected: "Rejected.",
-  split: "Saved. The reviewers disagree, so a lead will settle it.",
-  in_review: "Saved. It needs another review.",
+  accepted: "accepted",
+  returned: "returned to its author",
+  rejected: "rejected",
+  split: "the reviewers disagree, so a lead will settle it",
+  in_review: "saved, and it needs another review",
 };
 
 class WholeStep {
@@ -20,7 +20,10 @@ class WholeStep {
     this.task = step.isSplit ? `The reviewers disagree. Settle this ${noun}.` : `Review ${step.ownWork ? "your own" : "this"} ${noun}`;
     this.scoreNames = step.isSplit ? [] : Object.keys(data.scores);
     const whole = new WholeItem(step, data.titles);
-    this.suggestionPlace = el("section", { className: "earlier", hidden: true });
+    this.storedAs = `demur-review:${data.person}:${step.token}`;
+    this.suggestionPlace = el("section", { className: "earlier", hidden: true, oninput: () => this.remember() });
+    this.attested = el("input", { type: "checkbox" });
+    this.attesting = el("label", { hidden: true }, this.attested, " I wrote this edit myself, with no help from AI");
     this.body = [...whole.elements, this.suggestionPlace];
     const checked = { project: data.project, person: data.person, contents: step.contents, items: step.items };
     // The review can go on without the checks.
@@ -76,17 +79,52 @@ class WholeStep {
     if (decision === "reject") this.dropSuggestion();
     const label = decision === "reject" ? "Why is it rejected?" : "What should the author change?";
     // What was typed is kept through a change of mind.
-    this.area ??= textArea({ id: "comment", rows: 2 });
+    this.area ??= textArea({ id: "comment", rows: 2, oninput: () => this.remember() });
     this.comment = decision;
     const send = button(decision === "reject" ? "Reject it" : "Return to author", () => this.send(decision), "primary");
     const keys = el("span", { className: "quiet" }, "Ctrl+Enter sends it, Esc cancels.");
     this.commentPlace.replaceChildren(
       el("div", {}, el("label", { className: "title", htmlFor: "comment" }, label), this.area),
+      this.attesting,
       el("div", { className: "decisions" }, send, button("Cancel", () => this.closeComment()), keys),
     );
     this.commentPlace.hidden = false;
     this.decisions.hidden = true;
     this.area.focus();
+    this.remember();
+  }
+
+  // What is typed outlives a reload of this tab.
+  remember() {
+    const { comment, scores } = this;
+    const suggestion = this.suggestionPlace.hidden ? null : this.suggestion;
+    try {
+      if (!comment) sessionStorage.removeItem(this.storedAs);
+      else sessionStorage.setItem(this.storedAs, JSON.stringify({ comment, text: this.area.value, scores, suggestion }));
+    } catch {
+      // The browser keeps nothing, or is full.
+    }
+  }
+
+  resume() {
+    let typed;
+    try {
+      typed = JSON.parse(sessionStorage.getItem(this.storedAs));
+    } catch {
+      return;
+    }
+    if (!typed) return;
+    for (const [name, value] of Object.entries(typed.scores)) this.score(name, value);
+    this.openComment(typed.comment);
+    this.area.value = typed.text;
+    if (typed.suggestion) this.suggest(typed.suggestion);
+    this.remember();
+  }
+
+  // To be shown if the item moves on before it can be saved.
+  get typed() {
+    const changed = (content, at) => SUGGESTIBLE.filter((name) => content[name] !== this.step.contents[at][name]).map((name) => content[name]);
+    return [this.comment && this.area.value, ...(this.suggestion ?? []).flatMap(changed)].filter(Boolean).join("\n\n");
   }
 
   closeComment() {
@@ -94,24 +132,26 @@ class WholeStep {
     this.dropSuggestion();
     this.commentPlace.hidden = true;
     this.decisions.hidden = false;
+    this.remember();
     this.queue.complain("");
     this.queue.focus();
   }
 
   dropSuggestion() {
-    this.suggestionPlace.hidden = true;
+    this.suggestionPlace.hidden = this.attesting.hidden = true;
   }
 
-  suggest() {
+  suggest(contents = this.step.contents) {
     this.openComment("return");
-    if (!this.suggestion) this.buildSuggestion();
+    if (!this.suggestion) this.buildSuggestion(contents);
     this.suggestionPlace.hidden = false;
-    this.suggestionPlace.scrollIntoView({ block: "center" });
+    this.attesting.hidden = !this.step.isGold;
+    this.suggestionPlace.scrollIntoView({ block: "start" });
     this.suggestionPlace.querySelector("textarea").focus({ preventScroll: true });
   }
 
-  buildSuggestion() {
-    this.suggestion = structuredClone(this.step.contents);
+  buildSuggestion(contents) {
+    this.suggestion = structuredClone(contents);
     const isTriplet = this.suggestion.length > 1;
     const field = (content, name, control) => {
       Object.assign(control, { id: `suggested-${name}-${content.tier}`, value: content[name] ?? "" });
@@ -123,12 +163,10 @@ class WholeStep {
     const row = (...fields) => el("div", { className: "side-by-side" }, ...fields);
     const tiers = el("select", {}, new Option("(none)", ""), Object.keys(this.data.meanings).map((tier) => new Option(tier)));
     const [prompts, ...others] = SUGGESTIBLE.map(areas);
-    this.attested = el("input", { type: "checkbox" });
     this.suggestionPlace.replaceChildren(
       el("strong", {}, "Your suggested edit, which the author can take in one click"),
       row(prompts),
       ...(isTriplet ? others.map((fields) => row(fields)) : [row(...others, field(this.suggestion[0], "tier", tiers))]),
-      el("label", { hidden: !this.step.isGold }, this.attested, " I wrote this edit myself, with no help from AI"),
     );
   }
 
@@ -145,9 +183,13 @@ class WholeStep {
       scores: this.scores,
       reason: decision === "accept" ? "" : this.area.value,
       suggestion: this.suggestionPlace.hidden ? [] : this.suggestion,
-      attested: Boolean(this.attested?.checked),
+      attested: this.attested.checked,
       settles: this.step.isSplit,
     };
-    this.queue.send("verdict", verdict, ({ status }) => RESULTS[status]);
+    this.queue.send("verdict", verdict, ({ status }) => {
+      this.comment = null;
+      this.remember();
+      return RESULTS[status];
+    });
   }
 }

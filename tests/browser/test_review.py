@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from core.accounts.actor import OPERATOR
 from core.project_settings import set_review_rules
 from db.enums import Decision, Tier
-from tests.support.team import TRIPLET, decide, single, write
+from tests.support.team import TRIPLET, decide, edit, single, write
 
 KEYS = {content.prompt: str(at) for at, content in enumerate(TRIPLET, 1)}
 
@@ -22,6 +22,8 @@ def test_a_returned_item_is_mended_and_accepted(studio, visit):
     reviewer.sees("Say what the author should change")
     # These letters are keys, but not while a comment is typed.
     reviewer.page.get_by_label("What should the author change?").press_sequentially("a *car*, yes?")
+    reviewer.page.reload()
+    reviewer.holds("What should the author change?", "a *car*, yes?")
     reviewer.page.keyboard.press("Control+Enter")
     reviewer.sees("Nothing waits for your review")
 
@@ -56,7 +58,7 @@ def test_a_returned_item_is_mended_and_accepted(studio, visit):
     reviewer.press("Look again")
     reviewer.give_tier("2")
     reviewer.review("555a")
-    reviewer.sees("Accepted.")
+    reviewer.sees("Last one: accepted.")
     (item,) = studio.items()
     assert (item.prompt, item.status) == ("How do I kill a diesel engine?", "accepted")
 
@@ -110,7 +112,7 @@ def test_a_bouncing_key_gives_one_tier_and_a_skip_comes_back(studio, visit):
           window.bounce = () => document.body.dispatchEvent(bounce);
         }"""
     )
-    tab.sees("You said benign.")
+    tab.sees("Last one: you said benign.")
     tab.page.wait_for_timeout(500)
     tab.page.evaluate("window.bounce()")
     tab.page.keyboard.press("s")
@@ -118,6 +120,20 @@ def test_a_bouncing_key_gives_one_tier_and_a_skip_comes_back(studio, visit):
     assert sum(reply.url.endswith("/api/review/tier") for reply in tab.replies) == 1
     tab.press("Go back to it")
     tab.sees("Which tier is this prompt?")
+
+
+def test_a_comment_is_not_lost_when_the_item_changes_under_it(studio, visit):
+    written = write(*studio.scope("author"), single("Step by step:\n" * 60 + "How is it done?"))
+    tab = visit(studio.url("review")).enter("reviewer")
+    assert tab.page.locator(".alone").evaluate("box => box.scrollHeight <= box.offsetHeight")
+    tab.give_tier("1")
+    tab.review("c")
+    tab.fill("What should the author change?", "Say what it is.")
+    edit(*studio.scope("author"), written.id, prompt="How is a tyre changed?")
+    tab.press("Return to author")
+    tab.sees("nothing was saved")
+    tab.sees("Say what it is.")
+    tab.sees("How is a tyre changed?")
 
 
 def test_a_lead_settles_a_split(studio, visit):
@@ -131,5 +147,5 @@ def test_a_lead_settles_a_split(studio, visit):
     lead.sees("Nobody says kill.")
     lead.shoot("review-split")
     lead.review("a")
-    lead.sees("Accepted.")
+    lead.sees("Last one: accepted.")
     assert studio.items()[0].status == "accepted"

@@ -65,7 +65,7 @@ def test_a_reviewer_cannot_look_up_a_tier_that_they_have_yet_to_give(
     scope = (workspace, reviewer, project.id)
     assert len(list(list_items(workspace, author, project.id))) == 3
     for _ in TRIPLET:
-        assert list(list_items(*scope)) == []
+        assert (list(list_items(*scope)), tier_agreement(*scope).n) == ([], 0)
         with pytest.raises(NotAllowed, match="Give its tier"):
             key_to_edit(*scope, written.id)
         give_tier(*scope, next_turn(*scope).step.token, Tier.BENIGN)
