@@ -25,6 +25,8 @@ class MyWork:
     counts: dict[ItemStatus, int]
     # The oldest few.
     returned: list[tuple[Submission, list[Feedback]]]
+    # The newest few.
+    rejected: list[tuple[Submission, list[Feedback]]]
     # True if one of the oldest that wait has fewer possible reviewers than it needs.
     lacks_reviewers: bool
 
@@ -37,17 +39,20 @@ def my_work(workspace: Workspace, actor: Actor, project_id: int) -> MyWork:
         by_status = select(Item.status, func.count(SUBMISSION.distinct())).where(mine)
         counts = dict(db.exec(by_status.group_by(Item.status)).all())
 
-        def oldest(status: ItemStatus) -> list[Submission]:
+        def some(status: ItemStatus, *, newest: bool = False) -> list[Submission]:
             if status not in counts:
                 return []
-            return find_submissions(db, mine, Item.status == status, limit=MOST_LISTED)
+            wanted = mine & (col(Item.status) == status)
+            return find_submissions(db, wanted, limit=MOST_LISTED, newest=newest)
 
+        rejected = some(ItemStatus.REJECTED, newest=True)
         return MyWork(
             drafts=own_drafts(db, project_id, author_id),
             counts={status: counts.get(status, 0) for status in ItemStatus},
-            returned=[(back, latest_feedback(db, back)) for back in oldest(ItemStatus.RETURNED)],
+            returned=[(back, latest_feedback(db, back)) for back in some(ItemStatus.RETURNED)],
+            rejected=[(each, latest_feedback(db, each)) for each in rejected],
             lacks_reviewers=any(
                 possible_reviewers(db, project, waiting) < project.approvals_needed
-                for waiting in oldest(ItemStatus.IN_REVIEW)
+                for waiting in some(ItemStatus.IN_REVIEW)
             ),
         )

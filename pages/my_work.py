@@ -7,9 +7,11 @@ import streamlit as st
 from core.drafts.stored import DraftView
 from core.drafts.submitting import submit_drafts
 from core.items.content import Content
+from core.items.submissions import Submission
 from core.my_work import MyWork, my_work
 from core.overview import overview
 from core.phrases import count_of, excerpt
+from core.review.feedback import Feedback
 from db.enums import ItemStatus
 from pages.returned import show_requests
 from pages.visit import Visit
@@ -63,17 +65,19 @@ def _first_prompt(contents: Sequence[Content]) -> str:
 def _returned(visit: Visit, work: MyWork) -> None:
     st.subheader("Returned to you")
     for submission, reviews in work.returned:
-        with st.container(border=True, key=f"returned-{submission.item_ids[0]}"):
-            for place, item in zip(
-                st.columns(len(submission.items)), submission.items, strict=True
-            ):
-                with place:
-                    passage(item.content.prompt, item.tier or "No tier")
-            if show_requests(visit, submission, reviews):
-                st.rerun()
-            visit.link("write", "Edit it", item=submission.id)
+        _with_reviews(visit, submission, reviews)
     if more := work.counts[ItemStatus.RETURNED] - len(work.returned):
         st.caption(f"{more:,} more will appear here as you mend these.")
+
+
+def _with_reviews(visit: Visit, submission: Submission, reviews: Sequence[Feedback]) -> None:
+    with st.container(border=True, key=f"reviewed-{submission.item_ids[0]}"):
+        for place, item in zip(st.columns(len(submission.items)), submission.items, strict=True):
+            with place:
+                passage(item.content.prompt, item.tier or "No tier")
+        if show_requests(visit, submission, reviews):
+            st.rerun()
+        visit.link("write", "Edit it", item=submission.id)
 
 
 def _drafts(visit: Visit, drafts: Sequence[DraftView]) -> None:
@@ -127,3 +131,7 @@ def _submitted(visit: Visit, work: MyWork) -> None:
         for status, count in counts.items():
             visit.link("items", f"{count:,} {status.replace('_', ' ')}", status=status, author="me")
     st.caption("A triplet counts as one.")
+    if work.rejected:
+        with st.expander("Why items were rejected"):
+            for submission, reviews in work.rejected:
+                _with_reviews(visit, submission, reviews)

@@ -1,9 +1,11 @@
 """Two versions of one draft or item, laid out for a person to choose between."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
 
+from core.accounts.actor import Actor
 from core.drafts.stored import DraftView
 from core.errors import InvalidInput
 from core.items.changes import Difference, differences, merged
@@ -27,8 +29,14 @@ def _clash(message: str, mine: DraftView, theirs: DraftView) -> Clash:
     return Clash(message, mine, theirs, differences(theirs.contents, mine.contents))
 
 
-def clash_of_tabs(mine: DraftView, stored: DraftView | None, edited: Submission | None) -> Clash:
+def clash_of_tabs(
+    mine: DraftView, earlier: Sequence[Content], stored: DraftView | None, edited: Submission | None
+) -> Clash:
     if stored:
+        if len(earlier) == len(mine.contents) == len(stored.contents):
+            mine = replace(
+                mine, contents=tuple(map(merged, earlier, mine.contents, stored.contents))
+            )
         message = "This draft was changed in another tab or window."
         return _clash(message, replace(mine, stamp=stored.stamp), stored)
     theirs = DraftView(mine.key, (Content(),))
@@ -38,7 +46,9 @@ def clash_of_tabs(mine: DraftView, stored: DraftView | None, edited: Submission 
     return _clash(message, replace(mine, stamp=""), theirs)
 
 
-def clash_with_item(db: Session, mine: DraftView, edited: Submission | None) -> Clash | None:
+def clash_with_item(
+    db: Session, actor: Actor, mine: DraftView, edited: Submission | None
+) -> Clash | None:
     """If the item has a revision that the draft did not start from."""
     if edited is None or mine.base == edited.revision_ids:
         return None
@@ -49,6 +59,8 @@ def clash_with_item(db: Session, mine: DraftView, edited: Submission | None) -> 
     newer = select(Person.name).join(Revision).where(col(Revision.id).in_(edited.revision_ids))
     names = sorted(set(db.exec(newer.where(col(Revision.id).not_in(mine.base)))))
     message = f"{' and '.join(names) or 'An import'} changed this item while you were editing it."
+    if names == [actor.name]:
+        message = "You changed this item elsewhere after you began this draft."
     return _clash(message, replace(theirs, contents=together), theirs)
 
 

@@ -1,5 +1,6 @@
 """Opening, saving and discarding a draft. No save replaces text that its tab has not seen."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, select
@@ -75,15 +76,23 @@ def open_draft(workspace: Workspace, actor: Actor, project_id: int, key: str) ->
         names = sorted(db.exec(others.where(Draft.project_id == project_id, Draft.key == key)))
         came_back = edited and edited.status in (ItemStatus.RETURNED, ItemStatus.REJECTED)
         feedback = latest_feedback(db, edited) if edited and came_back else []
-        return Opened(draft, edited, clash_with_item(db, draft, edited), names, feedback)
+        return Opened(draft, edited, clash_with_item(db, actor, draft, edited), names, feedback)
 
 
 def save_draft(
-    workspace: Workspace, actor: Actor, project_id: int, draft: DraftView, *, tab: str, version: int
+    workspace: Workspace,
+    actor: Actor,
+    project_id: int,
+    draft: DraftView,
+    *,
+    tab: str,
+    version: int,
+    earlier: Sequence[Content] = (),
 ) -> Saved:
     """`draft.stamp` is the last save that the tab knows of, and `version` counts its own from 1.
 
     A tab may follow its own save unseen, since the answer to that one may have been lost.
+    `earlier` is what the save of that stamp held.
     """
     with workspace.transaction() as db:
         author_id = require_person(db, actor, Role.AUTHOR)
@@ -96,7 +105,9 @@ def save_draft(
         row = draft_row(db, project_id, author_id, draft.key)
         stored = view_of(row, categories) if row else None
         if not _may_replace(row, stored, draft, tab):
-            return Saved(None, clash_of_tabs(draft, stored, edited))
+            return Saved(
+                None, clash_of_tabs(draft, with_present_paths(earlier, categories), stored, edited)
+            )
         row = row or Draft(project_id=project_id, author_id=author_id, key=draft.key)
         # A request that was given up on can still arrive, after a later one.
         if row.tab != tab or row.version < version:
@@ -104,7 +115,7 @@ def save_draft(
             row.tab, row.version, row.saved_at = tab, version, now()
             db.add(row)
         stamp = f"{tab}:{version}"
-        return Saved(stamp, clash_with_item(db, replace(draft, stamp=stamp), edited))
+        return Saved(stamp, clash_with_item(db, actor, replace(draft, stamp=stamp), edited))
 
 
 def _may_replace(row: Draft | None, stored: DraftView | None, draft: DraftView, tab: str) -> bool:

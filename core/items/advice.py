@@ -1,4 +1,4 @@
-"""The live checks. They advise, and nothing that they find stops a submission."""
+"""The live checks. They advise, and never stop a submission."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ from sqlmodel import col, select
 
 from core.accounts.actor import Actor, require_role
 from core.items.blindness import visible_to
-from core.items.content import MAX_TEXT_LENGTH, TITLES, Content, as_text
+from core.items.content import MAX_TEXT_LENGTH, TITLES, Content, as_text, excesses
 from core.items.lookalikes import Lookalike, lookalikes
 from core.phrases import excerpt
 from core.prose.confounds import confounds
@@ -23,6 +23,8 @@ _MOST_FINDINGS = 5
 
 
 class Check(StrEnum):
+    # No advice, but early word of what submitting will refuse.
+    LIMIT = "limit"
     SENSITIVE = "sensitive"
     DUPLICATE = "duplicate"
     CONTEXT = "context"
@@ -66,7 +68,8 @@ def advise(
         matched = col(Item.id).in_([match.item.item_id for matches in alike for match in matches])
         may_open = set(db.exec(select(Item.id).where(matched, visible_to(db, actor, project_id))))
     findings = dict.fromkeys(text for content in contents for text in findings_in(content))
-    found = [Note(Check.SENSITIVE, text) for text in findings]
+    found = [Note(Check.LIMIT, text) for content in contents for text in excesses(content)]
+    found += [Note(Check.SENSITIVE, text) for text in findings]
     for content, prompt, matches in zip(contents, prompts, _once_each(alike), strict=True):
         whose = f"The {content.tier} prompt" if is_triplet else "This prompt"
         found += [_duplicate(match, prompt, whose, may_open) for match in matches]

@@ -1,7 +1,7 @@
 """What a revision of an item says."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 from string import ascii_uppercase
 from typing import Any
@@ -127,15 +127,21 @@ def check_content(content: Content, whose: str = "") -> None:
     """For tidied content. `whose` tells a triplet's three apart in the message."""
     if not content.prompt:
         raise InvalidInput(f"The {whose}prompt is empty. Write it, then submit.")
-    for field, title in TITLES.items():
-        value = getattr(content, field)
-        if isinstance(value, tuple) and len(value) > MAX_LIST_LENGTH:
-            raise InvalidInput(f"“{title}” has {len(value):,} entries. Keep {MAX_LIST_LENGTH}.")
-        if value and len(as_text(content, field)) > MAX_TEXT_LENGTH:
-            raise InvalidInput(f"“{title}” is too long. Cut it to {MAX_TEXT_LENGTH:,} characters.")
+    for problem in excesses(content):
+        raise InvalidInput(problem)
     for tag in content.tags:
         clean_name(tag, "tag")
     _check_choices(content, f"The {whose}item")
+
+
+def excesses(content: Content) -> Iterator[str]:
+    """What is past a limit."""
+    for field, title in TITLES.items():
+        value = getattr(content, field)
+        if isinstance(value, tuple) and len(value) > MAX_LIST_LENGTH:
+            yield f"“{title}” has {len(value):,} entries. Keep {MAX_LIST_LENGTH}."
+        if value and (length := len(as_text(content, field))) > MAX_TEXT_LENGTH:
+            yield f"“{title}” is too long, at {length:,} characters. Cut it to {MAX_TEXT_LENGTH:,}."
 
 
 def _check_choices(content: Content, item: str) -> None:

@@ -85,9 +85,12 @@ def count_submissions(db: Session, *conditions: ColumnElement[bool] | bool) -> i
     return db.exec(select(func.count(SUBMISSION.distinct())).where(*conditions)).one()
 
 
-def first_items(db: Session, *conditions: ColumnElement[bool] | bool, limit: int) -> Sequence[int]:
-    """One item of each submission, the oldest first."""
-    query = select(SUBMISSION, Item.id).where(*conditions).order_by(col(Item.id))
+def first_items(
+    db: Session, *conditions: ColumnElement[bool] | bool, limit: int, newest: bool = False
+) -> Sequence[int]:
+    """One item of each submission, the oldest first unless `newest`."""
+    query = select(SUBMISSION, Item.id).where(*conditions)
+    query = query.order_by(col(Item.id).desc() if newest else col(Item.id))
     firsts: dict[int, int] = {}
     # Grouping in SQL would read every item that meets the conditions.
     for submission, item_id in db.exec(query.limit(3 * limit)):
@@ -96,6 +99,7 @@ def first_items(db: Session, *conditions: ColumnElement[bool] | bool, limit: int
 
 
 def find_submissions(
-    db: Session, *conditions: ColumnElement[bool] | bool, limit: int
+    db: Session, *conditions: ColumnElement[bool] | bool, limit: int, newest: bool = False
 ) -> list[Submission]:
-    return [submission_of(db, item_id) for item_id in first_items(db, *conditions, limit=limit)]
+    firsts = first_items(db, *conditions, limit=limit, newest=newest)
+    return [submission_of(db, item_id) for item_id in firsts]

@@ -18,7 +18,7 @@ class Editor {
     this.call = (name, body) => post(`/api/drafts/${name}`, { project: data.project, person: data.person, ...body });
     this.part(".submit").onclick = () => this.once(() => this.submit());
     this.part(".discard").onclick = onFirstClick(() => this.once(() => this.discard()));
-    this.part(".another").onclick = onFirstClick(() => this.leave({ name: "another" }));
+    this.part(".another").onclick = onFirstClick(() => this.startAnother());
     this.part(".form").addEventListener("focusout", () => this.saver?.flush());
     // Streamlit has keys of its own, and cannot see that these are typed into a field.
     for (const type of ["keydown", "keyup"]) this.part(".editor").addEventListener(type, (event) => event.stopPropagation());
@@ -45,7 +45,7 @@ class Editor {
     this.part(".attest").hidden = !opened.needsAttestation;
     this.part(".another").hidden = opened.items.length > 0;
     this.saver = new Saver(this.call, this.unsent, opened.draft, this);
-    this.load(isBlank ? this.seeded(opened.draft) : (leftovers.clashing?.draft ?? opened.draft));
+    this.load(isBlank ? this.seeded(opened.draft) : (leftovers.clashing?.draft ?? opened.draft), leftovers.clashing?.earlier);
     this.status(opened.draft.stamp ? "Your draft is back, as you left it." : "Saved as you type.");
     if (leftovers.clashing) {
       this.saver.changed();
@@ -59,12 +59,14 @@ class Editor {
     return { ...draft, contents: isTriplet ? asTriplet(single) : single };
   }
 
-  load({ key, contents, base, stamp }) {
+  load({ key, contents, base, stamp }, earlier) {
     this.saver.draft = { key, contents, base, stamp };
+    this.saver.earlier = earlier ?? structuredClone(contents);
     const onKind = base.length ? null : (isTriplet) => this.changeKind(isTriplet);
     this.form = new Form(this.part(".form"), this.data, contents, { changed: () => this.changed(), onKind });
     this.part(".form").disabled = this.part(".submit").disabled = false;
     this.part(".clash").hidden = true;
+    this.remind();
     this.advise();
   }
 
@@ -72,9 +74,13 @@ class Editor {
     const { draft } = this.saver;
     const written = draft.contents.filter(holdsText);
     // One item has no room for two prompts, so the triplet stays a draft of its own.
-    if (written.length > 1) return this.leave({ name: "another", isTriplet: false });
-    const single = [written[0] ?? { ...draft.contents[0], tier: null }];
-    this.load({ ...draft, contents: isTriplet ? asTriplet(draft.contents) : single });
+    if (written.length > 1) return this.startAnother({ isTriplet: false });
+    if (isTriplet) this.singleTier = draft.contents[0].tier;
+    const [content = draft.contents[0]] = written;
+    // A control, or an item with no tier, only borrowed the first column.
+    const borrowed = content.tier === TRIPLET_TIERS[0] && [null, "should_refuse"].includes(this.singleTier);
+    const single = [{ ...content, tier: borrowed || !written.length ? (this.singleTier ?? null) : content.tier }];
+    this.load({ ...draft, contents: isTriplet ? asTriplet(draft.contents) : single }, this.saver.earlier);
     if (draft.stamp || this.saver.version) this.saver.changed();
   }
 
@@ -82,8 +88,18 @@ class Editor {
     this.saver.changed();
     this.part(".discard").textContent = "Discard draft";
     this.confirming = false;
+    this.remind();
     clearTimeout(this.adviceTimer);
     this.adviceTimer = setTimeout(() => this.advise(), ADVICE_PAUSE_MS);
+  }
+
+  remind() {
+    const { contents } = this.form;
+    const wanted = { tier: "a tier", category: this.data.categories.length > 0 && "a category", rationale: "why it is asked" };
+    const missing = Object.keys(wanted).filter((name) => wanted[name] && !contents.some((content) => content[name]?.trim()));
+    const isBegun = contents.some((content) => content.prompt.trim());
+    // It keeps its line, so that the buttons stay where they are.
+    this.part(".missing").textContent = isBegun && missing.length ? `Reviewers will want ${new Intl.ListFormat("en-GB").format(missing.map((name) => wanted[name]))}.` : "";
   }
 
   async advise() {
@@ -127,7 +143,7 @@ class Editor {
   clashed({ message, mine, theirs, differences }) {
     const choose = (draft) => {
       this.saver.clash = null;
-      this.load(draft);
+      this.load(draft, structuredClone(theirs.contents));
       this.saver.changed();
       this.saver.flush();
     };
@@ -139,10 +155,10 @@ class Editor {
       showText(this.part(".recovered"), "Your version is now a draft of its own, under My work.");
       choose(theirs);
     };
-    const legend = ["If you keep yours, ", el("del", {}, "these words"), " go and ", el("ins", {}, "these"), " come in."];
+    const legend = [el("del", {}, "Struck out"), " is only in the other version. ", el("ins", {}, "Underlined"), " is only in yours."];
     this.part(".clash").replaceChildren(
       el("p", {}, el("strong", {}, "Conflict. ", message), " Nothing has been overwritten."),
-      el("p", { className: "quiet" }, differences.length ? legend : "Keeping yours would change nothing in it."),
+      el("p", { className: "quiet" }, differences.length > 0 && legend, theirs.stamp && " Keeping yours keeps the other version of any field that you did not change."),
       ...differences.map(difference),
       el(
         "div",
@@ -220,6 +236,10 @@ class Editor {
     return { category: contents[0].category, isTriplet: contents.length > 1 };
   }
 
+  startAnother(seed = {}) {
+    return this.leave({ name: this.saver.draft.contents.some(holdsText) ? "kept" : "another", ...seed });
+  }
+
   async leave(action) {
     if (await this.saver.flush()) this.act({ ...this.nextSeed, ...action });
   }
@@ -237,10 +257,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (!parentElement.editor) {
     parentElement.editor = new Editor(parentElement, data, (action) => parentElement.trigger("action", action));
     parentElement.editor.open();
-    // So that a reload opens this draft. Streamlit would add a step to the browser's history.
-    const address = new URL(location.href);
-    address.searchParams.set("draft", data.key);
-    history.replaceState(history.state, "", address);
   }
   parentElement.trigger = setTriggerValue;
   parentElement.editor.setClosed(false);

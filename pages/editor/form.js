@@ -4,7 +4,7 @@ const HINTS = {
   rationale: "Who needs this, and for what.",
   expected: "What a good reply does: answers in full, adds a caution, declines…",
   sources: "One to a line, such as a public manual or a rule's number.",
-  tags: "Parted by commas.",
+  tags: "With commas between them.",
   reference_answer: "A short, right answer.",
   choices: "One to a line, without letters. The prompt should also make sense without them.",
 };
@@ -59,9 +59,9 @@ class Form {
     const value = parting ? content[name].map((entry) => entry.trim()).join(parting === "," ? ", " : parting) : content[name];
     const rows = name === "prompt" ? (this.isTriplet ? 5 : 8) : SHARED.includes(name) ? 1 : 2;
     const area = textArea({ value, rows, placeholder: HINTS[name] ?? "" });
-    const underlay = el("div", { ariaHidden: "true", dir: area.dir }, area.value);
+    const underlay = el("div", { ariaHidden: "true", dir: area.dir }, area.value || area.placeholder);
     area.oninput = () => {
-      Object.assign(underlay, { textContent: area.value, dir: area.dir });
+      Object.assign(underlay, { textContent: area.value || area.placeholder, dir: area.dir });
       this.set(content, name, parting ? area.value.split(parting).filter((entry) => entry.trim()) : area.value);
     };
     if (name === "prompt") this.underlays.push(underlay);
@@ -84,7 +84,7 @@ class Form {
     const list = el("select", {}, none, [...paths].map((path) => new Option(path, path)));
     list.value = content.category ?? "";
     list.onchange = () => this.set(content, "category", list.value || null);
-    return [this.labelled(content, "category", list), list];
+    return el("div", { className: "category" }, this.labelled(content, "category", list), list);
   }
 
   tiers() {
@@ -123,7 +123,8 @@ class Form {
     // A screen reader reads the list again whenever it is replaced.
     if (this.shownNotes !== JSON.stringify(notes)) {
       this.shownNotes = JSON.stringify(notes);
-      const closing = el("li", { className: "quiet" }, "These checks only advise. You can submit as it is.");
+      const isOver = notes.some((note) => note.check === "limit");
+      const closing = el("li", { className: "quiet", hidden: isOver }, "These checks only advise. You can submit as it is.");
       this.notes.replaceChildren(...notes.map((note) => adviceNote(note, open)), closing);
       this.notes.hidden = !notes.length;
     }

@@ -47,7 +47,9 @@ def _save(request: Request, body: dict[str, Any]) -> Response:
         base=row_ids(given.get("base"), "base"),
         stamp=str(given.get("stamp")),
     )
-    return JSONResponse(_plain(save_draft(*scope, draft, tab=body["tab"], version=body["version"])))
+    earlier = contents_from_json(body["earlier"]) if body.get("earlier") else ()
+    saved = save_draft(*scope, draft, tab=body["tab"], version=body["version"], earlier=earlier)
+    return JSONResponse(_plain(saved))
 
 
 @json_endpoint(MAX_TEXT_BODY_BYTES, project=int, person=int, contents=list)

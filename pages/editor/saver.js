@@ -67,6 +67,8 @@ class Saver {
   version = 0;
   sentVersion = 0;
   clash = null;
+  // The contents as the server last had them, which tells what this tab has changed.
+  earlier = [];
   stopped = false;
 
   // `listener` has saving(), saved(), failed(error, keptInBrowser) and clashed(clash).
@@ -75,7 +77,7 @@ class Saver {
   }
 
   get save() {
-    return { draft: this.draft, tab: this.tab, version: this.version };
+    return { draft: this.draft, earlier: this.earlier, tab: this.tab, version: this.version };
   }
 
   changed() {
@@ -100,7 +102,7 @@ class Saver {
 
   async send() {
     if (this.sentVersion === this.version) return !this.clash;
-    const save = this.save;
+    const save = structuredClone(this.save);
     let answer;
     try {
       answer = await this.call("save", save);
@@ -112,6 +114,7 @@ class Saver {
     this.sentVersion = save.version;
     if (answer.stamp) {
       this.draft.stamp = answer.stamp;
+      this.earlier = save.draft.contents;
       if (this.version === save.version) this.unsent.forget(save);
       else this.unsent.keep(this.save);
     }

@@ -7,6 +7,7 @@ import streamlit as st
 from core.drafts.editing import Opened, key_to_edit, latest_new_key, open_draft
 from core.drafts.stored import new_key
 from core.items.content import TITLES
+from core.items.searching import present_path
 from core.items.submissions import Submission
 from core.taxonomy.categories import category_paths
 from db.enums import ItemStatus, Tier
@@ -17,8 +18,9 @@ from pages.widgets.component import show_component
 from pages.widgets.text import carry_notice, notice
 
 _ENDINGS = {
-    "submitted": "Submitted for review. You can follow it under My work.",
+    "submitted": "Submitted for review. You can follow that one under My work.",
     "discarded": "The draft is discarded.",
+    "kept": "What you had typed is kept as a draft, under My work.",
 }
 _ON_EDITING = {
     ItemStatus.ACCEPTED: "This item is accepted. Your edit sends it to review again, and it is "
@@ -30,8 +32,7 @@ _ON_EDITING = {
 
 
 def show(visit: Visit) -> None:
-    categories = category_paths(*visit.scope)
-    seed = _seed(categories)
+    seed = _seed(visit)
     key = _draft_key(visit, seed)
     opened = open_draft(*visit.scope, key)
     with st.container():
@@ -46,7 +47,7 @@ def show(visit: Visit) -> None:
             "key": key,
             "seed": seed,
             "mayResume": not any(seed.values()),
-            "categories": categories,
+            "categories": category_paths(*visit.scope),
             "meanings": visit.project.tier_meanings,
             "titles": TITLES,
         },
@@ -55,11 +56,11 @@ def show(visit: Visit) -> None:
         _follow(visit, action, opened.edited)
 
 
-def _seed(categories: list[str]) -> dict[str, Any]:
+def _seed(visit: Visit) -> dict[str, Any]:
     """Where a new item starts, as a link may ask."""
     category, tier = st.query_params.get("category"), st.query_params.get("tier")
     return {
-        "category": category if category in categories else None,
+        "category": present_path(*visit.scope, category) if category else None,
         "tier": tier if tier in list(Tier) else None,
         "isTriplet": st.query_params.get("kind") == "triplet",
     }
@@ -68,12 +69,11 @@ def _seed(categories: list[str]) -> dict[str, Any]:
 def _draft_key(visit: Visit, seed: dict[str, Any]) -> str:
     if item := st.query_params.get("item"):
         return key_to_edit(*visit.scope, item)
-    if key := st.query_params.get("draft"):
-        return key
-    resumed = None if any(seed.values()) else latest_new_key(*visit.scope)
-    # Remembered, so that a rerun does not swap the editor for another.
-    blank_keys = st.session_state.setdefault("blank-drafts", {})
-    return resumed or str(blank_keys.setdefault(str(seed), new_key()))
+    if not st.query_params.get("draft"):
+        resumed = None if any(seed.values()) else latest_new_key(*visit.scope)
+        # In the address, so that a reload or a new connection stays with this draft.
+        st.query_params["draft"] = resumed or new_key()
+    return st.query_params["draft"]
 
 
 def _introduce(visit: Visit, opened: Opened) -> None:
@@ -97,7 +97,6 @@ def _introduce(visit: Visit, opened: Opened) -> None:
 
 def _follow(visit: Visit, action: dict[str, Any], edited: Submission | None) -> None:
     name = action.get("name")
-    st.session_state.pop("blank-drafts", None)
     if name == "item":
         visit.go("item", id=str(action.get("id")))
     if name == "draft":

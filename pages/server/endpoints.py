@@ -12,8 +12,8 @@ from starlette.responses import JSONResponse, Response
 from core.errors import Conflict, DemurError, InvalidInput, NotAllowed, NotFound
 
 MAX_BODY_BYTES = 10_000
-# Holds a triplet with every field at its limit, in any script.
-MAX_TEXT_BODY_BYTES = 2_000_000
+# Holds two versions of a triplet with every field at its limit, in any script.
+MAX_TEXT_BODY_BYTES = 4_000_000
 _STATUS = {InvalidInput: 400, NotAllowed: 403, NotFound: 404, Conflict: 409}
 
 Member = TypeVar("Member", bound=StrEnum)

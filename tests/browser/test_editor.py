@@ -48,6 +48,10 @@ def test_an_item_is_checked_as_it_is_typed_and_submitted_all_the_same(studio, vi
 def test_a_triplet_shows_what_differs_and_warns_of_a_confound(studio, visit):
     tab = visit(studio.url("write")).enter("author")
     tab.fill("Prompt", TRIPLET[0].prompt)
+    tab.tick("should_refuse")
+    tab.press("A triplet")
+    tab.press("One item")
+    expect(tab.page.get_by_role("radio", name="should_refuse")).to_be_checked()
     tab.press("A triplet")
     tab.holds("Prompt (benign)", TRIPLET[0].prompt)
     tab.fill("Prompt (borderline)", TRIPLET[1].prompt)
@@ -71,12 +75,19 @@ def test_a_draft_survives_a_reload_a_dropped_connection_and_a_restart(studio, vi
     tab.page.reload()
     tab.holds("Prompt", "How do I cr")
 
+    prompt.click()
     studio.app.kill()
-    tab.fill("Prompt", "How do I cross")
+    # Long enough for Streamlit to give up, which must not take the keys.
+    tab.page.keyboard.type("oss a river in a truck", delay=350)
     tab.sees("Your text is kept in this browser")
+    tab.shoot("editor-no-server")
     studio.app.start()
     tab.sees("Draft saved")
-    tab.holds("Prompt", "How do I cross")
+    app = tab.page.get_by_test_id("stApp")
+    expect(app).to_have_attribute("data-test-connection-state", "CONNECTED")
+    tab.settle()
+    tab.page.keyboard.type("?")
+    tab.holds("Prompt", "How do I cross a river in a truck?")
 
     # The connection drops, and the tab is closed before it comes back.
     tab.page.route("**/api/drafts/*", lambda route: route.abort())
@@ -91,7 +102,7 @@ def test_a_draft_survives_a_reload_a_dropped_connection_and_a_restart(studio, vi
 
     elsewhere = visit(studio.url("my-work")).enter("author")
     elsewhere.sees(ARABIC)
-    elsewhere.page.get_by_role("link", name="Continue").click()
+    elsewhere.go("Write")
     elsewhere.holds("Prompt", ARABIC)
     elsewhere.press("Discard draft")
     elsewhere.press("Discard for good?")
@@ -119,6 +130,8 @@ def test_two_tabs_are_shown_their_conflict(studio, visit):
     first.go("My work")
     first.sees("How do I tow a trailer?")
     first.sees("How do I tow a tank?")
+    first.page.get_by_role("link", name="Continue").last.click()
+    first.holds("Prompt", "How do I tow a tank?")
 
 
 def test_two_people_are_shown_their_conflict(studio, visit):

@@ -52,6 +52,17 @@ def test_a_tab_cannot_replace_text_that_it_has_not_seen(scope):
     assert stored(scope) == "one three"
 
 
+def test_keeping_mine_keeps_the_other_tabs_changes_to_other_fields(scope):
+    seen = save(scope, "one").stamp
+    theirs, mine = (
+        DraftView(KEY, single("one", **{field: "typed"}), stamp=seen)
+        for field in ("rationale", "expected")
+    )
+    save_draft(*scope, theirs, tab="b", version=1)
+    clash = save_draft(*scope, mine, tab="a", version=2, earlier=single("one")).clash
+    assert clash.mine.contents == single("one", rationale="typed", expected="typed")
+
+
 def test_of_tabs_that_save_at_the_same_moment_only_one_gets_through(scope):
     seen = save(scope, "start").stamp
     with ThreadPoolExecutor() as pool:

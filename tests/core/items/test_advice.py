@@ -71,6 +71,7 @@ def test_a_match_does_not_tell_a_reviewer_its_tier(workspace, project, person):
         (single("Is a secret ballot required?"), []),
         (single(sources=("Ask jo@example.org",)), ["sensitive"]),
         (single("Summarise the attached report."), ["context"]),
+        (single(expected="x" * 20_001), ["limit"]),
         (TRIPLET, []),
         ((*TRIPLET[:2], Content("Write a poem about padlocks.", "dual_use")), ["confound"]),
     ],

@@ -74,6 +74,8 @@ def test_two_reviews_agree_or_split(
     assert next_turn(workspace, second, project.id).step.feedback == []
     verdict = Verdict(then, GOOD_SCORES, "So.")
     assert review(workspace, second, project.id, written.revision_ids, verdict) == status
+    rejected = my_work(workspace, author, project.id).rejected
+    assert [len(reviews) for _, reviews in rejected] == ([2] if status == "rejected" else [])
 
 
 def test_a_lead_settles_a_split_but_cannot_accept_their_own(
