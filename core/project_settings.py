@@ -7,15 +7,14 @@ stays as it is now, and one that someone else has changed meanwhile is a conflic
 from collections.abc import Mapping
 from typing import TypeVar
 
-from sqlmodel import col, func, select
-
 from core.accounts.actor import Actor, require_role
 from core.errors import Conflict, InvalidInput
 from core.projects import ProjectView, get_project
+from core.review.eligibility import reviewers_of
 from core.review.tally import tally
 from core.workspace import Workspace
 from db.enums import Role, Tier
-from db.tables import Person, PersonRole, Project
+from db.tables import Project
 from db.text import storable
 
 MOST_APPROVALS = 5
@@ -88,10 +87,7 @@ def reviewer_shortage(workspace: Workspace, actor: Actor, project_id: int) -> st
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
         project = get_project(db, project_id)
-        able = select(func.count(col(Person.id).distinct())).join(PersonRole)
-        able = able.where(col(Person.active), col(PersonRole.role).in_([Role.REVIEWER, Role.LEAD]))
-        # The demo's visitor cannot sign in to a real project.
-        count = db.exec(able if project.simulated else able.where(~col(Person.simulated))).one()
+        count = len(reviewers_of(db, project))
     needed = project.approvals_needed
     people = "1 person" if count == 1 else f"{count} people"
     facts = f"Each item needs {needed} approval{'s' * (needed > 1)}, and {people} can review"

@@ -28,9 +28,13 @@ def writers_of(db: Session, submission: Submission) -> set[int | None]:
     return set(db.exec(own.where(Revision.kind == RevisionKind.WRITTEN)))
 
 
-def possible_reviewers(db: Session, project: ProjectView, submission: Submission) -> int:
+def reviewers_of(db: Session, project: ProjectView) -> set[int]:
     able = select(Person.id).join(PersonRole).where(col(Person.active))
     able = able.where(col(PersonRole.role).in_([Role.REVIEWER, Role.LEAD]))
     # The demo's visitor cannot sign in to a real project.
-    people = set(db.exec(able if project.simulated else able.where(~col(Person.simulated))))
+    return set(db.exec(able if project.simulated else able.where(~col(Person.simulated))))
+
+
+def possible_reviewers(db: Session, project: ProjectView, submission: Submission) -> int:
+    people = reviewers_of(db, project)
     return len(people if project.self_review else people - writers_of(db, submission))
