@@ -99,7 +99,8 @@ def measure_pages(tab: Tab, pages: dict[str, str]) -> None:
             times[title].append(timed(tab, lambda link=link: link.dispatch_event("click"), drawn))
             tab.settle()
             if title == "Items":
-                _search_and_open(tab, times, f"tag {10 + visit} how")
+                # In turn few match and many, so that the count shows when a search is done.
+                _search_and_open(tab, times, f"how tag {visit if visit % 2 else 10 + visit}")
     for title, taken in times.items():
         report(title, taken)
 
