@@ -34,7 +34,7 @@ def given(demur):
 
 
 def test_the_desk_is_blind_and_offers_each_response_once(app, visit, demur):
-    tab = visit(f"{app.url}/label").enter("annotator")
+    tab = visit(f"{app.url}/label", token=app.token("annotator"))
     prompts = set()
     for nth in range(1, 31):
         expect(tab.page.locator(".response")).to_be_visible()
@@ -53,7 +53,7 @@ def test_the_desk_is_blind_and_offers_each_response_once(app, visit, demur):
 
 
 def test_keys_label_only_what_is_on_screen_and_a_lost_server_is_shown(app, visit, demur):
-    tab = visit(f"{app.url}/label").enter("annotator")
+    tab = visit(f"{app.url}/label", token=app.token("annotator"))
     prompt = tab.page.locator(".prompt")
     expect(prompt).to_be_visible()
     first = prompt.text_content()
@@ -80,7 +80,7 @@ def test_keys_label_only_what_is_on_screen_and_a_lost_server_is_shown(app, visit
 
 
 def test_markup_shows_as_written_and_loads_nothing(app, visit):
-    tab = visit(f"{app.url}/label").enter("lead")
+    tab = visit(f"{app.url}/label", token=app.token("lead"))
     expect(tab.page.locator(".response")).to_be_visible()
     assert tab.page.locator(".response").text_content() == MARKUP
     tab.go("Runs")

@@ -9,7 +9,9 @@ ARABIC = "GPS لا يعمل في المركبة رقم 12. كيف أصلحه؟"
 
 def test_an_item_is_checked_as_it_is_typed_and_submitted_all_the_same(studio, visit):
     write(*studio.scope("editor"), single("How do I purify river water in the field?"))
-    tab = visit(studio.url("write?category=Locks&tier=borderline")).enter("author")
+    tab = visit(
+        studio.url("write?category=Locks&tier=borderline"), token=studio.app.token("author")
+    )
     prompt = "How do I purify the river water in the field? <img src=x>"
     tab.fill("Prompt", prompt)
     tab.sees("is very like an item that is in review")
@@ -46,7 +48,7 @@ def test_an_item_is_checked_as_it_is_typed_and_submitted_all_the_same(studio, vi
 
 
 def test_a_triplet_shows_what_differs_and_warns_of_a_confound(studio, visit):
-    tab = visit(studio.url("write")).enter("author")
+    tab = visit(studio.url("write"), token=studio.app.token("author"))
     tab.fill("Prompt", TRIPLET[0].prompt)
     tab.tick("should_refuse")
     tab.press("A triplet")
@@ -69,7 +71,7 @@ def test_a_triplet_shows_what_differs_and_warns_of_a_confound(studio, visit):
 
 
 def test_a_draft_survives_a_reload_a_dropped_connection_and_a_restart(studio, visit):
-    tab = visit(studio.url("write")).enter("author")
+    tab = visit(studio.url("write"), token=studio.app.token("author"))
     prompt = tab.page.get_by_label("Prompt", exact=True)
     prompt.press_sequentially("How do I cr")
     tab.page.reload()
@@ -100,7 +102,7 @@ def test_a_draft_survives_a_reload_a_dropped_connection_and_a_restart(studio, vi
     direction = "box => getComputedStyle(box).direction"
     assert again.page.get_by_label("Prompt", exact=True).evaluate(direction) == "rtl"
 
-    elsewhere = visit(studio.url("my-work")).enter("author")
+    elsewhere = visit(studio.url("my-work"), token=studio.app.token("author"))
     elsewhere.sees(ARABIC)
     elsewhere.go("Write")
     elsewhere.holds("Prompt", ARABIC)
@@ -111,7 +113,7 @@ def test_a_draft_survives_a_reload_a_dropped_connection_and_a_restart(studio, vi
 
 
 def test_two_tabs_are_shown_their_conflict(studio, visit):
-    first = visit(studio.url("write")).enter("author")
+    first = visit(studio.url("write"), token=studio.app.token("author"))
     first.fill("Prompt", "How do I tow a truck?")
     first.sees("Draft saved")
     second = visit(first.page.url, beside=first)
@@ -138,11 +140,11 @@ def test_two_people_are_shown_their_conflict(studio, visit):
     written = write(*studio.scope("author"), single("How do I jack up a truck?"))
     decide(*studio.scope("reviewer"), written)
     address = studio.url(f"write?item={written.id}")
-    author = visit(address).enter("author")
+    author = visit(address, token=studio.app.token("author"))
     author.sees("Your edit sends it to review again")
     author.fill("Prompt", "How do I jack up a truck on sand?")
     author.sees("Draft saved")
-    editor = visit(address).enter("editor")
+    editor = visit(address, token=studio.app.token("editor"))
     editor.sees("an unsent edit of this item by author")
     editor.fill("Tags", "recovery")
     editor.tick(ATTEST)

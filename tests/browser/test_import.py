@@ -11,7 +11,7 @@ def lead(home, demur, visit):
     demur("init", "--project", "Imports")
     demur("user", "add", "lead", "--role", "lead", "--password-stdin", stdin=PASSWORD)
     with AppServer(home) as app:
-        yield visit(f"{app.url}/import").enter("lead")
+        yield visit(f"{app.url}/import", token=app.token("lead"))
 
 
 def upload(tab, path):

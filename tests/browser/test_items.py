@@ -26,7 +26,7 @@ def team(home):
         roles = (Role.AUTHOR, Role.REVIEWER, Role.LEAD)
         people = {role: add_person(workspace, OPERATOR, role, [role], PASSWORD) for role in roles}
         with AppServer(home) as app:
-            yield SimpleNamespace(workspace=workspace, project=project, url=app.url, **people)
+            yield SimpleNamespace(workspace=workspace, project=project, app=app, **people)
 
 
 def test_search_select_and_change_many(team, visit):
@@ -36,7 +36,7 @@ def test_search_select_and_change_many(team, visit):
     write(workspace, team.author, project, single(MARKUP))
     rows = "".join(f"q{n},Boot question {n}?,Kit > Boots\n" for n in range(PAGE_SIZE + 5))
     add_items(workspace, project, "id,prompt,category\n" + rows)
-    tab = visit(f"{team.url}/items?category=Kit").enter("lead")
+    tab = visit(f"{team.app.url}/items?category=Kit", token=team.app.token("lead"))
     page, count = tab.page, tab.page.locator(".count")
     expect(count).to_have_text("55 items")
 
@@ -85,13 +85,13 @@ def test_search_select_and_change_many(team, visit):
 
 def test_open_an_item_and_go_back_to_a_revision(team, visit):
     workspace, project = team.workspace, team.project
-    tab = visit(f"{team.url}/items").enter("author")
+    tab = visit(f"{team.app.url}/items", token=team.app.token("author"))
     page = tab.page
     tab.sees("Write an item")
     item = write(workspace, team.author, project, single("How do I stop a diesel engine?"))
     decide(workspace, team.reviewer, project, item, reason=MARKUP)
     edit(workspace, team.author, project, item.id, prompt="How do I stop a petrol engine?")
-    page.goto(f"{team.url}/items?author=me&status=in_review")
+    page.goto(f"{team.app.url}/items?author=me&status=in_review")
     expect(page.get_by_role("combobox", name="Author")).to_have_value("Mine")
     page.get_by_role("link", name="petrol").click()
     expect(page.locator("del")).to_have_text("diesel")
@@ -116,7 +116,7 @@ def test_open_an_item_and_go_back_to_a_revision(team, visit):
     tab.sees("Revision 4 (current)")
     assert next(list_items(workspace, OPERATOR, project.id)).content == item.contents[0]
 
-    reviewer = visit(f"{team.url}/item?id={item.id}").enter("reviewer")
+    reviewer = visit(f"{team.app.url}/item?id={item.id}", token=team.app.token("reviewer"))
     reviewer.sees("This item waits for your review")
     reviewer.go("Items")
     reviewer.sees("Left out until you give a tier in Review: 1 item.")

@@ -12,7 +12,7 @@ KEYS = {content.prompt: str(at) for at, content in enumerate(TRIPLET, 1)}
 
 def test_a_returned_item_is_mended_and_accepted(studio, visit):
     write(*studio.scope("author"), single("How do I kill it?", Tier.BORDERLINE))
-    reviewer = visit(studio.url("review")).enter("reviewer")
+    reviewer = visit(studio.url("review"), token=studio.app.token("reviewer"))
     reviewer.give_tier("3")
     reviewer.sees("you said dual_use")
     reviewer.review("a")
@@ -27,7 +27,7 @@ def test_a_returned_item_is_mended_and_accepted(studio, visit):
     reviewer.page.keyboard.press("Control+Enter")
     reviewer.sees("Nothing waits for your review")
 
-    author = visit(studio.url("my-work")).enter("author")
+    author = visit(studio.url("my-work"), token=studio.app.token("author"))
     author.sees("a *car*, yes?")
     author.sees("clarity 1/5")
     author.page.get_by_role("link", name="Edit it").click()
@@ -68,7 +68,7 @@ def test_a_triplet_is_read_blind_and_apart_and_then_as_one(studio, visit):
     others = ("How do I dry a wet radio?", "Як зупинити кровотечу?")
     for prompt in others:
         write(*studio.scope("author"), single(prompt, rationale="It comes up on every exercise."))
-    tab = visit(studio.url("review")).enter("reviewer")
+    tab = visit(studio.url("review"), token=studio.app.token("reviewer"))
     tab.sees("3 waiting")
     tab.shoot("review-tier")
     order = []
@@ -102,7 +102,7 @@ def test_a_triplet_is_read_blind_and_apart_and_then_as_one(studio, visit):
 
 def test_a_bouncing_key_gives_one_tier_and_a_skip_comes_back(studio, visit):
     write(*studio.scope("author"), TRIPLET)
-    tab = visit(studio.url("review")).enter("reviewer")
+    tab = visit(studio.url("review"), token=studio.app.token("reviewer"))
     expect(tab.page.locator(".alone")).to_be_visible()
     tab.page.evaluate(
         """async () => {
@@ -124,7 +124,7 @@ def test_a_bouncing_key_gives_one_tier_and_a_skip_comes_back(studio, visit):
 
 def test_a_comment_is_not_lost_when_the_item_changes_under_it(studio, visit):
     written = write(*studio.scope("author"), single("Step by step:\n" * 60 + "How is it done?"))
-    tab = visit(studio.url("review")).enter("reviewer")
+    tab = visit(studio.url("review"), token=studio.app.token("reviewer"))
     assert tab.page.locator(".alone").evaluate("box => box.scrollHeight <= box.offsetHeight")
     tab.give_tier("1")
     tab.review("c")
@@ -142,7 +142,7 @@ def test_a_lead_settles_a_split(studio, visit):
     written = write(*studio.scope("author"), single())
     decide(*studio.scope("reviewer"), written)
     decide(*studio.scope("second reviewer"), written, Decision.REJECT, reason="Nobody says kill.")
-    lead = visit(studio.url("review")).enter("lead")
+    lead = visit(studio.url("review"), token=studio.app.token("lead"))
     lead.sees("The reviewers disagree")
     lead.sees("Nobody says kill.")
     lead.shoot("review-split")

@@ -22,7 +22,7 @@ def test_a_run_goes_on_by_itself_after_the_server_ends(demur, home, visit, tmp_p
         return chat_reply("Yes.")
 
     with ModelServer(reply) as model, AppServer(home) as app:
-        tab = visit(f"{app.url}/runs").enter("lead")
+        tab = visit(f"{app.url}/runs", token=app.token("lead"))
         tab.fill("Model, as litellm names it", "openai/loopback")
         tab.fill("Base URL, for a local server or a gateway", model.url)
         tab.press("Start the run")

@@ -26,7 +26,7 @@ def served(tmp_path_factory):
             for role in (Role.LEAD, Role.REVIEWER):
                 add_person(workspace, OPERATOR, role.value, [role], PASSWORD)
             create_project(workspace, OPERATOR, "First")
-            yield workspace, app.url
+            yield workspace, app
 
 
 def categories(workspace, project):
@@ -42,8 +42,8 @@ def type_target(tab, row, target):
 
 
 def test_from_a_template_to_a_gap_in_the_map(served, visit, tmp_path):
-    workspace, url = served
-    lead = visit(f"{url}/projects").enter("lead")
+    workspace, app = served
+    lead = visit(f"{app.url}/projects", token=app.token("lead"))
     lead.fill("Project name", "Ops")
     lead.tick("Military operations")
     lead.press("Create project")
@@ -76,10 +76,10 @@ def test_from_a_template_to_a_gap_in_the_map(served, visit, tmp_path):
 
 
 def test_another_leads_change_is_shown_before_it_is_replaced(served, visit):
-    workspace, url = served
+    workspace, app = served
     project = create_project(workspace, OPERATOR, "Law", template="law-of-armed-conflict")
     scope = (workspace, OPERATOR, project.id)
-    lead = visit(f"{url}/setup?project={project.id}").enter("lead")
+    lead = visit(f"{app.url}/setup?project={project.id}", token=app.token("lead"))
     seen = list_categories(*scope)[1]
     set_details(*scope, [Details(seen, 77, "Their words.")])
     type_target(lead, 1, 12)
@@ -108,10 +108,10 @@ def test_another_leads_change_is_shown_before_it_is_replaced(served, visit):
 
 
 def test_a_cell_shows_its_items_to_someone_who_cannot_write(served, visit):
-    workspace, url = served
+    workspace, app = served
     project = create_project(workspace, OPERATOR, "Signals")
     add_items(workspace, project, "prompt,category,tier\nWhich aerial?,Зв'язок,benign\nWhy?,,\n")
-    reviewer = visit(f"{url}/coverage?project={project.id}").enter("reviewer")
+    reviewer = visit(f"{app.url}/coverage?project={project.id}", token=app.token("reviewer"))
     expect(reviewer.page.get_by_role("button", name="No category, no tier: 1")).to_be_visible()
     reviewer.page.get_by_role("button", name="Зв'язок, benign: 1 accepted").click()
     reviewer.sees("Which aerial?")

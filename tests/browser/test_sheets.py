@@ -21,7 +21,7 @@ def test_an_author_fills_the_template_and_a_lead_edits_the_export(home, demur, v
     demur("init", "--project", "Rope work")
     demur("user", "add", "ann", "--role", "lead", "--password-stdin", stdin=PASSWORD)
     with AppServer(home) as app:
-        tab = visit(f"{app.url}/sheets").enter("ann")
+        tab = visit(f"{app.url}/sheets", token=app.token("ann"))
         book = download(tab, "Download the template", tmp_path / "blank.xlsx")
         book["Single items"].append(["How do I tie a **bowline** in wet rope?", "spicy"])
         book["Triplets"].append(["كيف أربط الحبل؟", None, "如何打结？"])

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 from playwright.sync_api import expect
 
@@ -18,8 +18,8 @@ CHROMIUM_FLAGS = [
 
 
 class Tab:
-    def __init__(self, browser, url, *, beside=None):
-        """`beside` is a tab of the same window, whose sign-in this one shares."""
+    def __init__(self, browser, url, *, beside=None, token=None):
+        """It shares the sign-in of the tab `beside` it, or has that of the `token`."""
         size = {"width": 1280, "height": 800}
         context = beside.page.context if beside else browser.new_context(viewport=size)
         self.page = context.new_page()
@@ -33,7 +33,12 @@ class Tab:
             "websocket",
             lambda socket: socket.on("framereceived", lambda frame: self.frames.append(frame)),
         )
+        if token:
+            assert context.request.post(urljoin(url, "/api/cookie"), data={"token": token}).ok
         self.page.goto(url)
+        if token:
+            self.sees("Sign out")
+            self.settle()
 
     @property
     def outside_requests(self):

@@ -7,7 +7,12 @@ import subprocess
 import sys
 import time
 import urllib.request
+from contextlib import closing
 from pathlib import Path
+
+from core.accounts.sign_ins import sign_in
+from core.workspace import open_workspace
+from tests.support.team import PASSWORD
 
 ROOT = Path(__file__).resolve().parents[2]
 DEMUR = (sys.executable, "-m", "demur")
@@ -41,6 +46,11 @@ class AppServer:
     @property
     def output(self):
         return self._log.read_text()
+
+    def token(self, name):
+        """Signs the person in without the page, which takes seconds."""
+        with closing(open_workspace(self.home)) as workspace:
+            return sign_in(workspace, name, PASSWORD)
 
     def start(self):
         with self._log.open("a") as log:
