@@ -155,7 +155,10 @@ def main(size: int) -> None:
             tab.page.close()
             print("As a lead:")
             own = {title: PAGES[title] for title in ("Review", "Items", "Coverage")}
-            measure_pages(Tab(browser, app.url).enter("lead"), own | {"Setup": "text=Topic 8"})
+            measure_pages(
+                Tab(browser, app.url).enter("lead"),
+                own | {"Setup": "[data-testid=data-grid-canvas]"},
+            )
 
 
 if __name__ == "__main__":

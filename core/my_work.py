@@ -15,7 +15,7 @@ from core.workspace import Workspace
 from db.enums import ItemStatus, Role
 from db.tables import Item
 
-MOST_LISTED = 10
+MOST_LISTED = 5
 
 
 @dataclass(frozen=True)

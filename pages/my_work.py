@@ -18,7 +18,7 @@ from pages.visit import Visit
 from pages.widgets.paging import page_offset
 from pages.widgets.text import aside, errors_shown, notice, passage, rerun_with
 
-_DRAFTS_ON_A_PAGE = 15
+_DRAFTS_ON_A_PAGE = 10
 
 
 def show(visit: Visit) -> None:

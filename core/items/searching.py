@@ -26,7 +26,7 @@ from db.text import searchable
 UNSET: Final = ""
 NOT_RETIRED = frozenset(ItemStatus) - {ItemStatus.RETIRED}
 # In submissions, so that no page cuts a triplet in two.
-PAGE_SIZE = 50
+PAGE_SIZE = 30
 # Both databases limit the size of a condition. A pasted passage is found by its longest words.
 MOST_WORDS = 100
 _LONGEST_WORD = 500

@@ -10,7 +10,7 @@ from core.items.lookalikes import read_all_prompts
 from core.workspace import Workspace
 
 # Streamlit needs pandas for any component or table.
-_SLOW_TO_IMPORT = ("pandas", "pages.items.screen")
+_SLOW_TO_IMPORT = ("pandas", "pages.my_work", "pages.items.screen", "pages.setup.screen")
 _imported = Event()
 
 

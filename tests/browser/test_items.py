@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 from core.accounts.actor import OPERATOR
 from core.accounts.people import add_person
 from core.items.listing import list_items
-from core.items.searching import PAGE_SIZE
 from core.projects import create_project
 from core.workspace import open_workspace
 from db.enums import ItemStatus, Role
@@ -34,7 +33,7 @@ def test_search_select_and_change_many(team, visit):
     write(workspace, team.author, project, TRIPLET)
     write(workspace, team.author, project, single(ARABIC))
     write(workspace, team.author, project, single(MARKUP))
-    rows = "".join(f"q{n},Boot question {n}?,Kit > Boots\n" for n in range(PAGE_SIZE + 5))
+    rows = "".join(f"q{n},Boot question {n}?,Kit > Boots\n" for n in range(55))
     add_items(workspace, project, "id,prompt,category\n" + rows)
     tab = visit(f"{team.app.url}/items?category=Kit", token=team.app.token("lead"))
     page, count = tab.page, tab.page.locator(".count")
