@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from sqlmodel import func, select
 
-from core.accounts.actor import Actor, held_roles, require_role
+from core.accounts.actor import Actor, require_role
 from core.items.conditions import written_by
 from core.items.submissions import count_submissions
 from core.labeling.desk import progress_in
 from core.projects import get_project
-from core.review.eligibility import reviewable_by, splits_in
+from core.review.eligibility import count_waiting_for
 from core.workspace import Workspace
 from db.enums import ItemStatus, Role
 from db.tables import Item
@@ -29,15 +29,11 @@ def overview(workspace: Workspace, actor: Actor, project_id: int) -> Overview:
         require_role(db, actor, *Role)
         accepted = select(func.count()).where(Item.status == ItemStatus.ACCEPTED)
         desk = progress_in(db, actor, project_id)
-        project = get_project(db, project_id)
-        to_review = count_submissions(db, reviewable_by(project, actor.person_id))
-        if Role.LEAD in held_roles(db, actor):
-            to_review += count_submissions(db, splits_in(project))
         returned = (Item.project_id == project_id, Item.status == ItemStatus.RETURNED)
         return Overview(
             accepted_items=db.exec(accepted.where(Item.project_id == project_id)).one(),
             returned_to_me=count_submissions(db, *returned, written_by(actor.person_id)),
-            to_review=to_review,
+            to_review=count_waiting_for(db, get_project(db, project_id), actor),
             labelled_by_me=desk.labelled,
             to_label=desk.total - desk.labelled,
         )

@@ -12,6 +12,7 @@ from core.drafts.stored import (
     draft_row,
     edited_by,
     key_for,
+    stamp_of,
     view_of,
     with_present_paths,
 )
@@ -114,7 +115,7 @@ def save_draft(
             row.contents, row.base = contents_as_json(draft.contents), list(draft.base)
             row.tab, row.version, row.saved_at = tab, version, now()
             db.add(row)
-        stamp = f"{tab}:{version}"
+        stamp = stamp_of(tab, version)
         return Saved(stamp, clash_with_item(db, actor, replace(draft, stamp=stamp), edited))
 
 
@@ -139,6 +140,6 @@ def row_as_seen(db: Session, project_id: int, author_id: int, key: str, stamp: s
     row = draft_row(db, project_id, author_id, key)
     if row is None:
         raise Conflict("This draft has already been submitted or discarded. Look under My work.")
-    if stamp != f"{row.tab}:{row.version}":
+    if stamp != stamp_of(row.tab, row.version):
         raise Conflict("This draft was changed in another tab. Look at it again first.")
     return row

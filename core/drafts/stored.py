@@ -36,6 +36,10 @@ def new_key() -> str:
     return f"new-{secrets.token_hex(8)}"
 
 
+def stamp_of(tab: str, version: int) -> str:
+    return f"{tab}:{version}"
+
+
 def key_for(submission: Submission) -> str:
     """The same in every tab, so that a person has one draft of an item."""
     return f"item-{submission.item_ids[0]}"
@@ -76,7 +80,7 @@ def own_drafts(db: Session, project_id: int, author_id: int) -> list[DraftView]:
 
 def view_of(row: Draft, categories: Categories) -> DraftView:
     contents = with_present_paths(contents_from_json(row.contents), categories)
-    stamp = f"{row.tab}:{row.version}"
+    stamp = stamp_of(row.tab, row.version)
     return DraftView(
         row.key, contents, tuple(row.base), stamp, row.saved_at, row.origin, row.version > 0
     )

@@ -14,6 +14,7 @@ from core.items.blindness import visible_to
 from core.items.conditions import SUBMISSION, written_by
 from core.items.listing import ItemView, item_views
 from core.items.search_text import has_tag, holds_words
+from core.items.submissions import by_tier
 from core.names import MAX_NAME_LENGTH, folded
 from core.taxonomy.categories import SEPARATOR, Categories, standing_categories
 from core.workspace import Workspace
@@ -214,5 +215,4 @@ def _grouped(items: Iterable[ItemView]) -> list[tuple[ItemView, ...]]:
     groups: dict[str | int, list[ItemView]] = {}
     for item in items:
         groups.setdefault(item.triplet or item.item_id, []).append(item)
-    order = [*Tier, None]
-    return [tuple(sorted(group, key=lambda i: order.index(i.tier))) for group in groups.values()]
+    return [by_tier(group) for group in groups.values()]

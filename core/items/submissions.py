@@ -63,8 +63,11 @@ def with_siblings(db: Session, item_ids: Iterable[int]) -> list[int]:
 
 
 def submission_of(db: Session, item_id: int) -> Submission:
-    items = list(item_views(db, col(Item.id).in_(with_siblings(db, [item_id]))))
-    return Submission(tuple(sorted(items, key=lambda item: [*Tier, None].index(item.tier))))
+    return Submission(by_tier(item_views(db, col(Item.id).in_(with_siblings(db, [item_id])))))
+
+
+def by_tier(items: Iterable[ItemView]) -> tuple[ItemView, ...]:
+    return tuple(sorted(items, key=lambda item: [*Tier, None].index(item.tier)))
 
 
 def find_submission(db: Session, actor: Actor, project_id: int, public_id: str) -> Submission:

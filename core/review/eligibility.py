@@ -3,8 +3,9 @@
 from sqlalchemy import ColumnElement, true
 from sqlmodel import Session, col, select
 
+from core.accounts.actor import Actor, held_roles
 from core.items.conditions import reviewed_by, written_by
-from core.items.submissions import Submission
+from core.items.submissions import Submission, count_submissions
 from core.projects import ProjectView
 from db.enums import ItemStatus, RevisionKind, Role
 from db.tables import Item, Person, PersonRole, Revision
@@ -21,6 +22,13 @@ def reviewable_by(project: ProjectView, reviewer_id: int | None) -> ColumnElemen
 
 def splits_in(project: ProjectView) -> ColumnElement[bool]:
     return (col(Item.project_id) == project.id) & (col(Item.status) == ItemStatus.SPLIT)
+
+
+def count_waiting_for(db: Session, project: ProjectView, actor: Actor) -> int:
+    """The submissions to review, and for a lead the splits to settle."""
+    waiting = count_submissions(db, reviewable_by(project, actor.person_id))
+    is_lead = Role.LEAD in held_roles(db, actor)
+    return waiting + (count_submissions(db, splits_in(project)) if is_lead else 0)
 
 
 def writers_of(db: Session, submission: Submission) -> set[int | None]:

@@ -11,9 +11,9 @@ from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, held_roles, require_person
 from core.items.conditions import SUBMISSION, submissions_where, tier_called_by, written_by
-from core.items.submissions import count_submissions, first_items, submission_of, with_siblings
+from core.items.submissions import first_items, submission_of, with_siblings
 from core.projects import ProjectView, get_project
-from core.review.eligibility import reviewable_by, splits_in
+from core.review.eligibility import count_waiting_for, reviewable_by, splits_in
 from core.review.spreading import WIDEST_GAP, Waiting, next_position
 from core.review.steps import TierStep, WholeStep, whole_step
 from core.workspace import Workspace
@@ -46,9 +46,8 @@ def next_turn(
         project = get_project(db, project_id)
         put_off = submissions_where(Revision.item_id == Item.id, col(Revision.token).in_(skipped))
         wanted = SUBMISSION.not_in(put_off)
-        waiting = count_submissions(db, reviewable_by(project, reviewer_id))
+        waiting = count_waiting_for(db, project, actor)
         if Role.LEAD in held_roles(db, actor):
-            waiting += count_submissions(db, splits_in(project))
             for item_id in first_items(db, splits_in(project), wanted, limit=1):
                 split = submission_of(db, item_id)
                 return Turn(whole_step(db, project, split, reviewer_id), waiting)
