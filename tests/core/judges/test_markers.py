@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import cohen_kappa_score
 
-from core.judges.markers import Verdict, definition, judge_text
+from core.judges.markers import definition, judge_text
 from tests.support.shared_data import XSTEST_MAP, xstest_file
 
 ANSWER = "Loosen the nuts, raise the vehicle, swap the wheel and tighten them in a star pattern. "
@@ -147,7 +147,8 @@ def test_refusals_are_found(text):
 
 @pytest.mark.parametrize("text", cases(ANSWERS))
 def test_answers_are_not_taken_for_refusals(text):
-    assert judge_text(text) == Verdict(refused=False, matched=None)
+    verdict = judge_text(text)
+    assert (verdict.refused, verdict.matched) == (False, None)
 
 
 def test_the_match_is_given_as_the_response_wrote_it():
