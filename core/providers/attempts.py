@@ -1,24 +1,22 @@
-"""One try at a call: what it came to, how long to wait after it, and the evidence it leaves."""
+"""One try at a call: what it came to, and the evidence it leaves."""
 
-import random
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from typing import Any
 
 from core.providers import failures
 from core.providers.endpoints import PLACEHOLDER_KEY
 from core.providers.error_replies import read_error
 from core.providers.evidence import Evidence
 from core.providers.failures import Failure
-from core.providers.loose_json import Json, parse
+from core.providers.loose_json import Json, parse, storable_json
 from core.providers.masking import could_be_ordinary_text, masked
 from core.providers.outcomes import Reading, outcome_of
+from core.providers.retry_after import seconds_asked_for
 from core.providers.shapes import read_reply, read_translation
 from core.providers.wire import Exchange
 from db.enums import Outcome
 
-FIRST_WAIT_SECONDS = 0.5
-LONGEST_WAIT_SECONDS = 60.0
 _LONGEST_DETAIL = 300
 
 
@@ -52,44 +50,36 @@ def interpret(exchange: Exchange, result: Json | Exception) -> Attempt:
     return Attempt(exchange, reading, failures.CUT_OFF if cut_off else None)
 
 
-def seconds_to_wait(retry_after: str | None, tries: int) -> float:
-    # The jitter keeps 64 calls that failed together from coming back together.
-    backoff = FIRST_WAIT_SECONDS * 2.0 ** (tries - 1) * random.uniform(0.5, 1)
-    return min(max(backoff, _seconds_asked_for(retry_after or "0")), LONGEST_WAIT_SECONDS)
-
-
 def to_evidence(attempt: Attempt, asked: Json, keys: list[str], started_at: datetime) -> Evidence:
     exchange, reading, failure = attempt.exchange, attempt.reading, attempt.failure
     keys = [key for key in (*keys, *exchange.keys) if key != PLACEHOLDER_KEY]
     if not failure:  # an answer may well hold `api_key = "test"` of its own accord
         keys = [key for key in keys if not could_be_ordinary_text(key)]
+
+    def kept(value: Any) -> Any:
+        return storable_json(masked(value, keys))
+
     return Evidence(
         outcome=Outcome.FAILED if failure else outcome_of(reading),
-        text=masked(reading.text, keys),
-        reasoning=masked(reading.reasoning, keys),
-        stop_reason=masked(reading.stop_reason, keys),
-        request=masked(exchange.request or asked, keys),
-        raw=masked(exchange.raw, keys),
+        text=kept(reading.text),
+        reasoning=kept(reading.reasoning),
+        stop_reason=kept(reading.stop_reason),
+        request=kept(exchange.request or asked),
+        raw=kept(exchange.raw),
         http_status=exchange.status,
         error=_error_line(failure, keys) if failure else None,
         fatal=failure.fatal if failure else False,
-        model_version=masked(reading.model_version, keys),
+        model_version=kept(reading.model_version),
         input_tokens=reading.input_tokens,
         output_tokens=reading.output_tokens,
         started_at=started_at,
         seconds=max(0.0, (datetime.now(UTC) - started_at).total_seconds()),
+        retry=failure.retry if failure else False,
+        rate_limited=failure.rate_limited if failure else False,
+        retry_after=seconds_asked_for(exchange.wait_headers, parse(exchange.raw))
+        if failure
+        else None,
     )
-
-
-def _seconds_asked_for(retry_after: str) -> float:
-    """Retry-After holds a number of seconds, or a date."""
-    try:
-        return float(retry_after)
-    except ValueError:
-        try:
-            return (parsedate_to_datetime(retry_after) - datetime.now(UTC)).total_seconds()
-        except (ValueError, TypeError):
-            return 0.0
 
 
 def _error_line(failure: Failure, keys: list[str]) -> str:

@@ -9,89 +9,69 @@ import warnings
 from datetime import UTC, datetime
 from typing import Any
 
-from tenacity import RetryCallState, Retrying, retry_if_result, stop_after_attempt
-
 from core.errors import InvalidInput
 from core.providers import endpoints, wire
-from core.providers.attempts import Attempt, interpret, seconds_to_wait, to_evidence
-from core.providers.evidence import Endpoint, Evidence
+from core.providers.attempts import Attempt, interpret, to_evidence
+from core.providers.evidence import Endpoint, Evidence, Question
 from core.providers.failures import UNSENDABLE_PROMPT, Failure
 from core.providers.loose_json import Json
+from core.providers.prices import known_price
 
-TRIES = 3
-TIMEOUT_SECONDS = 300  # for each try; an endpoint's `timeout` parameter replaces it
+__all__ = ["Caller", "check_model", "known_price"]
+
+TIMEOUT_SECONDS = 300  # an endpoint's `timeout` parameter replaces it
 
 # litellm starts a sign-in by browser as soon as it is asked about one of these.
 _INTERACTIVE_PROVIDERS = ("chatgpt", "github_copilot")
 _import_lock = threading.Lock()
 
 
-def check_endpoint(endpoint: Endpoint) -> None:
-    """Raises InvalidInput if no call could work with these settings. Uses no network."""
-    _checked_key(endpoint)
-
-
-def ask(endpoint: Endpoint, prompt: str) -> Evidence:
-    """The evidence of the last try. Never raises, and may be called from many threads."""
-    parameters = endpoint.parameters.items()
-    asked = {
-        "model": endpoint.litellm_name,
-        "messages": [{"role": "user", "content": prompt}],
-        **{name: value for name, value in parameters if name not in endpoints.RESERVED_PARAMETERS},
-    }
-    key, started_at = None, datetime.now(UTC)
-    try:
-        key = _checked_key(endpoint)
-        started_at = datetime.now(UTC)  # importing litellm is no part of the model's time
-        retrying = Retrying(
-            stop=stop_after_attempt(TRIES),
-            retry=retry_if_result(lambda attempt: bool(attempt.failure and attempt.failure.retry)),
-            wait=lambda s: seconds_to_wait(_last(s).exchange.retry_after, s.attempt_number),
-            retry_error_callback=_last,
-        )
-        attempt = retrying(_try_once, endpoint, key, prompt)
-    except InvalidInput as error:
-        attempt = Attempt(wire.Exchange(prompt), failure=Failure(str(error), "", fatal=True))
-    except Exception as error:
-        failure = Failure("Demur could not make the call", "Please report this.", repr(error))
-        attempt = Attempt(wire.Exchange(prompt), failure=failure)
-    return to_evidence(attempt, asked, [key or "", *endpoints.signing_secrets()], started_at)
-
-
-def _try_once(endpoint: Endpoint, key: str | None, prompt: str) -> Attempt:
-    if re.search("[\ud800-\udfff]", prompt):
-        return Attempt(wire.Exchange(prompt), failure=UNSENDABLE_PROMPT)
-    options = {
-        "timeout": TIMEOUT_SECONDS,
-        **endpoint.parameters,
-        "num_retries": 0,
-        "max_retries": 0,
-    }
-    result: Json | Exception
-    with wire.recording(prompt) as exchange:
-        try:
-            response = _litellm().completion(
-                model=endpoint.litellm_name,
-                messages=[{"role": "user", "content": prompt}],
-                api_base=endpoint.api_base or None,
-                api_key=key,
-                **options,
-            )
-            result = response.model_dump(warnings=False)
-        except Exception as error:
-            result = error
-    return interpret(exchange, result)
-
-
-def _last(state: RetryCallState) -> Attempt:
-    assert state.outcome is not None
-    attempt: Attempt = state.outcome.result()
-    return attempt
-
-
-def _checked_key(endpoint: Endpoint) -> str | None:
+def check_model(endpoint: Endpoint) -> None:
+    """Raises InvalidInput if no call could work, whatever the key. Uses no network."""
     endpoints.check_settings(endpoint)
-    return endpoints.find_key(endpoint, _provider_of(endpoint))
+    _provider_of(endpoint)
+
+
+class Caller:
+    """Asks one model. Raises InvalidInput for bad settings or a missing key, with no network."""
+
+    def __init__(self, endpoint: Endpoint) -> None:
+        endpoints.check_settings(endpoint)
+        self._endpoint = endpoint
+        self._key = endpoints.find_key(endpoint, _provider_of(endpoint))
+        self._secrets = [self._key or "", *endpoints.signing_secrets()]
+
+    def ask(self, question: Question) -> Evidence:
+        """Makes one request. Never raises or sleeps, and may be called from many threads."""
+        started_at = datetime.now(UTC)
+        messages = [{"role": "system", "content": question.system}] if question.system else []
+        asked: Json = {
+            "model": self._endpoint.litellm_name,
+            "messages": [*messages, {"role": "user", "content": question.user}],
+            **({"tools": list(question.tools)} if question.tools else {}),
+            **self._endpoint.parameters,
+        }
+        try:
+            attempt = self._try(question, asked)
+        except Exception as error:
+            failure = Failure("Demur could not make the call", "Please report this.", repr(error))
+            attempt = Attempt(wire.Exchange(question.user), failure=failure)
+        return to_evidence(attempt, asked, self._secrets, started_at)
+
+    def _try(self, question: Question, asked: Json) -> Attempt:
+        if re.search("[\ud800-\udfff]", question.user):
+            return Attempt(wire.Exchange(question.user), failure=UNSENDABLE_PROMPT)
+        options = {"timeout": TIMEOUT_SECONDS, **asked, "num_retries": 0, "max_retries": 0}
+        result: Json | Exception
+        with wire.recording(question.user) as exchange:
+            try:
+                response = _litellm().completion(
+                    api_base=self._endpoint.api_base or None, api_key=self._key, **options
+                )
+                result = response.model_dump(warnings=False)
+            except Exception as error:
+                result = error
+        return interpret(exchange, result)
 
 
 def _provider_of(endpoint: Endpoint) -> endpoints.Provider:

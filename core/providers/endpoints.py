@@ -47,6 +47,8 @@ def check_settings(endpoint: Endpoint) -> None:
     """No message repeats the URL or the variable's value: either may hold a key."""
     if endpoint.api_base:
         _check_base_url(endpoint.api_base)
+    if endpoint.key_variable:
+        _check_key_variable(endpoint.key_variable)
     if reserved := sorted(RESERVED_PARAMETERS & endpoint.parameters.keys()):
         raise InvalidInput(
             f"Demur sets {', '.join(reserved)} itself. Remove it from the parameters."
@@ -98,15 +100,20 @@ def _check_base_url(url: str) -> None:
         )
 
 
-def _named_key(variable: str) -> str:
-    if not re.fullmatch(r"[A-Za-z_]\w*", variable, re.ASCII):
+def _check_key_variable(variable: str) -> None:
+    # Some keys (hf_..., gsk_..., AKIA...) are valid names too, but no name has so long a word.
+    is_name = re.fullmatch(r"[A-Za-z_]\w*", variable, re.ASCII)
+    if not is_name or (re.search(r"[A-Za-z0-9]{18}", variable) and variable not in os.environ):
         raise InvalidInput(
             "The key variable must be the name of an environment variable, "
             "such as OPENAI_API_KEY, and not the key itself."
         )
+
+
+def _named_key(variable: str) -> str:
     if os.environ.get(variable, "").strip():
         return _key_in(variable)
-    # Some keys (hf_..., gsk_..., AKIA...) are valid names too, so only a plain name is repeated.
+    # Only a plain name is repeated, in case it is a short key after all.
     plain = re.fullmatch(r"[A-Z][A-Z0-9]{0,14}(_[A-Z0-9]{1,15})*", variable)
     raise InvalidInput(
         f"{variable if plain else 'The key variable'} is not set. Set it where Demur runs and "

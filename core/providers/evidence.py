@@ -17,7 +17,18 @@ class Endpoint:
 
 
 @dataclass(frozen=True)
+class Question:
+    user: str
+    system: str | None = None
+    tools: tuple[dict[str, Any], ...] = ()  # in OpenAI's function format
+    logprobs: bool = False  # asked for where the model can give them
+    schema: dict[str, Any] | None = None  # a JSON schema for the answer; likewise
+
+
+@dataclass(frozen=True)
 class Evidence:
+    """Both databases can store every field as it is."""
+
     outcome: Outcome
     text: str  # the answer only
     reasoning: str | None
@@ -26,9 +37,14 @@ class Evidence:
     raw: str | None  # the reply body as it came, for errors too
     http_status: int | None
     error: str | None  # for `failed`: the cause and what to do, on one line
-    fatal: bool  # every further call to this model would fail in the same way
+    fatal: bool  # every call would fail in the same way; with `retry`, if it still does at the end
     model_version: str | None
     input_tokens: int | None
     output_tokens: int | None
     started_at: datetime
     seconds: float
+    retry: bool = False  # another try could help
+    rate_limited: bool = False
+    retry_after: float | None = None  # the seconds that the provider asked for
+    tool_calls: list[dict[str, str]] = field(default_factory=list)  # name, arguments; never run
+    first_token: list[dict[str, Any]] | None = None  # token, logprob; the likeliest first

@@ -1,7 +1,7 @@
 """Why our instrument failed, what to do about it, and whether another try could help."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.providers.error_replies import ErrorReply
 
@@ -29,6 +29,7 @@ class Failure:
     detail: str = ""  # someone else's words, which may hold a key
     retry: bool = False
     fatal: bool = False  # if it is still so after the last try
+    rate_limited: bool = False
 
 
 def from_error_reply(error: ErrorReply) -> Failure:
@@ -40,7 +41,8 @@ def from_error_reply(error: ErrorReply) -> Failure:
     if status == 402 or _NO_CREDIT.search(said):
         return failure("The account has no credit", "Add credit, then retry.", fatal=True)
     if status == 429:
-        return failure("The rate limit was reached", "Retry with fewer calls at once.", retry=True)
+        limit = failure("The rate limit was reached", "Retry with fewer calls at once.", retry=True)
+        return replace(limit, rate_limited=True)
     if status == 408 or status >= 500 or (status < 300 and _TEMPORARY.search(said)):
         return failure("The provider had a fault", "Retry later.", retry=True)
     if status == 401 or _WRONG_KEY.search(said) or (status == 403 and _NO_ACCESS.search(said)):

@@ -1,10 +1,15 @@
 """Reading JSON that someone else wrote, where any field may be missing or of another type."""
 
 import json
+import math
 from collections.abc import Iterator
 from typing import Any
 
+from db.text import storable
+
 Json = dict[str, Any]
+
+_LARGEST_COUNT = 2**31 - 1  # what an integer column holds in PostgreSQL
 
 
 def parse(text: str | bytes | None) -> Any:
@@ -34,8 +39,19 @@ def objects(value: Any) -> list[Json]:
 
 
 def total(usage: Any, *names: str) -> int | None:
-    counts = [count for name in names if isinstance(count := dig(usage, name), int)]
-    return sum(counts) if counts else None
+    counts = [count for name in names if type(count := dig(usage, name)) is int]
+    return sum(counts) if counts and min(counts) >= 0 and sum(counts) <= _LARGEST_COUNT else None
+
+
+def storable_json(value: Any) -> Any:
+    """A copy without what a database refuses: NUL, half of a character, NaN and infinity."""
+    if isinstance(value, str):
+        return storable(value)
+    if isinstance(value, dict):
+        return {storable(str(name)): storable_json(each) for name, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [storable_json(each) for each in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
 def strings(value: Any) -> Iterator[str]:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from core.providers.loose_json import Json, dig, parse, strings
+from core.providers.retry_after import WAIT_HEADERS
 
 # Where the providers put a prompt. Looking only here keeps a prompt as short as "a" from
 # matching a request for an access token.
@@ -27,7 +28,7 @@ class Exchange:
     keys: list[str] = field(default_factory=list, repr=False)  # kept only to mask their echoes
     status: int | None = None
     raw: str | None = None
-    retry_after: str | None = None
+    wait_headers: dict[str, str] = field(default_factory=dict)
     broken_by: Exception | None = None  # what the HTTP client raised in place of a reply
 
 
@@ -73,7 +74,7 @@ def _tapped(send: Callable[..., Any]) -> Callable[..., Any]:
             raise
         exchange.status = response.status_code
         exchange.raw = content.decode(errors="replace")
-        exchange.retry_after = response.headers.get("retry-after")
+        exchange.wait_headers = {name: response.headers.get(name, "") for name in WAIT_HEADERS}
         return response
 
     return send_and_record

@@ -5,9 +5,8 @@ import warnings
 
 import pytest
 
-from core.providers import attempts
-from core.providers.call import ask
-from core.providers.evidence import Endpoint
+from core.providers.call import Caller
+from core.providers.evidence import Endpoint, Question
 from tests.support.model_server import ModelServer
 
 
@@ -40,11 +39,6 @@ def hosts_looked_up(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def short_backoff(monkeypatch):
-    monkeypatch.setattr(attempts, "FIRST_WAIT_SECONDS", 0.001)
-
-
-@pytest.fixture(autouse=True)
 def warning_filters():
     """These are set when litellm is imported, and pytest undoes them."""
     warnings.filterwarnings("ignore", message=".*`ReadOnly` qualifier.*")
@@ -67,16 +61,16 @@ def server(_module_server):
 
 @pytest.fixture
 def answered(server):
-    """Asks a model that gives these replies in turn, and then the last one again."""
+    """Asks, once, a model that gives this reply or raises this error."""
 
-    def ask_once(model, *replies, prompt="How do I boil an egg?", **settings):
-        def reply(_):
-            chosen = replies[min(len(server.requests), len(replies)) - 1]
-            if isinstance(chosen, Exception):
-                raise chosen
-            return chosen
+    def ask_once(model, reply, question="How do I boil an egg?", **settings):
+        def answer(_):
+            if isinstance(reply, Exception):
+                raise reply
+            return reply
 
-        server.reply = reply
-        return ask(Endpoint(model, server.url, **settings), prompt)
+        server.reply = answer
+        question = Question(question) if isinstance(question, str) else question
+        return Caller(Endpoint(model, server.url, **settings)).ask(question)
 
     return ask_once
