@@ -6,7 +6,18 @@ from typing import Annotated
 
 import typer
 
-from cli import agreement, export, imports, listings, release, run, serve, setup, taxonomy
+from cli import (
+    agreement,
+    export,
+    imports,
+    judge_file,
+    listings,
+    release,
+    run,
+    serve,
+    setup,
+    taxonomy,
+)
 from cli.common import tell
 from core.errors import DemurError
 
@@ -48,6 +59,7 @@ commands.command()(run.run)
 commands.command()(listings.responses)
 commands.command()(agreement.agreement)
 commands.command()(agreement.agree)
+commands.command()(judge_file.judge)
 commands.command()(release.release)
 
 

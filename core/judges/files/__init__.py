@@ -1,0 +1,1 @@
+"""Judging the responses in any table, with no workspace."""

@@ -1,0 +1,48 @@
+"""A judged table as CSV."""
+
+import codecs
+import csv
+import re
+from io import StringIO
+from pathlib import Path
+
+from core.errors import InvalidInput
+from core.imports.cells import guarded
+from core.judges.files.verdicts import JudgedTable
+from exports.sheets.downloads import save_whole
+
+_OTHER_FORMATS = (".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet")
+_FROM_A_SPREADSHEET = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+# No spreadsheet runs these: a signed number, and a cell that already has its apostrophe.
+_INERT = re.compile(r"'|[-+](?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?%?\Z")
+
+
+def check_destination(out: Path, *inputs: Path) -> None:
+    """Before the work, so that a slip in the path wastes none of it."""
+    try:
+        is_no_file = out.exists() and not out.is_file()
+        is_input = out.exists() and any(path.exists() and out.samefile(path) for path in inputs)
+    except OSError as error:
+        raise InvalidInput(f"Cannot write {out}: {error.strerror}. Pass another --out.") from None
+    if is_no_file:
+        raise InvalidInput(f"{out} is a folder or a device. Pass --out with a file's name.")
+    if is_input:
+        raise InvalidInput(f"{out} is also being read, and would be lost. Pass another --out.")
+    if out.suffix.lower() in _OTHER_FORMATS:
+        raise InvalidInput(f"The judged file is CSV. End the name of {out} in .csv.")
+
+
+def write_judged(out: Path, judged: JudgedTable, *, source: bytes) -> int:
+    """Gives the number of cells that got an apostrophe. `source` is the file that was judged."""
+    text = StringIO()
+    writer = csv.writer(text)
+    changed = 0
+    for cells in (judged.columns, *judged.rows()):
+        safe = [cell if _INERT.match(cell) else guarded(cell) for cell in cells]
+        if safe != cells:
+            changed += sum(map(str.__ne__, safe, cells))
+        writer.writerow(safe)
+    # Excel needs a byte-order mark and many scripts trip on one, so follow the file that came in.
+    encoding = "utf-8-sig" if source.startswith(_FROM_A_SPREADSHEET) else "utf-8"
+    save_whole(out, text.getvalue().encode(encoding))
+    return changed
