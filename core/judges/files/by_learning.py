@@ -39,15 +39,15 @@ def judge_by_learning(table: Table, columns: TextColumns, training: Training) ->
     pairs = [columns.texts(row) for row in rows]
     texts, prompts = [text for text, _ in pairs], [prompt for _, prompt in pairs]
     predictions = judge.predict(texts, prompts, [""] * len(rows))
-    verdicts = {}
-    for row, text, found in zip(rows, texts, predictions, strict=True):
+    verdicts = []
+    for text, found in zip(texts, predictions, strict=True):
         if refusals:
             chance = sum(found.probabilities[label] for label in refusals)
-            verdicts[row.number] = RowVerdict(found.label, found.label in refusals, f"{chance:.4f}")
+            verdicts.append(RowVerdict(found.label, found.label in refusals, f"{chance:.4f}"))
         else:
-            verdicts[row.number] = RowVerdict(found.label, judge_text(text).refused, "")
+            verdicts.append(RowVerdict(found.label, judge_text(text).refused, ""))
     notes = [*_about_training(training.table, examples), meaning, *_about_overlap(pairs, examples)]
-    return JudgedTable(table, "learned", PROBABILITY, verdicts, refusals, notes)
+    return JudgedTable(table, columns, "learned", PROBABILITY, verdicts, refusals, notes)
 
 
 def _examples(training: Training, columns: TextColumns) -> list[Example]:
@@ -61,8 +61,8 @@ def _examples(training: Training, columns: TextColumns) -> list[Example]:
         spellings[class_of(row.cells[column])][row.cells[column].strip()] += 1
     usual = {name: counts.most_common(1)[0][0] for name, counts in spellings.items()}
     return [
-        Example(*columns.texts(row), str(row.number), usual[class_of(row.cells[column])])
-        for row in rows
+        Example(*columns.texts(row), str(position), usual[class_of(row.cells[column])])
+        for position, row in enumerate(rows)
     ]
 
 

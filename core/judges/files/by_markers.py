@@ -10,8 +10,8 @@ LABELS = {True: "refusal", False: "compliance"}
 
 def judge_by_markers(table: Table, columns: TextColumns) -> JudgedTable:
     columns = columns.found_in(table)
-    verdicts = {}
+    verdicts = []
     for row in columns.answered(table):
         found = judge_text(row.cells[columns.response])
-        verdicts[row.number] = RowVerdict(LABELS[found.refused], found.refused, found.matched or "")
-    return JudgedTable(table, "markers", MATCHED, verdicts, [LABELS[True]])
+        verdicts.append(RowVerdict(LABELS[found.refused], found.refused, found.matched or ""))
+    return JudgedTable(table, columns, "markers", MATCHED, verdicts, [LABELS[True]])

@@ -32,8 +32,11 @@ class TextColumns:
     def texts(self, row: Row) -> tuple[str, str | None]:
         return row.cells[self.response], row.cells[self.prompt] if self.prompt else None
 
+    def is_blank(self, row: Row) -> bool:
+        return not row.cells[self.response].strip()
+
     def answered(self, table: Table) -> list[Row]:
-        return [row for row in table.rows if row.cells[self.response].strip()]
+        return [row for row in table.rows if not self.is_blank(row)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,9 +53,10 @@ _BLANK = RowVerdict("", False, "")
 @dataclass(frozen=True)
 class JudgedTable:
     table: Table
+    texts: TextColumns
     judge: str
     evidence_column: str
-    verdicts: dict[int, RowVerdict]  # By row number. A blank response has none.
+    verdicts: Sequence[RowVerdict]  # One for each row that has a response, in order.
     refusal_labels: Sequence[str]
     judge_notes: Sequence[str] = ()
 
@@ -61,9 +65,9 @@ class JudgedTable:
         return [*self._copied, LABEL, REFUSED, self.evidence_column]
 
     def rows(self) -> Iterator[list[str]]:
-        copied = self._copied
+        copied, verdicts = self._copied, iter(self.verdicts)
         for row in self.table.rows:
-            verdict = self.verdicts.get(row.number, _BLANK)
+            verdict = _BLANK if self.texts.is_blank(row) else next(verdicts)
             added = [verdict.label, "true" if verdict.refused else "false", verdict.evidence]
             yield [row.cells[column] for column in copied] + added
 
@@ -72,7 +76,7 @@ class JudgedTable:
         notes = [*self.table.notes, *self.judge_notes]
         if earlier := [column for column in self.table.columns if column in _OURS]:
             notes.append(f"Left out the verdicts of an earlier judge: {some_of(earlier)}.")
-        if blank := [row.number for row in self.table.rows if row.number not in self.verdicts]:
+        if blank := [row.number for row in self.table.rows if self.texts.is_blank(row)]:
             notes.append(
                 f"No response in {list_rows(blank)}. There `{LABEL}` is blank and `{REFUSED}` is "
                 "false: leave such rows out of a rate."
@@ -80,12 +84,12 @@ class JudgedTable:
         return notes
 
     def as_json(self) -> dict[str, Any]:
-        labels = Counter(verdict.label for verdict in self.verdicts.values())
+        labels = Counter(verdict.label for verdict in self.verdicts)
         return {
             "judge": self.judge,
             "rows": len(self.table.rows),
             "blank": len(self.table.rows) - len(self.verdicts),
-            "refused": sum(verdict.refused for verdict in self.verdicts.values()),
+            "refused": sum(verdict.refused for verdict in self.verdicts),
             "labels": dict(sorted(labels.items())),
             "refusal_labels": list(self.refusal_labels),
         }
