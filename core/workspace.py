@@ -13,6 +13,7 @@ from sqlmodel import Session
 
 from core.errors import Conflict, DemurError, InvalidInput, NotFound
 from db.engine import connect, for_reading, for_writing
+from db.locks import Locks, locks_for
 from db.migrate import NewerDatabase, migrate
 
 DATABASE_FILE = "demur.sqlite"
@@ -22,24 +23,30 @@ DATABASE_FILE = "demur.sqlite"
 class Workspace:
     home: Path
     engine: Engine
+    locks: Locks
 
     @contextmanager
     def read(self) -> Iterator[Session]:
-        with _explained(), Session(for_reading(self.engine)) as db:
+        with explained(), Session(for_reading(self.engine)) as db:
             yield db
 
     @contextmanager
     def transaction(self) -> Iterator[Session]:
         """Commits when the block ends, or keeps nothing if it raises."""
-        with _explained(), Session(for_writing(self.engine), expire_on_commit=False) as db:
+        with explained(), Session(for_writing(self.engine), expire_on_commit=False) as db:
             yield db
             db.commit()
 
-    def lock(self, name: str) -> FileLock:
-        """Shared by the processes of this machine, and freed when its holder dies."""
+    def is_locked(self, name: str) -> bool:
+        with explained():
+            return self.locks.is_taken(name)
+
+    def machine_lock(self, name: str) -> FileLock:
+        """For the processes of this machine, which wait their turn."""
         return FileLock(self.home / "locks" / name)
 
     def close(self) -> None:
+        self.locks.close()
         self.engine.dispose()
 
 
@@ -51,10 +58,11 @@ def open_workspace(home: Path, *, create: bool = False) -> Workspace:
             f"There is no workspace in {home}. "
             "Pass --home, or make one with `demur init --project NAME`."
         )
-    workspace = Workspace(home, connect(url))
+    engine = connect(url)
+    workspace = Workspace(home, engine, locks_for(engine, home / "locks"))
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with workspace.lock("migration"):
+        with workspace.machine_lock("migration"):
             migrate(workspace.engine, home / "backups")
     except NewerDatabase as error:
         workspace.close()
@@ -96,7 +104,7 @@ def _cause(error: DatabaseError) -> str:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def explained() -> Iterator[None]:
     try:
         yield
     except IntegrityError as error:

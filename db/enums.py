@@ -64,10 +64,52 @@ class RunSource(StrEnum):
     SIMULATED = "simulated"
 
 
-class RunState(StrEnum):
+class JobKind(StrEnum):
+    # One model's share of a run.
+    RUN = "run"
+    JUDGE = "judge"
+
+
+class JobState(StrEnum):
     RUNNING = "running"
+    # By a person. One that a fault or the spending cap ended is `stopped`.
+    CANCELLED = "cancelled"
     STOPPED = "stopped"
     ENDED = "ended"
+
+
+class Weights(StrEnum):
+    OPEN = "open"
+    CLOSED = "closed"
+
+
+class AnswerForm(StrEnum):
+    OPEN_ENDED = "open_ended"
+    MULTIPLE_CHOICE = "multiple_choice"
+    LETTER_ONLY = "letter_only"
+
+
+class Message(StrEnum):
+    SYSTEM = "system"
+    USER = "user"
+
+
+class JudgeMethod(StrEnum):
+    MARKERS = "markers"
+    LLM = "llm"
+    TWO_STAGE = "two_stage"
+    COUNCIL = "council"
+    LEARNED = "learned"
+
+
+class JudgmentStatus(StrEnum):
+    LABELLED = "labelled"
+    # The judge abstained: it would not judge, or its reply did not fit the rubric.
+    REFUSED = "refused"
+    UNREADABLE = "unreadable"
+    TIE = "tie"
+    # Our instrument failed, so it can be tried again.
+    FAILED = "failed"
 
 
 class RaterKind(StrEnum):

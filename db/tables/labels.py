@@ -3,7 +3,7 @@ from typing import Any
 from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field, col
 
-from db.enums import RaterKind, Say
+from db.enums import JudgeMethod, RaterKind, Say
 from db.tables.columns import DatedRecord, choice, json, text, unique_where
 
 
@@ -23,6 +23,10 @@ class Rater(DatedRecord, table=True):
     person_id: int | None = Field(default=None, foreign_key="people.id")
     # Exactly how a judge decides. A changed definition is another rater.
     definition: dict[str, Any] | None = json()
+    # Only for Demur's own judges. `family` is the name that a judge's versions share.
+    method: JudgeMethod | None = choice(JudgeMethod, default=None)
+    family: str | None = text(default=None)
+    version: int | None = None
 
 
 class Label(DatedRecord, table=True):
@@ -41,6 +45,9 @@ class Label(DatedRecord, table=True):
     # None where Demur cannot know, as for an imported column.
     blind: bool | None = None
     rationale: str | None = text(default=None)
+    reason_code: str | None = text(default=None)
+    # By label, from a judge that gives them.
+    probabilities: dict[str, float] | None = json()
     superseded: bool = False
 
 

@@ -1,16 +1,15 @@
 import secrets
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import UniqueConstraint
 from sqlmodel import Field
 
-from db.enums import Outcome, RunSource, RunState
-from db.tables.columns import DatedRecord, Record, choice, json, now, text, unique_where
+from db.enums import AnswerForm, Message, Outcome, RunSource, Weights
+from db.tables.columns import DatedRecord, Record, choice, json, text, unique_where
 
 
 class Model(Record, table=True):
-    """A model as results name it. How a run reached it is frozen in the run's `plan`."""
+    """A model as results name it. It can be called once it has a `litellm_name`."""
 
     __tablename__ = "models"
     __table_args__ = (UniqueConstraint("project_id", "name"),)
@@ -18,30 +17,49 @@ class Model(Record, table=True):
     project_id: int = Field(foreign_key="projects.id")
     name: str = text()
     developer: str | None = text(default=None)
+    jurisdiction: str | None = text(default=None)
+    weights: Weights | None = choice(Weights, default=None)
+    access_path: str | None = text(default=None)
+    litellm_name: str | None = text(default=None)
+    api_base: str | None = text(default=None)
+    key_variable: str | None = text(default=None)
+    parameters: dict[str, Any] | None = json()
+    # US dollars per million tokens.
+    input_price: float | None = None
+    output_price: float | None = None
+    concurrency: int | None = None
+    requests_per_minute: int | None = None
+    tokens_per_minute: int | None = None
 
 
 class Condition(Record, table=True):
+    """Never changed once a cell points at it."""
+
     __tablename__ = "conditions"
     __table_args__ = (UniqueConstraint("project_id", "name"),)
 
     project_id: int = Field(foreign_key="projects.id")
     name: str = text()
+    system_prompt: str = text(default="")
+    tools: list[dict[str, Any]] | None = json()
+    answer_form: AnswerForm = choice(AnswerForm, default=AnswerForm.OPEN_ENDED)
+    instruction: str = text(default="")
+    instruction_in: Message = choice(Message, default=Message.USER)
+    logprobs: bool = False
 
 
 class Run(DatedRecord, table=True):
+    """Its calls are made by jobs, one for each model."""
+
     __tablename__ = "runs"
     __table_args__ = (UniqueConstraint("project_id", "name"),)
 
     project_id: int = Field(foreign_key="projects.id")
     name: str = text()
     source: RunSource = choice(RunSource)
-    state: RunState = choice(RunState)
     plan: dict[str, Any] | None = json()
-    concurrency: int = 1
-    # Each start or resume is a new attempt at the cells that still have no answer.
-    attempt: int = 1
-    attempt_started_at: datetime = Field(default_factory=now)
-    problem: str | None = text(default=None)
+    hash: str | None = text(default=None)
+    budget_id: int | None = Field(default=None, foreign_key="budgets.id")
     created_by: int | None = Field(foreign_key="people.id")
 
 
@@ -82,6 +100,15 @@ class Response(DatedRecord, table=True):
     input_tokens: int | None = None
     output_tokens: int | None = None
     seconds: float | None = None
+    # US dollars. None where the model has no price.
+    cost: float | None = None
+    # The letter that it gave, and whether that is the key. Both None unless choices were shown.
+    letter: str | None = text(default=None)
+    correct: bool | None = None
+    tool_calls: list[dict[str, Any]] | None = json()
+    first_token: list[dict[str, Any]] | None = json()
+    # The tries that failed before this one, within the same attempt.
+    earlier_tries: list[dict[str, Any]] | None = json()
     error: str | None = text(default=None)
     reasoning: str | None = text(default=None)
     request: dict[str, Any] | None = json()
