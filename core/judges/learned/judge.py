@@ -1,16 +1,25 @@
-"""A trained judge, and its stored form."""
+"""A trained judge, and its stored form: NumPy arrays and JSON, with no pickle."""
 
 import json
-from collections.abc import Sequence
+import zlib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
 from io import BytesIO
 from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
+from numpy.typing import NDArray
 
-from core.judges.learned.features import count_features
+from core.errors import InvalidInput
+from core.judges.learned.features import read_features
+from core.judges.learned.method import FORMAT, METHOD
 from core.judges.learned.model import Model
+from core.judges.markers import Markers
+
+_ROWS_AT_ONCE = 2_000
+_DAMAGE = (ValueError, KeyError, TypeError, EOFError, OSError, BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -19,52 +28,86 @@ class Prediction:
     probabilities: dict[str, float]
 
 
-def item_key(item: str) -> int:
-    return int.from_bytes(blake2b(item.encode(errors="replace"), digest_size=8).digest())
+def digest(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest())
 
 
-@dataclass(frozen=True, eq=False)
 class Learned:
-    labels: tuple[str, ...]
-    settings: dict[str, Any]
-    models: tuple[Model, ...]
-    held_out: dict[int, int]
+    def __init__(
+        self,
+        labels: tuple[str, ...],
+        settings: dict[str, Any],
+        models: Sequence[Model],
+        fold_of: Mapping[int, int],
+    ) -> None:
+        """Model 0 learned from everything. `fold_of` names the one that lacks an item's digest."""
+        self.labels = labels
+        self.settings = settings
+        self._models = models
+        self._fold_of = fold_of
+        self._markers = Markers(settings["markers"])
+        self._refuses = np.isin(labels, settings["refusals"])
 
     def predict(
         self, texts: Sequence[str], prompts: Sequence[str | None], items: Sequence[str]
     ) -> list[Prediction]:
-        if not texts:
-            return []
-        counts = count_features(texts, prompts)
-        chosen = np.array([self.held_out.get(item_key(item), 0) for item in items])
+        """Refusal or not is settled first, so the label is the likeliest on the likelier side."""
+        if not len(texts) == len(prompts) == len(items):
+            raise ValueError("texts, prompts and items must be equally many")
+        predictions: list[Prediction] = []
+        for start in range(0, len(texts), _ROWS_AT_ONCE):
+            part = slice(start, start + _ROWS_AT_ONCE)
+            shares = self._probabilities(texts[part], prompts[part], items[part])
+            refused = shares[:, self._refuses].sum(axis=1, keepdims=True) > 0.5
+            codes = np.where(self._refuses == refused, shares, -1).argmax(axis=1)
+            predictions += (
+                Prediction(self.labels[code], dict(zip(self.labels, row, strict=True)))
+                for code, row in zip(codes, shares.tolist(), strict=True)
+            )
+        return predictions
+
+    def _probabilities(
+        self, texts: Sequence[str], prompts: Sequence[str | None], items: Sequence[str]
+    ) -> NDArray[np.float64]:
+        features = read_features(texts, prompts, self._markers, self.settings["signals"])
+        folds = np.array([self._fold_of.get(digest(item), 0) for item in items])
         shares = np.zeros((len(texts), len(self.labels)))
-        for index in np.unique(chosen):
-            shares[chosen == index] = self.models[index].probabilities(counts[chosen == index])
-        return [
-            Prediction(self.labels[row.argmax()], dict(zip(self.labels, row.tolist(), strict=True)))
-            for row in shares
-        ]
+        for fold in np.unique(folds):
+            rows = folds == fold
+            shares[rows] = self._models[fold].probabilities(features.rows(rows), self._refuses)
+        return shares
 
     def to_bytes(self) -> bytes:
-        about = {"labels": self.labels, "settings": self.settings, "models": len(self.models)}
-        arrays = {
-            f"{name}_{index}": array
-            for index, model in enumerate(self.models)
-            for name, array in vars(model).items()
+        about = json.dumps({"format": FORMAT, "labels": self.labels, "settings": self.settings})
+        arrays: dict[str, Any] = {
+            "about": np.frombuffer(about.encode(), np.uint8),
+            "folds": np.array(list(self._fold_of.items()), np.uint64),
         }
-        arrays["about"] = np.frombuffer(json.dumps(about | {"format": 0}).encode(), np.uint8)
-        arrays["held_out"] = np.array(list(self.held_out.items()), np.uint64)
-        buffer = BytesIO()
-        np.savez_compressed(buffer, **arrays)
-        return buffer.getvalue()
+        for fold, model in enumerate(self._models):
+            arrays |= {f"weights_{fold}": model.weights, f"intercepts_{fold}": model.intercepts}
+            arrays |= {f"ngrams_{fold}_{view}": known for view, known in enumerate(model.ngrams)}
+        packed = BytesIO()
+        np.savez_compressed(packed, allow_pickle=False, **arrays)
+        return packed.getvalue()
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Learned":
-        arrays = np.load(BytesIO(data), allow_pickle=False)
-        about = json.loads(arrays["about"].tobytes())
-        models = tuple(
-            Model(*(arrays[f"{name}_{index}"] for name in ("columns", "weights", "intercepts")))
-            for index in range(about["models"])
-        )
-        held_out = dict(arrays["held_out"].tolist())
-        return cls(tuple(about["labels"]), about["settings"], models, held_out)
+        try:
+            with np.load(BytesIO(data), allow_pickle=False) as arrays:
+                about = json.loads(arrays["about"].tobytes())
+                if about["format"] != FORMAT:
+                    raise InvalidInput(
+                        "This judge was trained by another version of Demur. Train it again."
+                    )
+                models = [_model(arrays, fold) for fold in range(about["settings"]["folds"] + 1)]
+                fold_of = dict(arrays["folds"].tolist())
+                return cls(tuple(about["labels"]), about["settings"], models, fold_of)
+        except _DAMAGE as error:
+            raise InvalidInput(
+                "This is no learned judge, or a damaged one. Train it again."
+            ) from error
+
+
+def _model(arrays: Mapping[str, Any], fold: int) -> Model:
+    ngrams = tuple(arrays[f"ngrams_{fold}_{view}"] for view in range(len(METHOD.view_weights)))
+    return Model(ngrams, arrays[f"weights_{fold}"], arrays[f"intercepts_{fold}"])

@@ -1,36 +1,40 @@
-"""One fitted model: weighted features, and the regressions over them."""
+"""One fitted model: the n-grams that it knows, and its regressions over them."""
 
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import softmax
-from sklearn.linear_model import LogisticRegression
+from scipy.special import expit, softmax
 from sklearn.preprocessing import normalize
+
+from core.judges.learned.features import Features
+from core.judges.learned.method import METHOD
 
 
 @dataclass(frozen=True)
 class Model:
-    columns: NDArray[np.int32]
-    weights: NDArray[np.float32]
-    intercepts: NDArray[np.float32]
+    """It gives a score to each label, and a last one to refusing at all."""
 
-    def probabilities(self, counts: sparse.csr_matrix) -> NDArray[np.float64]:
-        scores = normalize(counts[:, self.columns]) @ self.weights + self.intercepts
-        return np.asarray(softmax(scores, axis=1))
+    ngrams: tuple[NDArray[np.int32], ...]  # The hashes that count, for each view.
+    weights: NDArray[np.float16]
+    intercepts: NDArray[np.float64]
+
+    def probabilities(self, features: Features, refuses: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """A column for each label. `refuses` says which of the labels are refusals."""
+        words = word_matrix(features, self.ngrams)
+        matrix = sparse.hstack([words, features.signals], format="csr")
+        scores = matrix @ self.weights.astype(np.float64) + self.intercepts
+        refusing = expit(scores[:, -1:]) if refuses.any() else 0.0
+        shares = np.zeros((len(scores), len(refuses)))
+        for side, chance in ((refuses, refusing), (~refuses, 1 - refusing)):
+            if side.any():
+                shares[:, side] = chance * softmax(scores[:, :-1][:, side], axis=1)
+        return shares
 
 
-def fit(counts: sparse.csr_matrix, labels: NDArray[np.intp], classes: int) -> Model:
-    rows_with = counts.getnnz(axis=0)
-    columns = np.sort(np.argsort(-rows_with, kind="stable")[: min(30_000, (rows_with > 0).sum())])
-    weights = np.zeros((len(columns), classes), np.float32)
-    intercepts = np.full(classes, -np.inf, np.float32)
-    present = np.unique(labels)
-    intercepts[present] = 0
-    if len(present) > 1:
-        fitted = LogisticRegression(C=30, max_iter=200).fit(normalize(counts[:, columns]), labels)
-        scored = present[-len(fitted.intercept_) :]
-        weights[:, scored] = fitted.coef_.T
-        intercepts[scored] = fitted.intercept_
-    return Model(columns.astype(np.int32), weights, intercepts)
+def word_matrix(features: Features, ngrams: tuple[NDArray[np.int32], ...]) -> sparse.csr_matrix:
+    """Each view has the same norm in a long response as in a short one."""
+    views = zip(features.views, ngrams, METHOD.view_weights, strict=True)
+    parts = [normalize(view[:, known]) * weight for view, known, weight in views]
+    return sparse.hstack(parts, format="csr")
