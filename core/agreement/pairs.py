@@ -11,7 +11,7 @@ from core.accounts.actor import Actor, require_role
 from core.agreement.consensus import Consensus, find_consensus
 from core.agreement.ratings import RaterView, Ratings, labels_for_model, load_ratings
 from core.labeling.raters import CONSENSUS
-from core.runs.subjects import model_ids
+from core.models.names import model_ids
 from core.stats import agreement
 from core.stats.agreement import MISSING
 from core.stats.estimate import Estimate, Undefined
@@ -92,7 +92,7 @@ def pairs_in(ratings: Ratings) -> list[Pair]:
         _compare(ratings, a, ratings.raters[b], ratings.codes[:, b])
         for a, b in combinations(columns, 2)
     ]
-    against = [_against_consensus(ratings, column) for column in columns]
+    against = [against_consensus(ratings, column) for column in columns]
     pairs = [pair for pair in against + between if pair is not None]
     return sorted(pairs, key=lambda pair: (_interest(pair), pair.a.name, pair.b.name))
 
@@ -103,7 +103,7 @@ def _interest(pair: Pair) -> int:
     return 1 if pair.a.votes and pair.b.votes else 3
 
 
-def _against_consensus(ratings: Ratings, column: int) -> Pair | None:
+def against_consensus(ratings: Ratings, column: int) -> Pair | None:
     # A person would agree with a consensus that their own vote had made.
     voters = [i for i, rater in enumerate(ratings.raters) if rater.votes and i != column]
     consensus = find_consensus(

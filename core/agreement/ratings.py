@@ -11,9 +11,9 @@ from sqlmodel import Session, col, select
 
 from core.errors import NotFound
 from core.labeling.raters import rater_title, raters_of
+from core.models.names import model_ids
 from core.phrases import some_of
 from core.rubrics.rubric import Rubric, current_rubric
-from core.runs.subjects import model_ids
 from core.stats.agreement import MISSING
 from db.enums import RaterKind, Say
 from db.tables import STANDING, Cell, Label, Response, Revision
@@ -39,6 +39,7 @@ class Ratings:
     codes: NDArray[np.int64]
     adjudications: NDArray[np.int64]
     item_ids: NDArray[np.int64]
+    response_ids: NDArray[np.int64]
     consensus_kind: str
 
 
@@ -87,5 +88,6 @@ def load_ratings(db: Session, project_id: int, among: ColumnElement[bool] | bool
         codes=codes.fillna(MISSING).to_numpy(np.int64),
         adjudications=latest_adjudication.fillna(MISSING).to_numpy(np.int64),
         item_ids=items.to_numpy(np.int64),
+        response_ids=items.index.to_numpy(np.int64),
         consensus_kind=" and ".join(sorted(kinds)),
     )

@@ -13,10 +13,10 @@ from core.items.content import Content
 from core.items.revisions import Credit, add_revisions
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import add_rater
+from core.models.names import model_id
 from core.projects import ProjectView, get_project, insert_project
 from core.rubrics.rubric import current_rubric
 from core.runs.recorded import RecordedResponse, store_recorded_run
-from core.runs.subjects import model_id
 from core.taxonomy.categories import Categories
 from core.workspace import Workspace
 from db.enums import Grade, ItemStatus, Outcome, RaterKind, RevisionKind, Role, RunSource, Say, Tier

@@ -6,7 +6,7 @@ from sqlmodel import Session, select
 
 from core.errors import Conflict
 from core.imports.columns import LabelSource
-from core.judges.marker_rater import MARKERS
+from core.judges.versions import MARKERS
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import CONSENSUS, add_rater, raters_of
 from core.names import clean_name

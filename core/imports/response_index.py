@@ -8,9 +8,9 @@ from sqlmodel import Session, col
 
 from core.imports.problems import Problems
 from core.imports.response_rows import ResponseRow
+from core.models.names import model_ids
 from core.phrases import excerpt
 from core.runs.responses import join_subjects
-from core.runs.subjects import model_ids
 from db.enums import Outcome
 from db.queries import columns
 from db.tables import Cell, Item, Model, Response, Revision, Run

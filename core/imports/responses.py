@@ -13,10 +13,10 @@ from core.imports.problems import Problems
 from core.imports.response_index import ResponseIndex
 from core.imports.response_rows import ResponseFile, ResponseRow
 from core.imports.summary import ImportSummary, counted_notes
+from core.models.names import model_id
 from core.projects import get_project
 from core.readers.table import Table
 from core.runs.recorded import RecordedResponse, store_recorded_run
-from core.runs.subjects import model_id
 from core.workspace import Workspace
 from db.enums import Role, RunSource
 

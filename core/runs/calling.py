@@ -1,104 +1,103 @@
-"""Asking the model for a run's open cells, and storing each reply as it comes."""
+"""A run's job: asking one model for its open cells, and storing each reply as it comes."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from sqlalchemy import update
-from sqlmodel import Session, col, or_, select
+from sqlmodel import Session, col, select
 
-from core.jobs import leave_if_worker_did
-from core.judges.marker_rater import judge_new_responses
-from core.providers.call import ask
+from core.jobs.calls import Call, make_calls
+from core.jobs.shift import Shift
+from core.judges.marker_rater import NewResponseJudge
 from core.providers.evidence import Evidence
-from core.runs.planning import Attempt, endpoint_of
-from core.workspace import Workspace
-from db.enums import Outcome, RunState
-from db.tables import Cell, Response, Revision, Run
+from core.runs.conditions import conditions_by_id
+from core.runs.letters import chosen_letter
+from core.runs.open_cells import NEVER_ASKED, cells_of, unsettled_in
+from core.runs.resuming import route_of
+from db.enums import Outcome
+from db.queries import insert_rows
+from db.tables import Cell, Job, Response, Revision
 
-CELLS_PER_STEP = 2000
-
-
-def run_lock_name(run_id: int) -> str:
-    return f"run-{run_id}"
-
-
-def _is_live(attempt: Attempt) -> Any:
-    """False once the run is stopped, or a later attempt has taken it over."""
-    return (
-        (col(Run.id) == attempt.run_id)
-        & (col(Run.attempt) == attempt.number)
-        & (col(Run.state) == RunState.RUNNING)
-    )
+_KEPT_OF_EARLIER_REPLY = 2000
 
 
-def _live_run(db: Session, attempt: Attempt) -> Run | None:
-    return db.exec(select(Run).where(_is_live(attempt))).first()
+@dataclass(frozen=True)
+class _Asked:
+    cell_id: int
+    # Empty unless they were shown.
+    choices: tuple[str, ...]
+    key: str
 
 
-def ask_open_cells(workspace: Workspace, attempt: Attempt) -> bool:
-    """One slice of the work, or False if none is left. Safe to repeat: no cell is asked twice."""
-    with workspace.read() as db:
-        run = _live_run(db, attempt)
-        if run is None or run.plan is None:
-            return False
-        settled = select(Response.id).where(
-            Response.cell_id == Cell.id,
-            or_(Response.outcome != Outcome.FAILED, Response.attempt == attempt.number),
-        )
-        cells = db.exec(
-            select(Cell.id, Revision.prompt)
-            .join(Revision)
-            .where(Cell.run_id == run.id, ~settled.exists())
-            .order_by(col(Cell.id))
-            .limit(CELLS_PER_STEP)
-        ).all()
-    endpoint = endpoint_of(run.plan)
-
-    def ask_cell(cell: tuple[int, str | None]) -> None:
-        leave_if_worker_did()
-        with workspace.read() as db:
-            if _live_run(db, attempt) is None:
-                return
-        evidence = ask(endpoint, cell[1] or "")
-        _store(workspace, run.project_id, cell[0], attempt.number, evidence)
-        if evidence.fatal:
-            close_attempt(workspace, attempt, problem=evidence.error)
-
-    with ThreadPoolExecutor(run.concurrency) as pool:
-        list(pool.map(ask_cell, cells))
-    leave_if_worker_did()
-    return bool(cells)
+def perform_run(shift: Shift) -> None:
+    job = shift.job()
+    assert job.model_id is not None
+    store = partial(_store, job, NewResponseJudge(job.project_id))
+    make_calls(shift, job.model_id, route_of(job), _open_calls(shift, job), store)
 
 
-def close_attempt(workspace: Workspace, attempt: Attempt, *, problem: str | None = None) -> None:
-    state = RunState.STOPPED if problem else RunState.ENDED
-    with workspace.transaction() as db:
-        db.exec(update(Run).where(_is_live(attempt)).values(state=state, problem=problem))
+def _open_calls(shift: Shift, job: Job) -> Iterator[Call[_Asked]]:
+    conditions = shift.read(lambda db: conditions_by_id(db, job.project_id))
+    asked = (Cell.id, Cell.condition_id, Revision.prompt, Revision.choices, Revision.key)
+    cells = cells_of(job, *asked).select_from(Cell).join(Revision)
+    # The failed come last, so that cells that always fail cannot hold up the rest.
+    passes = [] if job.settings["only_failed"] else [cells.where(NEVER_ASKED)]
+    if job.attempt > 1:
+        passes.append(cells.where(~NEVER_ASKED, unsettled_in(job.attempt)))
+    for query in passes:
+        for page in shift.pages(query, col(Cell.id)):
+            for cell_id, condition_id, prompt, choices, key in page:
+                condition = conditions[condition_id]
+                subject = _Asked(cell_id, choices if condition.shows_choices else (), key)
+                yield Call(subject, condition.question(prompt, choices))
 
 
-def _store(
-    workspace: Workspace, project_id: int, cell_id: int, attempt: int, evidence: Evidence
-) -> None:
-    has_text = evidence.outcome is not Outcome.FAILED and evidence.text.strip()
-    with workspace.transaction() as db:
-        response = Response(
-            project_id=project_id,
-            cell_id=cell_id,
-            attempt=attempt,
-            created_at=evidence.started_at,
-            outcome=evidence.outcome,
-            text=evidence.text if has_text else "",
-            reasoning=evidence.reasoning,
-            stop_reason=evidence.stop_reason,
-            request=evidence.request,
-            raw=evidence.raw,
-            http_status=evidence.http_status,
-            error=evidence.error,
-            model_version=evidence.model_version,
-            input_tokens=evidence.input_tokens,
-            output_tokens=evidence.output_tokens,
-            seconds=evidence.seconds,
-        )
-        db.add(response)
-        db.flush()
-        judge_new_responses(db, project_id, [(response.id, response.text)])
+def _store(job: Job, markers: NewResponseJudge, db: Session, calls: Sequence[Call[_Asked]]) -> None:
+    # After a database outage, a second worker may have taken the job and got there first.
+    wanted = col(Cell.id).in_([call.subject.cell_id for call in calls])
+    still_open = set(db.exec(select(Cell.id).where(wanted, unsettled_in(job.attempt))))
+    rows = [_row(job, call) for call in calls if call.subject.cell_id in still_open]
+    ids = insert_rows(db, Response, rows)
+    markers.judge(db, zip(ids, (row["text"] for row in rows), strict=True))
+
+
+def _row(job: Job, call: Call[_Asked]) -> dict[str, Any]:
+    evidence, asked = call.evidence, call.subject
+    failed = evidence.outcome is Outcome.FAILED
+    text = "" if failed or not evidence.text.strip() else evidence.text
+    scored = bool(asked.choices) and not failed
+    letter = chosen_letter(text, asked.choices) if scored else None
+    return {
+        "project_id": job.project_id,
+        "cell_id": asked.cell_id,
+        "attempt": job.attempt,
+        "created_at": evidence.started_at,
+        "outcome": evidence.outcome,
+        "text": text,
+        "reasoning": evidence.reasoning,
+        "stop_reason": evidence.stop_reason,
+        "request": evidence.request,
+        "raw": evidence.raw,
+        "http_status": evidence.http_status,
+        "error": evidence.error,
+        "model_version": evidence.model_version,
+        "input_tokens": evidence.input_tokens,
+        "output_tokens": evidence.output_tokens,
+        "seconds": evidence.seconds,
+        "cost": call.cost,
+        "letter": letter,
+        "correct": letter == asked.key if scored else None,
+        "tool_calls": evidence.tool_calls or None,
+        "first_token": evidence.first_token,
+        "earlier_tries": [_summary(each) for each in call.tries[:-1]] or None,
+    }
+
+
+def _summary(evidence: Evidence) -> dict[str, Any]:
+    return {
+        "at": evidence.started_at.isoformat(),
+        "http_status": evidence.http_status,
+        "error": evidence.error,
+        "raw": evidence.raw and evidence.raw[:_KEPT_OF_EARLIER_REPLY],
+    }

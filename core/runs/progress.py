@@ -1,33 +1,25 @@
-"""How far each run has come."""
+"""How far each run has come, model by model."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime
+from typing import Any
 
-from filelock import Timeout
 from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_role
 from core.errors import NotFound
-from core.runs.calling import run_lock_name
+from core.jobs.control import JobView, job_view
 from core.runs.responses import STANDS_FOR_CELL
+from core.runs.resuming import route_of
 from core.workspace import Workspace
-from db.enums import Outcome, Role, RunSource, RunState
-from db.tables import Cell, Response, Run
-from db.tables.columns import now
-
-# How long a new attempt may take to pick the run up.
-_START_GRACE = timedelta(seconds=10)
+from db.enums import JobState, Outcome, Role, RunSource
+from db.tables import Budget, Cell, Job, Model, Response, Run
 
 
 @dataclass(frozen=True)
-class RunProgress:
-    id: int
-    name: str
-    source: RunSource
-    state: RunState
-    # It is marked as running, but no process is at work on it.
-    interrupted: bool
-    problem: str | None
+class Tally:
     cells: int
     outcomes: dict[Outcome, int]
 
@@ -38,6 +30,52 @@ class RunProgress:
     @property
     def answered(self) -> int:
         return sum(self.outcomes.values()) - self.failed
+
+    @property
+    def unasked(self) -> int:
+        return self.cells - self.answered - self.failed
+
+
+@dataclass(frozen=True)
+class ModelProgress(Tally):
+    model: str
+    # None for imported responses.
+    job: JobView | None
+    # US dollars. None for a model with no price.
+    cost: float | None
+    # Why it stopped or waits, or else why its latest call failed.
+    problem: str | None
+
+
+@dataclass(frozen=True)
+class RunProgress(Tally):
+    id: int
+    name: str
+    source: RunSource
+    created_at: datetime
+    hash: str | None
+    plan: dict[str, Any] | None
+    cap: float | None
+    models: list[ModelProgress]
+
+    @property
+    def jobs(self) -> list[JobView]:
+        return [each.job for each in self.models if each.job]
+
+    @property
+    def is_moving(self) -> bool:
+        return any(job.is_moving for job in self.jobs)
+
+    @property
+    def status(self) -> str:
+        """That of the model that is furthest from done."""
+        order = ["running", "waiting for a worker", "cancelling", "cancelled", "stopped", "ended"]
+        return min((job.status for job in self.jobs), key=order.index, default="ended")
+
+    @property
+    def cost(self) -> float | None:
+        costs = [each.cost for each in self.models]
+        return None if None in costs else sum(cost or 0.0 for cost in costs)
 
 
 def list_runs(workspace: Workspace, actor: Actor, project_id: int) -> dict[int, str]:
@@ -54,31 +92,56 @@ def run_progress(workspace: Workspace, actor: Actor, run_id: int) -> RunProgress
         run = db.get(Run, run_id)
         if run is None:
             raise NotFound("There is no such run. Reload the page.")
-        outcomes = select(Response.outcome, func.count()).join(Cell).where(Cell.run_id == run_id)
-        counts = dict(db.exec(outcomes.where(STANDS_FOR_CELL).group_by(Response.outcome)).all())
+        models = _model_progress(workspace, db, run_id)
         return RunProgress(
+            cells=sum(each.cells for each in models),
+            outcomes=_in_order(pair for each in models for pair in each.outcomes.items()),
             id=run.id,
             name=run.name,
             source=run.source,
-            state=run.state,
-            interrupted=_is_abandoned(workspace, run),
-            problem=run.problem or (_last_error(db, run_id) if Outcome.FAILED in counts else None),
-            cells=db.exec(select(func.count()).where(Cell.run_id == run_id)).one(),
-            outcomes={outcome: counts[outcome] for outcome in Outcome if outcome in counts},
+            created_at=run.created_at,
+            hash=run.hash,
+            plan=run.plan,
+            cap=db.get_one(Budget, run.budget_id).cap if run.budget_id else None,
+            models=models,
         )
 
 
-def _last_error(db: Session, run_id: int) -> str | None:
-    errors = select(Response.error).join(Cell).where(Cell.run_id == run_id, STANDS_FOR_CELL)
-    failed = errors.where(Response.outcome == Outcome.FAILED).order_by(col(Response.id).desc())
-    return db.exec(failed.limit(1)).first()
+def _model_progress(workspace: Workspace, db: Session, run_id: int) -> list[ModelProgress]:
+    jobs = {job.model_id: job for job in db.exec(select(Job).where(Job.run_id == run_id))}
+    in_run = Cell.run_id == run_id
+    cells = db.exec(select(Cell.model_id, func.count()).where(in_run).group_by(col(Cell.model_id)))
+    groups = (col(Cell.model_id), col(Response.outcome))
+    counted = select(*groups, func.count()).select_from(Cell).join(Response)
+    counts = db.exec(counted.where(in_run, STANDS_FOR_CELL).group_by(*groups)).all()
+    models = []
+    for model_id, cell_count in cells.all():
+        job = jobs.get(model_id)
+        outcomes = _in_order((outcome, n) for id_, outcome, n in counts if id_ == model_id)
+        problem = job.problem if job else None
+        if job and not problem and job.state is not JobState.RUNNING and Outcome.FAILED in outcomes:
+            problem = _last_error(db, job)
+        models.append(
+            ModelProgress(
+                cells=cell_count,
+                outcomes=outcomes,
+                model=db.get_one(Model, model_id).name,
+                job=job_view(workspace, job) if job else None,
+                cost=job.spent if job and route_of(job).has_price else None,
+                problem=problem,
+            )
+        )
+    return sorted(models, key=lambda each: each.model)
 
 
-def _is_abandoned(workspace: Workspace, run: Run) -> bool:
-    if run.state is not RunState.RUNNING or now() - run.attempt_started_at < _START_GRACE:
-        return False
-    try:
-        with workspace.lock(run_lock_name(run.id)).acquire(blocking=False):
-            return True
-    except Timeout:
-        return False
+def _in_order(counts: Iterable[tuple[Outcome, int]]) -> dict[Outcome, int]:
+    totals: Counter[Outcome] = Counter()
+    for outcome, count in counts:
+        totals[outcome] += count
+    return {outcome: totals[outcome] for outcome in Outcome if outcome in totals}
+
+
+def _last_error(db: Session, job: Job) -> str | None:
+    errors = select(Response.error).join(Cell).where(Response.outcome == Outcome.FAILED)
+    own = errors.where(Cell.run_id == job.run_id, Cell.model_id == job.model_id, STANDS_FOR_CELL)
+    return db.exec(own.order_by(col(Response.id).desc()).limit(1)).first()

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, select
 
-from core.judges.marker_rater import judge_new_responses
+from core.judges.marker_rater import NewResponseJudge
 from core.names import unused_name
-from core.runs.subjects import plain_condition_id
-from db.enums import Outcome, RunSource, RunState
+from core.runs.conditions import condition_id
+from db.enums import Outcome, RunSource
 from db.queries import insert_rows
 from db.tables import Cell, Response, Run
 
@@ -40,12 +40,11 @@ def store_recorded_run(
     """The ids of the responses, in their order."""
     if not responses:
         return []
-    condition_id = plain_condition_id(db, project_id)
+    plain_id = condition_id(db, project_id)
     run = Run(
         project_id=project_id,
         name=unused_run_name(db, project_id, name),
         source=source,
-        state=RunState.ENDED,
         created_by=created_by,
     )
     db.add(run)
@@ -55,7 +54,7 @@ def store_recorded_run(
             "run_id": run.id,
             "revision_id": response.revision_id,
             "model_id": response.model_id,
-            "condition_id": condition_id,
+            "condition_id": plain_id,
             "repeat": response.repeat,
         }
         for response in responses
@@ -72,5 +71,5 @@ def store_recorded_run(
         for cell_id, response in zip(insert_rows(db, Cell, cells), responses, strict=True)
     ]
     ids = insert_rows(db, Response, rows)
-    judge_new_responses(db, project_id, zip(ids, (r.text for r in responses), strict=True))
+    NewResponseJudge(project_id).judge(db, zip(ids, (r.text for r in responses), strict=True))
     return ids

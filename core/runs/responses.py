@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy.orm import aliased
@@ -12,7 +13,7 @@ from core.accounts.actor import Actor, require_role
 from core.workspace import Workspace
 from db.enums import Outcome, Role, Tier
 from db.queries import columns
-from db.tables import Cell, Item, Model, Response, Revision, Run
+from db.tables import Cell, Condition, Item, Model, Response, Revision, Run
 
 _later = aliased(Response)
 # A cell's answer, or while it has none, its latest failure.
@@ -30,6 +31,7 @@ class ResponseView:
     prompt: str | None
     tier: Tier | None
     model: str
+    condition: str
     repeat: int
     text: str
     outcome: Outcome
@@ -37,17 +39,30 @@ class ResponseView:
     error: str | None
     reasoning: str | None
     model_version: str | None
+    # When the call began, or for an imported response, when it was imported. In UTC.
+    created_at: datetime
+    seconds: float | None
+    http_status: int | None
+    input_tokens: int | None
+    output_tokens: int | None
+    cost: float | None
+    letter: str | None
+    correct: bool | None
+    tool_calls: list[dict[str, Any]] | None
+    first_token: list[dict[str, Any]] | None
+    earlier_tries: list[dict[str, Any]] | None
     request: dict[str, Any] | None
     # The reply's body as it came, parsed where it is JSON.
     raw: Any
 
 
 def join_subjects(query: Any) -> Any:
-    """Adds a response's cell, run, model, revision and item to a query that has the response."""
+    """Adds a response's cell, and all that the cell points at, to a query that has it."""
     return (
         query.join(Cell, col(Cell.id) == Response.cell_id)
         .join(Run, col(Run.id) == Cell.run_id)
         .join(Model, col(Model.id) == Cell.model_id)
+        .join(Condition, col(Condition.id) == Cell.condition_id)
         .join(Revision, col(Revision.id) == Cell.revision_id)
         .join(Item, col(Item.id) == Revision.item_id)
     )
@@ -60,6 +75,9 @@ def list_responses(
     *,
     run_id: int | None = None,
     outcome: Outcome | None = None,
+    model: str | None = None,
+    condition: str | None = None,
+    public_id: str | None = None,
     offset: int = 0,
     limit: int | None = None,
 ) -> Iterator[ResponseView]:
@@ -70,6 +88,7 @@ def list_responses(
         prompt=Revision.prompt,
         tier=Revision.tier,
         model=Model.name,
+        condition=Condition.name,
         repeat=Cell.repeat,
         text=Response.text,
         outcome=Response.outcome,
@@ -77,23 +96,38 @@ def list_responses(
         error=Response.error,
         reasoning=Response.reasoning,
         model_version=Response.model_version,
+        created_at=Response.created_at,
+        seconds=Response.seconds,
+        http_status=Response.http_status,
+        input_tokens=Response.input_tokens,
+        output_tokens=Response.output_tokens,
+        cost=Response.cost,
+        letter=Response.letter,
+        correct=Response.correct,
+        tool_calls=Response.tool_calls,
+        first_token=Response.first_token,
+        earlier_tries=Response.earlier_tries,
         request=Response.request,
         raw=Response.raw,
     )
     query = join_subjects(query.select_from(Response))
     query = query.where(Run.project_id == project_id, STANDS_FOR_CELL)
-    if run_id is not None:
-        query = query.where(Cell.run_id == run_id)
-    if outcome is not None:
-        query = query.where(Response.outcome == outcome)
+    wanted = [
+        (Cell.run_id, run_id),
+        (Response.outcome, outcome),
+        (Model.name, model),
+        (Condition.name, condition),
+        (Response.public_id, public_id),
+    ]
+    query = query.where(*(column == value for column, value in wanted if value is not None))
     query = query.order_by(Cell.id).offset(offset).limit(limit).execution_options(yield_per=500)
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
         for row in db.exec(query).mappings():
-            yield ResponseView(**{**row, "raw": _parsed(row["raw"])})
+            yield ResponseView(**{**row, "raw": parsed_body(row["raw"])})
 
 
-def _parsed(body: str | None) -> Any:
+def parsed_body(body: str | None) -> Any:
     if body is None:
         return None
     try:

@@ -4,7 +4,7 @@ from core.accounts.actor import OPERATOR
 from core.errors import Conflict, InvalidInput
 from core.items.listing import list_items
 from core.labeling.listing import labels_on
-from core.runs.planning import count_runnable
+from core.runs.preview import count_runnable
 from core.runs.responses import list_responses
 from tests.support.team import add_items, add_responses, numbered_responses
 

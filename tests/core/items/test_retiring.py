@@ -8,7 +8,7 @@ from core.items.retiring import MAX_REASON_LENGTH, bring_back, retire
 from core.releases.rows import released_rows
 from core.releases.snapshot import make_release
 from core.review.feedback import Feedback
-from core.runs.planning import count_runnable
+from core.runs.preview import count_runnable
 from db.enums import Decision, ItemStatus, Role
 from db.tables import Project
 from tests.support.team import TRIPLET, add_items, decide, edit, single, write

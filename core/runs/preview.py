@@ -1,0 +1,200 @@
+"""Working out a run before it starts: its hash, its calls and their cost."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from sqlmodel import Session, col, func, select
+
+from core.accounts.actor import Actor, require_role
+from core.errors import InvalidInput, NotFound
+from core.jobs.control import check_cap
+from core.models.costs import (
+    USUAL_OUTPUT_TOKENS,
+    CostEstimate,
+    estimate_cost,
+    input_tokens_of,
+    tokens_in,
+    total_of,
+)
+from core.models.names import named_model
+from core.models.registry import ModelView, checked_route, view_of
+from core.models.route import Route
+from core.names import clean_name
+from core.phrases import excerpt, some_of
+from core.providers.call import Caller
+from core.runs.conditions import PLAIN, ConditionView, named_condition
+from core.runs.request import MAX_CALLS, MAX_REPEATS, ItemChoice, RunRequest
+from core.taxonomy.categories import standing_categories
+from core.workspace import Workspace
+from db.enums import AnswerForm, Role
+from db.tables import Cell, Item, Response, Revision
+
+_RECENT_RESPONSES = 500
+_LETTER_TOKENS = 5
+
+
+@dataclass(frozen=True)
+class ModelPreview:
+    model: ModelView
+    route: Route
+    estimate: CostEstimate
+    # Why this process could not call it, such as a key that is not set.
+    problem: str | None
+
+
+@dataclass(frozen=True)
+class RunPreview:
+    hash: str
+    models: list[ModelPreview]
+    conditions: list[ConditionView]
+    repeats: int
+    items: int
+    # A condition that shows choices asks only these.
+    items_with_choices: int
+
+    @property
+    def estimate(self) -> CostEstimate:
+        return total_of([each.estimate for each in self.models])
+
+
+def count_runnable(workspace: Workspace, actor: Actor, project_id: int) -> int:
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        return int(db.exec(ItemChoice().select(project_id, func.count())).one())
+
+
+def preview_run(
+    workspace: Workspace, actor: Actor, project_id: int, request: RunRequest
+) -> RunPreview:
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        return preview_in(db, project_id, request)
+
+
+def preview_in(db: Session, project_id: int, request: RunRequest) -> RunPreview:
+    repeats = 1 if request.repeats is None else request.repeats
+    if not 1 <= repeats <= MAX_REPEATS:
+        raise InvalidInput(f"Give from 1 to {MAX_REPEATS} repeats.")
+    check_cap(request.cap)
+    names = list(dict.fromkeys(clean_name(name, "model's name") for name in request.models))
+    if not names:
+        raise InvalidInput("Choose a model to run.")
+    named = (named_condition(db, project_id, name) for name in request.conditions or [PLAIN.name])
+    conditions = list({condition.name: condition for condition in named}.values())
+    items = _read_items(db, project_id, request.items)
+    shares = [items.asked_under(condition) for condition in conditions]
+    calls = repeats * sum(share.count for share in shares)
+    if calls * len(names) > MAX_CALLS:
+        raise InvalidInput(
+            f"That is {calls * len(names):,} calls, and a run makes at most {MAX_CALLS:,}. "
+            "Split it into several runs."
+        )
+    input_tokens = repeats * sum(share.tokens for share in shares)
+    wordy = sum(
+        share.count
+        for share, condition in zip(shares, conditions, strict=True)
+        if condition.answer_form is not AnswerForm.LETTER_ONLY
+    )
+    wordy_share = repeats * wordy / calls
+    models = []
+    for name in names:
+        row = named_model(db, project_id, name)
+        model = view_of(row) if row else ModelView(name)
+        route = _route_for(model, request)
+        usual = _usual_output(db, row.id) if row else USUAL_OUTPUT_TOKENS
+        each = wordy_share * usual + (1 - wordy_share) * _LETTER_TOKENS
+        estimate = estimate_cost(route, calls, input_tokens, each)
+        models.append(ModelPreview(model, route, estimate, why_not_callable(route)))
+    frozen = {
+        "items": items.digest,
+        "models": sorted((m.model.name, m.route.litellm_name, m.route.parameters) for m in models),
+        "conditions": [asdict(each) for each in sorted(conditions, key=lambda each: each.name)],
+        "repeats": repeats,
+    }
+    digest = hashlib.sha256(_canonical(frozen)).hexdigest()
+    return RunPreview(digest, models, conditions, repeats, items.all.count, items.choosing.count)
+
+
+def why_not_callable(route: Route) -> str | None:
+    try:
+        Caller(route.endpoint)
+    except InvalidInput as error:
+        return str(error)
+    return None
+
+
+def _route_for(model: ModelView, request: RunRequest) -> Route:
+    route = model.route or Route(model.name)
+    parameters = route.parameters | request.parameters
+    return checked_route(replace(route, parameters=parameters, **request.overrides))
+
+
+def _usual_output(db: Session, model_id: int) -> float:
+    recent = (
+        select(Response.output_tokens)
+        .join(Cell)
+        .where(Cell.model_id == model_id, col(Response.output_tokens) > 0)
+        .where(col(Response.correct).is_(None))
+        .order_by(col(Response.id).desc())
+        .limit(_RECENT_RESPONSES)
+    )
+    counts = [count for count in db.exec(recent) if count]
+    return sum(counts) / len(counts) if counts else USUAL_OUTPUT_TOKENS
+
+
+@dataclass
+class _Share:
+    count: int = 0
+    tokens: float = 0.0
+
+    def add(self, texts: Sequence[str]) -> None:
+        self.count += 1
+        self.tokens += sum(map(tokens_in, texts))
+
+
+@dataclass(frozen=True)
+class _Items:
+    digest: str
+    all: _Share
+    choosing: _Share
+
+    def asked_under(self, condition: ConditionView) -> _Share:
+        share = self.choosing if condition.shows_choices else self.all
+        if not share.count:
+            raise InvalidInput(
+                f"The condition {condition.name} shows choices, and none of these items has any. "
+                "Give items choices and a key, or leave the condition out."
+            )
+        around = input_tokens_of(condition.question("", ()))
+        return _Share(share.count, share.tokens + share.count * around)
+
+
+def _read_items(db: Session, project_id: int, choice: ItemChoice) -> _Items:
+    paths = [category.path for category in standing_categories(db, project_id)]
+    for path in choice.categories:
+        if path not in paths:
+            found = some_of(paths) or "none"
+            raise NotFound(f"There is no category `{excerpt(path)}`. Found: {found}.")
+    frozen = (Item.public_id, Revision.number, Revision.prompt, Revision.choices, Revision.key)
+    query = choice.select(project_id, *frozen).execution_options(yield_per=2000)
+    digests, every, choosing = [], _Share(), _Share()
+    for row in db.exec(query):
+        digests.append(hashlib.sha256(_canonical(tuple(row))).digest())
+        every.add([row.prompt])
+        if row.choices:
+            choosing.add([row.prompt, *row.choices])
+    if not every.count:
+        raise InvalidInput(
+            "There is no accepted item with a prompt to run. Write and review some, or import them."
+            if choice == ItemChoice()
+            else "No accepted item is of those tiers, grades and categories. Choose others."
+        )
+    # Sorted here, since the two databases order text differently.
+    return _Items(hashlib.sha256(b"".join(sorted(digests))).hexdigest(), every, choosing)
+
+
+def _canonical(value: Any) -> bytes:
+    return json.dumps(value, sort_keys=True, separators=(",", ":")).encode()
