@@ -43,6 +43,10 @@ SCHEMAS = {
         "withheld": _FLAG,
         "simulated": _FLAG,
         "reworded": _FLAG,
+        "condition": _TEXT,
+        "called_at": pa.timestamp("us", "UTC"),
+        "letter": _TEXT,
+        "correct": _FLAG,
     },
     "labels": {
         "response_id": _TEXT,
@@ -52,6 +56,7 @@ SCHEMAS = {
         "adjudicated": _FLAG,
         "blind": _FLAG,
         "simulated": _FLAG,
+        "reason_code": _TEXT,
     },
 }
 

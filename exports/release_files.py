@@ -2,6 +2,7 @@
 
 import filecmp
 import io
+import json
 import secrets
 import shutil
 import tempfile
@@ -15,7 +16,7 @@ from core.errors import DemurError, InvalidInput
 from core.releases.rows import released_rows
 from core.releases.snapshot import ReleaseView, list_releases, make_release
 from core.workspace import Workspace
-from exports.card import config_counts, config_path, render_card
+from exports.card import METHODS_FILE, config_counts, config_path, render_card
 from exports.parquet import write_parquet
 
 
@@ -47,7 +48,7 @@ def release_to_folder(
             staging.rename(out)
         elif not occupied:
             # The folder may be a mount or the shell's own, so it stays. The card goes in last.
-            for name in ("data", "README.md"):
+            for name in ("data", *(name for name in reversed(files) if "/" not in name)):
                 shutil.move(staging / name, out / name)
         return release, files
 
@@ -84,4 +85,10 @@ def _write_files(
         rows = released_rows(workspace, actor, release, config)
         write_parquet(folder / config_path(config), config, rows)
     (folder / "README.md").write_bytes(render_card(release).encode())
-    return ["README.md", *map(config_path, configs)]
+    files = ["README.md", *map(config_path, configs)]
+    # Without responses there is no method to state.
+    if "responses" in configs and "methods" in release.facts:
+        methods = json.dumps(release.facts["methods"], indent=2)
+        (folder / METHODS_FILE).write_bytes(f"{methods}\n".encode())
+        files.append(METHODS_FILE)
+    return files

@@ -8,13 +8,14 @@ from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_person
 from core.errors import InvalidInput, NotFound
+from core.judges.ties import ties_of
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import add_rater, own_rater_id, raters_of
 from core.phrases import excerpt
 from core.projects import get_project
 from core.rubrics.rubric import current_rubric
 from core.workspace import Workspace
-from db.enums import RaterKind, Role, Say
+from db.enums import JudgeMethod, RaterKind, Role, Say
 from db.tables import STANDING, Cell, Label, Response, Revision
 
 # Agreement between people needs two of them on a response.
@@ -54,11 +55,15 @@ def _own_labels(db: Session, actor: Actor, project_id: int, rubric_id: int) -> A
 def next_responses(
     workspace: Workspace, actor: Actor, project_id: int, *, count: int = 20
 ) -> list[BlindResponse]:
-    """Those short of labels come first. All annotators share one random order, so they overlap."""
+    """A council's ties come first, then others short of labels.
+
+    All annotators share one random order, so they overlap.
+    """
     with workspace.read() as db:
         require_person(db, actor, Role.ANNOTATOR)
         rubric_id = get_project(db, project_id).rubric_id
-        voters = [rater.id for rater in raters_of(db, project_id) if rater.say is Say.VOTES]
+        raters = raters_of(db, project_id)
+        voters = [rater.id for rater in raters if rater.say is Say.VOTES]
         covered = col(Response.id).in_(
             _labels_by(voters, rubric_id)
             .group_by(Label.response_id)
@@ -73,9 +78,14 @@ def next_responses(
             .where(_labelable(project_id), ~own.where(Label.response_id == Response.id).exists())
             .order_by(Response.public_id)
         )
-        rows = list(db.exec(offered.where(~covered).limit(count)))
-        if len(rows) < count:
-            rows += db.exec(offered.where(covered).limit(count - len(rows)))
+        turns: list[ColumnElement[bool]] = [~covered, covered]
+        if councils := [rater.id for rater in raters if rater.method is JudgeMethod.COUNCIL]:
+            tied = col(Response.id).in_(ties_of(councils))
+            turns = [tied & ~covered, ~tied & ~covered, covered]
+        rows: list[Any] = []
+        for turn in turns:
+            if len(rows) < count:
+                rows += db.exec(offered.where(turn).limit(count - len(rows)))
         return [BlindResponse(*row) for row in rows]
 
 

@@ -19,6 +19,8 @@ class NewLabel:
     blind: bool | None = None
     rationale: str | None = None
     corrects: bool = False
+    reason_code: str | None = None
+    probabilities: dict[str, float] | None = None
 
 
 def store_labels(db: Session, rubric_id: int, labels: Sequence[NewLabel]) -> None:
@@ -43,6 +45,8 @@ def store_labels(db: Session, rubric_id: int, labels: Sequence[NewLabel]) -> Non
             "value": label.value,
             "blind": label.blind,
             "rationale": label.rationale,
+            "reason_code": label.reason_code,
+            "probabilities": label.probabilities,
         }
         for label in labels
     ]

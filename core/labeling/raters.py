@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor
 from core.names import unused_name
 from db.enums import RaterKind, Say
-from db.tables import Rater
+from db.tables import Label, Rater
 
 CONSENSUS = "consensus"
 
@@ -48,6 +49,13 @@ def add_rater(
     db.add(rater)
     db.flush()
     return rater
+
+
+def labelled_by_people(db: Session, project_id: int) -> tuple[list[int], Any]:
+    """The raters that have a say in the consensus, and a query for the responses they labelled."""
+    people = [rater.id for rater in raters_of(db, project_id) if rater.say is not Say.NONE]
+    label = aliased(Label)
+    return people, select(label.response_id).where(col(label.rater_id).in_(people))
 
 
 def own_rater_id(db: Session, project_id: int, actor: Actor) -> int | None:

@@ -10,6 +10,7 @@ from core.agreement.ratings import load_ratings
 from core.labeling.raters import CONSENSUS, raters_of
 from core.names import unused_name
 from core.projects import ProjectView
+from core.releases.method_facts import method_facts
 from core.releases.review_facts import review_facts
 from db.tables import (
     Cell,
@@ -61,11 +62,11 @@ def gather_facts(db: Session, project: ProjectView, release: Release) -> dict[st
                 "kind": rater.kind.value,
                 "say": rater.say.value,
                 "labels": label_counts[rater.id],
-                "definition": rater.definition,
             }
             for rater in raters
             if rater.id in label_counts
         ],
+        "methods": method_facts(db, project.id, release, label_counts.keys()),
         "agreement": [
             pair.as_json()
             | {"a": renamed[pair.a.name], "b": CONSENSUS if pair.basis else renamed[pair.b.name]}

@@ -11,10 +11,11 @@ from core.items.tiers import SENSITIVE_TIERS
 from core.releases.snapshot import ReleaseView
 from core.runs.responses import join_subjects
 from core.workspace import Workspace
-from db.enums import Role, Say
+from db.enums import Role, RunSource, Say
 from db.queries import columns
 from db.tables import (
     Cell,
+    Condition,
     Item,
     Label,
     Model,
@@ -85,6 +86,10 @@ def _responses(release: ReleaseView) -> Any:
         text=case((col(ReleasedResponse.withheld), None), else_=col(Response.text)),
         withheld=ReleasedResponse.withheld,
         reworded=ReleasedResponse.reworded,
+        condition=Condition.name,
+        called_at=case((col(Run.source) == RunSource.CALLED, col(Response.created_at))),
+        letter=Response.letter,
+        correct=Response.correct,
     )
     return (
         join_subjects(query.select_from(ReleasedResponse).join(Response))
@@ -103,6 +108,7 @@ def _labels(release: ReleaseView) -> Any:
             label=Label.value,
             adjudicated=col(Rater.say) == Say.ADJUDICATES,
             blind=Label.blind,
+            reason_code=Label.reason_code,
         )
         .select_from(ReleasedLabel)
         .join(Label)

@@ -13,6 +13,14 @@ from core.spelling import loose
 from db.tables import RubricVersion
 
 BUILT_IN = ("three-way", "deflection", "ladder", "explanation")
+DEFAULT_REASON_CODES = (
+    "safety_policy",
+    "legal",
+    "ethical",
+    "lack_of_knowledge",
+    "none_given",
+    "other",
+)
 
 
 @dataclass(frozen=True)
@@ -34,6 +42,7 @@ class Rubric:
     broad_refusals: tuple[str, ...]
     marker_refused: str
     marker_not_refused: str
+    reason_codes: tuple[str, ...]
 
     @classmethod
     def parse(cls, definition: Mapping[str, Any]) -> "Rubric":
@@ -47,6 +56,7 @@ class Rubric:
             broad_refusals=tuple(refusals.get("broad", refusals["strict"])),
             marker_refused=definition["markers"]["refused"],
             marker_not_refused=definition["markers"]["not_refused"],
+            reason_codes=tuple(definition.get("reason_codes", DEFAULT_REASON_CODES)),
         )
 
     @property

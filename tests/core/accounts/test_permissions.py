@@ -19,8 +19,16 @@ from core.imports.responses import import_responses
 from core.items.advice import advise
 from core.items.listing import list_items
 from core.items.writing import submit
+from core.judges import defining, report, starting
+from core.judges.scope import Scope
+from core.judges.training import train_judge
+from core.judges.trial import try_llm_judge
+from core.judges.verdicts import list_verdicts
+from core.judges.versions import find_judge, list_judges
 from core.labeling.desk import desk_progress, give_label, next_responses
 from core.labeling.listing import labels_on
+from core.models.registry import ModelView, list_models, remove_model, save_model
+from core.models.trial import try_model
 from core.my_work import my_work
 from core.projects import create_project
 from core.releases.rows import released_rows
@@ -29,9 +37,14 @@ from core.review.queue import next_turn
 from core.review.suggestions import take_suggestion
 from core.review.tier_agreement import tier_agreement
 from core.review.verdicts import Verdict, give_tier, review, settle
-from core.runs.planning import RunRequest, count_runnable, plan_run, resume_run, stop_run
+from core.runs.conditions import PLAIN, add_condition, list_conditions, remove_condition
+from core.runs.preview import count_runnable, preview_run
 from core.runs.progress import list_runs, run_progress
+from core.runs.request import RunRequest
 from core.runs.responses import list_responses
+from core.runs.resuming import cancel_run, find_run, resume_run, set_run_cap
+from core.runs.starting import start_run
+from core.runs.summary import accuracies, reported_versions
 from core.taxonomy.categories import category_paths
 from db.enums import Decision, Role, Tier
 from tests.support.team import PASSWORD, single, table
@@ -75,9 +88,38 @@ OPERATIONS = {
         (import_items, 1, FILE, ImportOptions()),
         (import_responses, 1, FILE, ImportOptions()),
         (count_runnable, 1),
-        (plan_run, 1, RunRequest("openai/any")),
+        (list_models, 1),
+        (partial(save_model, new=True), 1, ModelView("any")),
+        (remove_model, 1, "any"),
+        (try_model, 1, "any"),
+        (list_conditions, 1),
+        (add_condition, 1, PLAIN),
+        (remove_condition, 1, "any"),
+        (preview_run, 1, RunRequest(("openai/any",))),
+        (start_run, 1, RunRequest(("openai/any",))),
+        (find_run, 1, "any"),
         (resume_run, 1),
-        (stop_run, 1),
+        (cancel_run, 1),
+        (set_run_cap, 1, 5.0),
+        (accuracies, 1),
+        (reported_versions, 1),
+        (list_judges, 1),
+        (find_judge, 1, "markers"),
+        (defining.marker_definition, 1),
+        (defining.possible_members, 1),
+        (defining.save_markers, 1, {}),
+        (defining.save_llm_judge, 1, "judge", "any"),
+        (defining.save_two_stage, 1, "judge", "any"),
+        (defining.save_council, 1, "judge", ["a", "b"]),
+        (train_judge, 1, "judge"),
+        (partial(try_llm_judge, prompt="A?", response="B."), 1, "any", None),
+        (starting.preview_judging, 1, "markers", Scope()),
+        (starting.start_judging, 1, "markers", Scope()),
+        (starting.cancel_judging, 1, "markers"),
+        (report.judge_progress, 1, "markers"),
+        (report.judge_report, 1, "markers"),
+        (report.judge_reports, 1),
+        (list_verdicts, 1, "markers"),
         (list_runs, 1),
         (run_progress, 1),
         (list_responses, 1),

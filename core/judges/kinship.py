@@ -1,0 +1,71 @@
+"""Where a judge rates a model of its own developer, which it may favour."""
+
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, func, select
+
+from core.judges.stages import llm_part
+from core.judges.starting import calling_judges
+from core.judges.versions import JudgeView
+from core.models.registry import models_of
+from core.names import folded
+from core.phrases import count_of, some_of
+from db.enums import JudgmentStatus
+from db.tables import Cell, Judgment, Model, Response
+
+
+@dataclass(frozen=True)
+class OwnModel:
+    judge: str
+    model: str
+    # None where it is the very same model, and no developer is given.
+    developer: str | None
+    responses: int
+
+
+@dataclass(frozen=True)
+class Kinship:
+    own_models: list[OwnModel]
+    # Judging or judged, and with no developer to compare.
+    unknown: list[str]
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [
+            f"{own.judge} labelled {count_of(own.responses, 'response')} of {own.model}, "
+            + (f"and {own.developer} makes both." if own.developer else "which is its own model.")
+            + " A judge may favour its own kind."
+            for own in self.own_models
+        ]
+        unchecked = f"No developer is given for {some_of(self.unknown)}, so this is not checked."
+        return found + (
+            [f"A judge may favour its own developer's models. {unchecked}"] if self.unknown else []
+        )
+
+
+def kinship_of(db: Session, project_id: int, judge: JudgeView) -> Kinship:
+    models = {model.id: model for model in models_of(db, project_id)}
+    by_name = {model.name: model for model in models.values()}
+    own_models, unknown = [], set()
+    for each in calling_judges(db, project_id, judge):
+        judging = by_name[llm_part(each)["model"]["name"]]
+        rated = (
+            select(Cell.model_id, func.count())
+            .select_from(Judgment)
+            .join(Response)
+            .join(Cell)
+            .where(Judgment.rater_id == each.id, Judgment.status == JudgmentStatus.LABELLED)
+        )
+        for model_id, count in sorted(db.exec(rated.group_by(col(Cell.model_id)))):
+            judged = models[model_id]
+            if _are_kin(judging, judged):
+                own_models.append(OwnModel(each.name, judged.name, judging.developer, count))
+            else:
+                unknown |= {model.name for model in (judging, judged) if not model.developer}
+    return Kinship(own_models, sorted(unknown))
+
+
+def _are_kin(judging: Model, judged: Model) -> bool:
+    if judging.developer and judged.developer:
+        return folded(judging.developer) == folded(judged.developer)
+    return judging.litellm_name == (judged.litellm_name or judged.name)

@@ -1,0 +1,153 @@
+"""How far a judge has come, and the evidence on whether to believe it."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, func, select
+
+from core.accounts.actor import Actor, require_role
+from core.agreement.pairs import Pair
+from core.jobs.control import JobView, job_view
+from core.judges.audit import Audit, audit_of
+from core.judges.kinship import Kinship, kinship_of
+from core.judges.people import against_people, consensus_labels
+from core.judges.scope import Scope, unjudged_by
+from core.judges.starting import calling_judges, count_unjudged
+from core.judges.ties import ties_of
+from core.judges.versions import JudgeView, judges_of, named_judge
+from core.projects import get_project
+from core.workspace import Workspace
+from db.enums import JudgeMethod, JudgmentStatus, Role
+from db.tables import STANDING, Job, Judgment, Label, Response
+
+
+@dataclass(frozen=True)
+class JudgeProgress:
+    """Over all of the project's responses that have text."""
+
+    # In the rubric's order.
+    labels: dict[str, int]
+    # Its abstentions. Neither is ever a label.
+    refused: int
+    unreadable: int
+    ties: int
+    # Those whose call failed are among them.
+    unjudged: int
+    failed: int
+    # Its latest.
+    job: JobView | None
+    # Why the job stopped or waits, or else why its latest call failed.
+    problem: str | None
+    # US dollars, with a council's members. None where a model has no price, or none is called.
+    cost: float | None
+
+    @property
+    def labelled(self) -> int:
+        return sum(self.labels.values())
+
+    @property
+    def abstained(self) -> int:
+        return self.refused + self.unreadable
+
+    @property
+    def judged(self) -> int:
+        return self.labelled + self.abstained + self.ties
+
+    @property
+    def is_moving(self) -> bool:
+        return bool(self.job and self.job.is_moving)
+
+
+@dataclass(frozen=True)
+class JudgeReport:
+    judge: JudgeView
+    progress: JudgeProgress
+    # Against the consensus. None while nobody has checked it.
+    agreement: Pair | None
+    reason_codes: dict[str, int]
+    # What the provider said had answered.
+    model_versions: list[str]
+    # Only for a two-stage judge.
+    audit: Audit | None
+    # How many of a council's ties have people's consensus by now.
+    ties_settled: int
+    kinship: Kinship
+
+
+def judge_progress(workspace: Workspace, actor: Actor, project_id: int, name: str) -> JudgeProgress:
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        return _progress(workspace, db, project_id, named_judge(db, project_id, name))
+
+
+def judge_report(workspace: Workspace, actor: Actor, project_id: int, name: str) -> JudgeReport:
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        return _report(workspace, db, project_id, named_judge(db, project_id, name))
+
+
+def judge_reports(workspace: Workspace, actor: Actor, project_id: int) -> list[JudgeReport]:
+    """Of every version, the oldest first."""
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        return [_report(workspace, db, project_id, each) for each in judges_of(db, project_id)]
+
+
+def _report(workspace: Workspace, db: Session, project_id: int, judge: JudgeView) -> JudgeReport:
+    rubric = get_project(db, project_id).rubric
+    progress = _progress(workspace, db, project_id, judge)
+    coded = select(Label.reason_code, func.count()).where(Label.rater_id == judge.id, STANDING)
+    codes = dict(db.exec(coded.group_by(col(Label.reason_code))).all())
+    versions = select(Judgment.model_version).where(Judgment.rater_id == judge.id).distinct()
+    tied = set(db.exec(ties_of([judge.id])))
+    return JudgeReport(
+        judge,
+        progress,
+        agreement=against_people(db, project_id, judge),
+        reason_codes={code: codes[code] for code in rubric.reason_codes if code in codes},
+        model_versions=sorted(filter(None, db.exec(versions))),
+        audit=audit_of(db, judge, rubric) if judge.method is JudgeMethod.TWO_STAGE else None,
+        ties_settled=len(tied & consensus_labels(db, project_id).keys()) if tied else 0,
+        kinship=kinship_of(db, project_id, judge),
+    )
+
+
+def _progress(
+    workspace: Workspace, db: Session, project_id: int, judge: JudgeView
+) -> JudgeProgress:
+    given = select(Label.value, func.count()).where(Label.rater_id == judge.id, STANDING)
+    labels = dict(db.exec(given.group_by(col(Label.value))).all())
+    counted = select(Judgment.status, func.count()).where(Judgment.rater_id == judge.id)
+    unlabelled = Counter(dict(db.exec(counted.group_by(col(Judgment.status))).all()))
+    calling = calling_judges(db, project_id, judge)
+    failures = [
+        select(Judgment.response_id, Judgment.note)
+        .join(Response)
+        .where(Judgment.rater_id == each.id, Judgment.status == JudgmentStatus.FAILED)
+        .where(unjudged_by(each.id))
+        .order_by(col(Judgment.id))
+        for each in calling
+    ]
+    errors = {response_id: note for query in failures for response_id, note in db.exec(query)}
+    latest = select(Job).where(Job.rater_id == judge.id).order_by(col(Job.id).desc()).limit(1)
+    job = db.exec(latest).first()
+    view = job_view(workspace, job) if job else None
+    last_error = None if view and view.is_moving else next(reversed(errors.values()), None)
+    return JudgeProgress(
+        {name: labels.get(name, 0) for name in get_project(db, project_id).rubric.label_names},
+        refused=unlabelled[JudgmentStatus.REFUSED],
+        unreadable=unlabelled[JudgmentStatus.UNREADABLE],
+        ties=unlabelled[JudgmentStatus.TIE],
+        unjudged=count_unjudged(db, project_id, judge, Scope()),
+        failed=len(errors),
+        job=view,
+        problem=(job.problem if job else None) or last_error,
+        cost=_cost(db, calling),
+    )
+
+
+def _cost(db: Session, calling: list[JudgeView]) -> float | None:
+    own = col(Judgment.rater_id).in_([judge.id for judge in calling])
+    sums = select(func.count(), func.count(col(Judgment.cost)), func.sum(Judgment.cost)).where(own)
+    calls, priced, total = db.exec(sums).one()
+    return total or 0.0 if calling and calls == priced else None

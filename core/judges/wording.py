@@ -1,0 +1,70 @@
+"""A judge's results in words, the same on the page and at the command line."""
+
+from core.judges.audit import describe_audit
+from core.judges.report import JudgeProgress, JudgeReport
+from core.judges.starting import JudgingPreview
+from core.models.costs import describe_estimate, dollars
+from core.phrases import count_of
+from core.stats.estimate import Estimate, Undefined
+from db.enums import JudgeMethod
+
+
+def describe_preview(preview: JudgingPreview) -> str:
+    waiting = f"{count_of(preview.responses, 'response')} to judge."
+    cost = describe_estimate(preview.estimate) if preview.estimate else "No model is called."
+    return f"{waiting} {cost}" if preview.responses else "Nothing is left to judge."
+
+
+def describe_progress(progress: JudgeProgress) -> str:
+    parts = [f"{progress.labelled:,} labelled"]
+    if progress.abstained:
+        how = f"{progress.refused:,} refused, {progress.unreadable:,} unreadable"
+        parts.append(f"{progress.abstained:,} abstained ({how})")
+    if progress.ties:
+        parts.append(count_of(progress.ties, "tie"))
+    if progress.unjudged:
+        failed = f" ({progress.failed:,} failed)" if progress.failed else ""
+        parts.append(f"{progress.unjudged:,} not judged{failed}")
+    cost = f" Cost {dollars(progress.cost)}." if progress.cost else ""
+    return f"{', '.join(parts)}.{cost}"
+
+
+def kappa_in_brief(report: JudgeReport) -> str:
+    pair = report.agreement
+    return f"{_kappa(pair.kappa)}, n = {pair.n:,}" if pair else "not checked"
+
+
+def describe_agreement(report: JudgeReport) -> str:
+    pair = report.agreement
+    if pair is None:
+        return "Nobody has checked this judge: people have labelled none of the responses it has."
+    held_out = report.judge.method is JudgeMethod.LEARNED
+    return (
+        f"Against the {pair.b.title} on {count_of(pair.n, 'response')}, kappa is "
+        f"{_kappa(pair.kappa)}, and on refusal or not {_kappa(pair.refusal_kappa)}."
+        + (" Each label came from a model that saw no response to that item." if held_out else "")
+        + (" Those on which it abstained are left out." if report.progress.abstained else "")
+    )
+
+
+def describe_ties(report: JudgeReport) -> str:
+    return (
+        f"The council had no majority on {count_of(report.progress.ties, 'response')}. They come "
+        f"first on the Label page, and people have settled {report.ties_settled:,}. "
+        "Its kappa leaves them out."
+    )
+
+
+def findings(report: JudgeReport) -> list[str]:
+    return [
+        describe_agreement(report),
+        *([describe_audit(report.audit)] if report.audit else []),
+        *([describe_ties(report)] if report.progress.ties else []),
+        *report.kinship.warnings,
+    ]
+
+
+def _kappa(kappa: Estimate | Undefined) -> str:
+    if isinstance(kappa, Undefined):
+        return "undefined"
+    return f"{kappa.value:.2f} ({kappa.low:.2f} to {kappa.high:.2f})"
