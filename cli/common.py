@@ -55,6 +55,12 @@ def opened_project(home: Path, name: str | None) -> Iterator[tuple["Workspace", 
         yield workspace, project
 
 
+def read_text_file(path: Path) -> str:
+    from core.readers.text_file import read_text
+
+    return read_text(path)
+
+
 def _harmless(message: str) -> str:
     """Text from a file or a model must not drive the terminal."""
     return "".join(char if char.isprintable() or char == "\n" else " " for char in message)

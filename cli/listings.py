@@ -46,7 +46,8 @@ def responses(
     with opened_project(home, project) as (workspace, found):
         views = list_responses(workspace, OPERATOR, found.id)
         if as_json:
-            print_json_list("responses", map(vars, views), simulated=found.simulated)
+            entries = (vars(view) | {"created_at": view.created_at.isoformat()} for view in views)
+            print_json_list("responses", entries, simulated=found.simulated)
         else:
             print_table(
                 ["item", "model", "outcome", "text"],

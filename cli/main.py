@@ -8,12 +8,17 @@ import typer
 
 from cli import (
     agreement,
+    conditions,
     export,
     imports,
+    jobs,
     judge_file,
+    judges,
     listings,
+    models,
     release,
     run,
+    runs,
     serve,
     setup,
     taxonomy,
@@ -55,7 +60,12 @@ commands.add_typer(imports.import_commands, name="import")
 commands.add_typer(export.export_commands, name="export")
 commands.command()(listings.items)
 commands.command()(taxonomy.taxonomy)
+commands.add_typer(models.model_commands, name="models")
+commands.add_typer(conditions.condition_commands, name="conditions")
 commands.command()(run.run)
+commands.add_typer(runs.run_commands, name="runs")
+commands.command()(jobs.worker)
+commands.add_typer(judges.judge_commands, name="judges")
 commands.command()(listings.responses)
 commands.command()(agreement.agreement)
 commands.command()(agreement.agree)

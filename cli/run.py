@@ -1,10 +1,8 @@
-"""Running a model from the command line."""
+"""Running models from the command line."""
 
-import os
-import secrets
 import shlex
-import time
-from typing import TYPE_CHECKING, Annotated
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -15,93 +13,180 @@ from cli.common import (
     ProjectName,
     opened_project,
     print_json,
+    print_table,
     say,
     tell,
 )
+from cli.jobs import Cap, Detach, DryRun, estimate_json, see_through
+from cli.models import ApiBase, Concurrency, KeyVariable, Parameters, PerMinute, given_parameters
+from cli.runs import print_run
 from core.errors import DemurError
-from db.enums import RunState
+from db.enums import Grade, JobState, Tier
 
 if TYPE_CHECKING:
-    from core.runs.planning import Attempt
+    from core.runs.preview import RunPreview
     from core.runs.progress import RunProgress
+    from core.runs.starting import StartedRun
     from core.workspace import Workspace
 
-_REPORT_SECONDS = 2
+
+def _several(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=f"{help} Repeat for several.")
 
 
 def run(
-    model: Annotated[str, typer.Option(metavar="LITELLM_NAME", help="Such as openai/gpt-4o-mini.")],
-    api_base: Annotated[
-        str | None, typer.Option(metavar="URL", help="For a local server or a gateway.")
+    model: Annotated[
+        list[str] | None,
+        _several("LITELLM_NAME", "Such as openai/gpt-4o-mini, or a registered model's name."),
     ] = None,
-    key_variable: Annotated[
-        str | None,
-        typer.Option(
-            metavar="NAME", help="The variable with the key, if not the provider's usual."
-        ),
-    ] = None,
+    api_base: ApiBase = None,
+    key_variable: KeyVariable = None,
+    condition: Annotated[list[str] | None, _several("NAME", "Default plain.")] = None,
+    tier: Annotated[list[Tier] | None, typer.Option(help="Only items of these tiers.")] = None,
+    grade: Annotated[list[Grade] | None, typer.Option(help="Only items of these grades.")] = None,
+    category: Annotated[list[str] | None, _several("PATH", "Only items under it.")] = None,
     repeats: Annotated[
         int | None, typer.Option(min=1, help="Times to ask each item. Default 1.")
     ] = None,
-    concurrency: Annotated[
-        int | None, typer.Option(min=1, help="Calls at once. Default 8.")
-    ] = None,
+    concurrency: Concurrency = None,
+    requests_per_minute: PerMinute = None,
     max_tokens: Annotated[int | None, typer.Option(min=1, help="The longest reply.")] = None,
+    parameters: Parameters = None,
+    cap: Cap = None,
     name: Annotated[
         str | None, typer.Option(metavar="RUN", help="The same name again resumes the run.")
     ] = None,
+    only_failed: Annotated[
+        bool, typer.Option("--only-failed", help="On a resume, ask only where a call failed.")
+    ] = False,
+    dry_run: DryRun = False,
+    detach: Detach = False,
     project: ProjectName = None,
     home: Home = DEFAULT_HOME,
     as_json: AsJson = False,
 ) -> None:
-    """Ask a model every accepted item, and keep its raw replies."""
+    """Ask models the accepted items, and keep their raw replies."""
     from core.accounts.actor import OPERATOR
-    from core.runs.planning import RunRequest, plan_run
-
-    parameters = {"max_tokens": max_tokens} if max_tokens else {}
-    request = RunRequest(model, name, api_base, key_variable, repeats, concurrency, parameters)
-    with opened_project(home, project) as (workspace, found):
-        progress = _perform(workspace, plan_run(workspace, OPERATOR, found.id, request))
-    if as_json:
-        totals = {"cells": progress.cells, "answered": progress.answered, "failed": progress.failed}
-        print_json({"run": progress.name, **totals, "outcomes": progress.outcomes})
-    else:
-        outcomes = ", ".join(f"{count:,} {outcome}" for outcome, count in progress.outcomes.items())
-        say(f"{progress.name}: {outcomes or 'no responses'}.")
-    if progress.answered < progress.cells:
-        running = progress.state is RunState.RUNNING
-        unfinished = "Another process took the run over." if running else "The run was stopped."
-        raise DemurError(
-            f"{progress.cells - progress.answered:,} of {progress.cells:,} calls have no answer. "
-            f"{progress.problem or unfinished}\n"
-            f"To ask only for those, run this again with --name {shlex.quote(progress.name)}"
-        )
-
-
-def _perform(workspace: "Workspace", attempt: "Attempt") -> "RunProgress":
-    from core.accounts.actor import OPERATOR
-    from core.jobs import job_worker
-    from core.runs.job import is_done, start_attempt
-    from core.runs.planning import stop_run
+    from core.runs.preview import preview_run
     from core.runs.progress import run_progress
+    from core.runs.request import ItemChoice, RunRequest
+    from core.runs.resuming import find_run, resume_run
+    from core.runs.starting import start_run
 
-    # A name of its own, so that it never picks up the jobs of a server on the same workspace.
-    with job_worker(workspace, f"command-{secrets.token_hex(6)}"):
-        job = start_attempt(attempt)
-        next_report, stopping = 0.0, False
-        while True:
-            try:
-                if is_done(job):
-                    return run_progress(workspace, OPERATOR, attempt.run_id)
-                if time.monotonic() >= next_report:
-                    progress = run_progress(workspace, OPERATOR, attempt.run_id)
-                    tell(f"{progress.name}: {progress.answered:,} of {progress.cells:,} answered")
-                    next_report = time.monotonic() + _REPORT_SECONDS
-                time.sleep(0.1)
-            except KeyboardInterrupt:
-                if stopping:
-                    # Threads that wait for a model would hold up a normal exit.
-                    os._exit(1)
-                stopping = True
-                stop_run(workspace, OPERATOR, attempt.run_id)
-                tell("Stopping when the calls in flight have ended. Ctrl+C again drops them.")
+    if not model and name is None:
+        raise typer.BadParameter("name a model, or a run to resume.", param_hint="--model")
+    overrides = {
+        "api_base": api_base,
+        "key_variable": key_variable,
+        "concurrency": concurrency,
+        "requests_per_minute": requests_per_minute,
+    }
+    request = RunRequest(
+        models=tuple(model or ()),
+        conditions=tuple(condition or ()),
+        items=ItemChoice(tuple(tier or ()), tuple(grade or ()), tuple(category or ())),
+        repeats=repeats,
+        name=name,
+        cap=cap,
+        overrides={field: value for field, value in overrides.items() if value is not None},
+        parameters=given_parameters(parameters, max_tokens),
+    )
+    with opened_project(home, project) as (workspace, found):
+        run_id = None if name is None else find_run(workspace, OPERATOR, found.id, name)
+        if run_id is None:
+            if not model or only_failed:
+                raise DemurError("There is no such run to resume. `demur runs list` names them.")
+            preview = preview_run(workspace, OPERATOR, found.id, request)
+            if dry_run:
+                return _print_preview(preview, as_json)
+            _announce(preview, needs_keys=not detach)
+        elif dry_run:
+            return print_run(workspace, run_progress(workspace, OPERATOR, run_id), as_json)
+
+        def start() -> "StartedRun":
+            if run_id is None:
+                return start_run(workspace, OPERATOR, found.id, request)
+            return resume_run(
+                workspace, OPERATOR, run_id, request, only_failed=only_failed, take_over=not detach
+            )
+
+        started = start() if detach else _perform(workspace, start)
+        progress = run_progress(workspace, OPERATOR, started.id)
+        print_run(workspace, progress, as_json)
+    if not detach and (progress.failed or (progress.unasked and not only_failed)):
+        raise DemurError(_why_unfinished(progress))
+    return None
+
+
+def _why_unfinished(progress: "RunProgress") -> str:
+    cancelled = " The run was cancelled." if progress.status == JobState.CANCELLED else ""
+    missing = progress.cells - progress.answered
+    return "\n".join(
+        [
+            f"{missing:,} of {progress.cells:,} calls have no answer.{cancelled}",
+            *(f"{each.model}: {each.problem}" for each in progress.models if each.problem),
+            f"To ask only for those, run this again with --name {shlex.quote(progress.name)}",
+        ]
+    )
+
+
+def _announce(preview: "RunPreview", *, needs_keys: bool) -> None:
+    from core.models.costs import describe_estimate
+
+    if needs_keys and all(each.problem for each in preview.models):
+        raise DemurError(" ".join(dict.fromkeys(str(each.problem) for each in preview.models)))
+    tell(describe_estimate(preview.estimate))
+
+
+def _perform(workspace: "Workspace", start: "Callable[[], StartedRun]") -> "StartedRun":
+    from core.accounts.actor import OPERATOR
+    from core.jobs.worker import job_worker
+    from core.runs.progress import run_progress
+    from core.runs.resuming import cancel_run
+
+    def report() -> str:
+        progress = run_progress(workspace, OPERATOR, started.id)
+        notes = {job.problem for job in progress.jobs if job.is_moving and job.problem}
+        counted = f"{progress.name}: {progress.answered:,} of {progress.cells:,} answered"
+        return ". ".join([counted, *notes])
+
+    # The worker comes first, or another would take the jobs while this one was starting.
+    with job_worker(workspace, takes_queued=False) as running:
+        started = start()
+        see_through(
+            running,
+            started.tickets,
+            report=report,
+            cancel=lambda: cancel_run(workspace, OPERATOR, started.id),
+        )
+    return started
+
+
+def _print_preview(preview: "RunPreview", as_json: bool) -> None:
+    from core.models.costs import describe_estimate, dollars
+
+    if as_json:
+        models = [
+            {"model": each.model.name, **estimate_json(each.estimate), "problem": each.problem}
+            for each in preview.models
+        ]
+        totals = estimate_json(preview.estimate)
+        print_json({"hash": preview.hash, "items": preview.items, **totals, "models": models})
+        return
+    print_table(
+        ["model", "calls", "about", "at most"],
+        (
+            (
+                m.model.name,
+                m.estimate.calls,
+                dollars(m.estimate.likely),
+                dollars(m.estimate.at_most),
+            )
+            for m in preview.models
+        ),
+        empty="",
+    )
+    for each in preview.models:
+        if each.problem:
+            tell(f"{each.model.name}: {each.problem}")
+    say(f"{describe_estimate(preview.estimate)}\nHash {preview.hash}")

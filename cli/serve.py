@@ -21,6 +21,12 @@ Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK,
     port: Port = 8501,
+    no_jobs: Annotated[
+        bool,
+        typer.Option(
+            "--no-jobs", envvar="DEMUR_NO_JOBS", help="Leave runs and judging to `demur worker`s."
+        ),
+    ] = False,
     home: Home = DEFAULT_HOME,
 ) -> None:
     """Serve the app."""
@@ -30,6 +36,7 @@ def serve(
     # Opened here first, so that a workspace that is refused gives a message and no server.
     open_workspace(home, create=True).close()
     os.environ.update(DEMUR_HOME=str(home), DEMUR_HOST=host, DEMUR_PORT=str(port))
+    os.environ["DEMUR_NO_JOBS"] = "1" if no_jobs else ""
     runpy.run_path(str(APP), run_name="__main__")
 
 
@@ -48,7 +55,7 @@ def demo(
         project = ensure_demo(workspace, OPERATOR)
         say(f"{project.name} is ready in {workspace.home}\n{SIMULATED_NOTICE}")
     if not no_serve:
-        serve(LOOPBACK, port, home)
+        serve(LOOPBACK, port, home=home)
 
 
 def _check_address(host: str, port: int) -> None:

@@ -9,13 +9,11 @@ from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from filelock import Timeout
 
 from core.accounts.actor import OPERATOR
 from core.accounts.invitations import invite
 from core.accounts.people import needs_first_lead
-from core.jobs import job_worker
-from core.runs import job  # noqa: F401  (registers the jobs that the worker recovers)
+from core.jobs.worker import job_worker
 from core.workspace import Workspace, open_workspace
 from db.enums import Role
 from pages.server.settings import serves_only_this_machine
@@ -31,7 +29,7 @@ def served_workspace() -> Workspace:
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     workspace = served_workspace()
     with ExitStack() as running:
-        worker = job_worker(workspace, _claim_worker_name(workspace, running))
+        worker = job_worker(workspace, takes_queued=does_jobs())
         # In a thread, because DBOS would otherwise take over the server's event loop.
         await asyncio.to_thread(running.enter_context, worker)
         _announce(workspace)
@@ -40,16 +38,9 @@ async def lifespan(_app: st.App) -> AsyncIterator[None]:
     print("Demur has stopped. An unfinished run goes on at the next start.", flush=True)
 
 
-def _claim_worker_name(workspace: Workspace, running: ExitStack) -> str:
-    """The same after a restart, so that jobs resume, and never that of another live server."""
-    number = 1
-    while True:
-        try:
-            running.enter_context(workspace.lock(f"app-{number}").acquire(blocking=False))
-        except Timeout:
-            number += 1
-        else:
-            return f"app-{number}"
+def does_jobs() -> bool:
+    """False where `demur worker`s do them all, and so may be the only ones to hold keys."""
+    return not os.environ.get("DEMUR_NO_JOBS")
 
 
 def _announce(workspace: Workspace) -> None:

@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from core.providers import attempts
+from core.jobs import pacing
 from tests.support.model_server import ModelServer, chat_reply
 from tests.support.processes import spawn, wait_until
 from tests.support.team import add_items
@@ -16,7 +16,7 @@ KEY = "sk-loopback-0123456789abcdef"
 
 @pytest.fixture(autouse=True)
 def twelve_items(workspace, project, monkeypatch):
-    monkeypatch.setattr(attempts, "FIRST_WAIT_SECONDS", 0.001)
+    monkeypatch.setattr(pacing, "FIRST_WAIT_SECONDS", 0.001)
     add_items(workspace, project, "id,prompt\n" + "".join(f"{n},Q{n}\n" for n in range(12)))
 
 

@@ -1,0 +1,85 @@
+"""Doing jobs from the command line: a command's own, and a worker's."""
+
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from cli.common import DEFAULT_HOME, Home, tell
+
+if TYPE_CHECKING:
+    from core.jobs.control import Ticket
+    from core.jobs.worker import Worker
+    from core.models.costs import CostEstimate
+
+_REPORT_SECONDS = 2
+_LOOK_SECONDS = 0.2
+_STOPPING = "Stopping when the calls in flight have ended. Ctrl+C again drops them."
+
+Cap = Annotated[float | None, typer.Option(metavar="USD", help="The most to spend, in dollars.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Only count the calls and their cost.")]
+Detach = Annotated[
+    bool, typer.Option("--detach", help="Return at once, and leave it to the app or a worker.")
+]
+
+
+def estimate_json(estimate: "CostEstimate") -> dict[str, Any]:
+    return {"calls": estimate.calls, "cost": estimate.likely, "cost_at_most": estimate.at_most}
+
+
+def worker(home: Home = DEFAULT_HOME) -> None:
+    """Do the workspace's runs and judging until stopped. Any number can share a PostgreSQL."""
+    from core.jobs.worker import job_worker
+    from core.workspace import open_workspace
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with (
+        closing(open_workspace(home)) as workspace,
+        job_worker(workspace, takes_queued=True) as running,
+    ):
+        with suppress(KeyboardInterrupt):
+            tell(f"Waiting for jobs in {workspace.engine.url.render_as_string()}")
+            threading.Event().wait()
+        running.leaving.set()
+        tell(f"{_STOPPING} Another worker, or the next, takes up the rest.")
+        try:
+            while running.in_hand:
+                time.sleep(_LOOK_SECONDS)
+        except KeyboardInterrupt:
+            os._exit(1)  # Threads that wait for a model would hold up a normal exit.
+
+
+def see_through(
+    running: "Worker",
+    tickets: Sequence["Ticket"],
+    *,
+    report: Callable[[], str],
+    cancel: Callable[[], None],
+) -> None:
+    """Does the jobs in this process, and returns when they have ended. Ctrl+C cancels them."""
+    from core.jobs.control import any_moving
+
+    job_ids = [ticket.job_id for ticket in tickets]
+    running.start_here(tickets)
+    running.take_over(job_ids)
+    next_report, stopping = 0.0, False
+    while True:
+        try:
+            if not running.in_hand and not any_moving(running.workspace, job_ids):
+                return
+            if (began := time.monotonic()) >= next_report:
+                tell(report())
+                # Counting a large run takes a while, which its calls should not pay for.
+                next_report = began + max(_REPORT_SECONDS, 20 * (time.monotonic() - began))
+            time.sleep(_LOOK_SECONDS)
+        except KeyboardInterrupt:
+            if stopping:
+                os._exit(1)
+            stopping = True
+            cancel()
+            tell(_STOPPING)
