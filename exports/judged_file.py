@@ -20,10 +20,11 @@ _INERT = re.compile(r"'|[-+](?:\d+(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d+)?%?\Z")
 def check_destination(out: Path, *inputs: Path) -> None:
     """Before the work, so that a slip in the path wastes none of it."""
     try:
-        is_no_file = out.exists() and not out.is_file()
-        is_input = out.exists() and any(path.exists() and out.samefile(path) for path in inputs)
-    except OSError as error:
-        raise InvalidInput(f"Cannot write {out}: {error.strerror}. Pass another --out.") from None
+        real = out.resolve()
+        is_no_file = real.exists() and not real.is_file()
+        is_input = real.exists() and any(path.exists() and real.samefile(path) for path in inputs)
+    except (OSError, RuntimeError) as error:  # The second is for a loop of links.
+        raise InvalidInput(f"Cannot write {out}: {error}. Pass another --out.") from None
     if is_no_file:
         raise InvalidInput(f"{out} is a folder or a device. Pass --out with a file's name.")
     if is_input:
@@ -44,5 +45,5 @@ def write_judged(out: Path, judged: JudgedTable, *, source: bytes) -> int:
         writer.writerow(safe)
     # Excel needs a byte-order mark and many scripts trip on one, so follow the file that came in.
     encoding = "utf-8-sig" if source.startswith(_FROM_A_SPREADSHEET) else "utf-8"
-    save_whole(out, text.getvalue().encode(encoding))
+    save_whole(out.resolve(), text.getvalue().encode(encoding))
     return changed

@@ -37,7 +37,7 @@ class Method:
     repeat_exponent: float = -0.5
     first_sentence_weight: float = 0.5
     remainder_weight: float = 0.3
-    words_only_share: float = 0.3
+    words_only_share: float = 0.5
     signals_only_weight: float = 0.1
 
     # Fitting
