@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
+# The same engine without the windows and toolbars, which cost a third of a browser test's CPU.
+SHELL = "chromium-headless-shell"
 
 
 def find_chromium():
-    names = [os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome"]
+    names = [os.environ.get("CHROMIUM"), SHELL, "chromium", "chromium-browser", "google-chrome"]
     if found := next(filter(None, map(shutil.which, filter(None, names))), None):
         return found
     from playwright.sync_api import sync_playwright
@@ -37,12 +39,17 @@ def missing(program):
 
 
 def install_missing():
-    finders = {"chromium": find_chromium, "postgresql": find_postgres}
-    packages = [package for package, find in finders.items() if not find()]
+    found = {
+        SHELL: os.environ.get("CHROMIUM") or shutil.which(SHELL),
+        "postgresql": find_postgres(),
+    }
+    packages = [package for package, path in found.items() if not path]
     if packages and IS_ROOT and shutil.which("apt-get"):
         quietly = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
         subprocess.run(["apt-get", "update", "-qq"], env=quietly)
-        subprocess.run(["apt-get", "install", "-y", "-qq", *packages], env=quietly)
+        # One by one, so that a release without the shell still gets PostgreSQL.
+        for package in packages:
+            subprocess.run(["apt-get", "install", "-y", "-qq", package], env=quietly)
     if not find_chromium():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"])
 
