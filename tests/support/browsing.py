@@ -16,6 +16,15 @@ CHROMIUM_FLAGS = [
     "--disable-sync",
 ]
 
+_WATCH_FOR_A_RUN = """app => {
+  window.runBegan = new Promise(began =>
+    new MutationObserver(began).observe(app, { attributeFilter: ["data-test-script-state"] }));
+}"""
+# None begins in a form, or if the choice was the same already.
+_RUN_BEGAN = """async () => {
+  await Promise.race([window.runBegan, new Promise(end => setTimeout(end, 2000))]);
+}"""
+
 
 class Tab:
     def __init__(self, browser, url, *, beside=None, token=None):
@@ -66,8 +75,12 @@ class Tab:
         self.page.locator("label").filter(has_text=label, visible=True).first.click()
 
     def choose(self, label, option):
+        """Waits for the page to be drawn again, which would close the next list that is opened."""
         self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_test_id("stApp").evaluate(_WATCH_FOR_A_RUN)
         self.page.get_by_role("option", name=option, exact=True).click()
+        self.page.evaluate(_RUN_BEGAN)
+        self.settle()
 
     def go(self, title):
         self.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
