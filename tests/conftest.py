@@ -1,3 +1,4 @@
+import gc
 import json
 import logging
 import os
@@ -18,9 +19,23 @@ from core.accounts.people import add_person
 from core.projects import create_project
 from core.workspace import DATABASE_FILE, open_workspace
 from db.enums import Role
-from tests.support.postgres import postgres_server
+from tests.support.postgres import drop_database, postgres_server
 from tests.support.programs import find_postgres, missing
+from tests.support.statements import share_compiled_statements
 from tests.support.team import PASSWORD
+
+
+def pytest_collection_finish():
+    # What is imported by now stays, so the collector need not walk it again and again.
+    gc.freeze()
+
+
+@pytest.fixture(autouse=True, scope="session")
+def cheap_passwords():
+    """Still argon2, at a cost that lets every test have its own people."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(credentials, "_hasher", PasswordHasher(1, 64, 1))
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -32,8 +47,6 @@ def own_environment(monkeypatch, tmp_path):
     monkeypatch.setenv("DEMUR_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("HF_HUB_OFFLINE", "1")
     monkeypatch.setenv("HF_HUB_DISABLE_TELEMETRY", "1")
-    # Still argon2, at a cost that lets every test have its own people.
-    monkeypatch.setattr(credentials, "_hasher", PasswordHasher(1, 64, 1))
 
 
 @pytest.fixture
@@ -70,7 +83,9 @@ def database(request, monkeypatch, own_environment, migrated):
         new = request.getfixturevalue("new_postgres_database")
         url = new(migrated(new)) if "workspace" in request.fixturenames else new()
         monkeypatch.setenv("DEMUR_DATABASE_URL", url)
-    return request.param
+    yield request.param
+    if request.param == "postgresql":
+        drop_database(url)
 
 
 @pytest.fixture
@@ -79,6 +94,7 @@ def workspace(database, home, migrated):
         home.mkdir(exist_ok=True)
         shutil.copy(migrated(), home)
     with closing(open_workspace(home, create=True)) as opened:
+        share_compiled_statements(opened.engine)
         yield opened
 
 

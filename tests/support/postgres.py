@@ -27,7 +27,7 @@ def postgres_server(programs):
         subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
     call("initdb", "-U", "demur", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
-    options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
+    options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off -c full_page_writes=off"
     call("pg_ctl", "-o", options, "-l", folder / "log", "-w", "start")
     address, numbers = f"postgresql://demur@127.0.0.1:{port}", count()
 
@@ -42,3 +42,10 @@ def postgres_server(programs):
     finally:
         call("pg_ctl", "-m", "immediate", "-w", "stop")
         shutil.rmtree(folder)
+
+
+def drop_database(url):
+    """It is ten times as quick at once as at the end, when its files have reached the disk."""
+    address, _, name = url.rpartition("/")
+    with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
+        connection.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
