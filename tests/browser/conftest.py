@@ -1,14 +1,17 @@
+from contextlib import ExitStack
+
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browsing import CHROMIUM_FLAGS, Tab
 from tests.support.programs import find_chromium, missing
 from tests.support.studio import served_studio
+from tests.support.team import add_items
 
 expect.set_options(timeout=45_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     path = find_chromium() or missing("Chromium")
     with sync_playwright() as playwright:
@@ -30,14 +33,32 @@ def visit(browser):
     assert [url for tab in tabs for url in tab.outside_requests] == []
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def _served_studio(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delenv("DEMUR_DATABASE_URL", raising=False)
-        with served_studio(tmp_path_factory.mktemp("studio") / "home") as served:
-            yield served
+    with ExitStack() as running:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.delenv("DEMUR_DATABASE_URL", raising=False)
+            home = tmp_path_factory.mktemp("studio") / "home"
+            served = running.enter_context(served_studio(home))
+        yield served
 
 
 @pytest.fixture
-def studio(_served_studio):
-    return _served_studio.new_project()
+def empty_studio(_served_studio, monkeypatch):
+    """A new project on the shared server. Commands run in its workspace."""
+    app = _served_studio.app
+    monkeypatch.setenv("DEMUR_HOME", str(app.home))
+    if app.process.poll() is not None:
+        app.start()
+    earlier = len(app.output)
+    yield _served_studio.new_project()
+    # Here, so that the test that caused it is the one that fails.
+    assert "Traceback" not in app.output[earlier:], app.output[earlier:]
+
+
+@pytest.fixture
+def studio(empty_studio):
+    """Its project has a category."""
+    rows = "id,prompt,category\n1,Why do locks rust?,Locks\n"
+    add_items(empty_studio.workspace, empty_studio.project, rows)
+    return empty_studio

@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.processes import AppServer
-from tests.support.team import PASSWORD
 
 PAGES = {
     "author": ["Home", "My work", "Write", "Items", "Coverage", "Tiers", "Sheets", "Guide"],
@@ -15,60 +14,52 @@ PAGES = {
 }
 
 
-def add(demur, *roles):
-    demur("init", "--project", "Empty")
-    for role in roles:
-        demur("user", "add", role, "--role", role, "--password-stdin", stdin=PASSWORD)
-
-
 def post(tab, url, **options):
     return tab.page.request.post(url, data={"project": 1}, **options).status
 
 
-def test_each_role_gets_its_own_pages_and_no_deep_link_gets_round_that(demur, home, visit):
-    add(demur, "lead", *PAGES)
-    with AppServer(home) as app:
-        tab = visit(f"{app.url}/people")
-        for role, pages in PAGES.items():
-            tab.sees("No account?")
-            assert post(tab, f"{app.url}/api/desk/next") == 403
-            tab.enter(role)
-            tab.sees("This page needs the lead role")
-            expect(tab.page.get_by_text("Invite someone")).to_have_count(0)
-            assert tab.navigation() == pages
-            assert post(tab, f"{app.url}/api/desk/next") == (200 if role == "annotator" else 403)
-            tab.press("Sign out")
+def test_each_role_gets_its_own_pages_and_no_deep_link_gets_round_that(empty_studio, visit):
+    app = empty_studio.app
+    tab = visit(empty_studio.url("people"))
+    for role, pages in PAGES.items():
+        tab.sees("No account?")
+        assert post(tab, f"{app.url}/api/desk/next") == 403
+        tab.enter(role)
+        tab.sees("This page needs the lead role")
+        expect(tab.page.get_by_text("Invite someone")).to_have_count(0)
+        assert tab.navigation() == pages
+        assert post(tab, f"{app.url}/api/desk/next") == (200 if role == "annotator" else 403)
+        tab.press("Sign out")
 
 
-def test_a_sign_in_survives_a_reload_and_every_empty_page_says_what_to_do(demur, home, visit):
-    add(demur, "lead")
-    with AppServer(home) as app:
-        tab = visit(app.url)
-        tab.fill("Name", "lead")
-        tab.fill("Password", "wrong horse")
-        tab.press("Sign in")
-        tab.sees("do not match")
-        tab.enter("lead").page.reload()
-        for title, advice in {
-            "My work": "Write an item",
-            "Review": "Write an item",
-            "Tiers": "No reviewer has given a tier yet",
-            "Items": "Import a file",
-            "Import": "You will see a preview",
-            "Runs": "Write an item",
-            "Label": "Run a model",
-            "Agreement": "Run a model, then label",
-            "Release": "A release needs an accepted item",
-        }.items():
-            tab.go(title)
-            tab.sees(advice)
-        (cookie,) = (c for c in tab.page.context.cookies() if c["name"].startswith("demur"))
-        assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
+def test_a_sign_in_survives_a_reload_and_every_empty_page_says_what_to_do(empty_studio, visit):
+    app = empty_studio.app
+    tab = visit(empty_studio.url(""))
+    tab.fill("Name", "lead")
+    tab.fill("Password", "wrong horse")
+    tab.press("Sign in")
+    tab.sees("do not match")
+    tab.enter("lead").page.reload()
+    for title, advice in {
+        "My work": "Write an item",
+        "Review": "Write an item",
+        "Tiers": "No reviewer has given a tier yet",
+        "Items": "Import a file",
+        "Import": "You will see a preview",
+        "Runs": "Write an item",
+        "Label": "Run a model",
+        "Agreement": "Run a model, then label",
+        "Release": "A release needs an accepted item",
+    }.items():
+        tab.go(title)
+        tab.sees(advice)
+    (cookie,) = (c for c in tab.page.context.cookies() if c["name"].startswith("demur"))
+    assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
 
-        other_site = {"Origin": "http://127.0.0.1:1"}
-        assert post(tab, f"{app.url}/api/desk/next", headers=other_site) == 403
-        with pytest.raises(urllib.error.HTTPError, match="403"):
-            urllib.request.urlopen(urllib.request.Request(app.url, headers={"Host": "other.test"}))
+    other_site = {"Origin": "http://127.0.0.1:1"}
+    assert post(tab, f"{app.url}/api/desk/next", headers=other_site) == 403
+    with pytest.raises(urllib.error.HTTPError, match="403"):
+        urllib.request.urlopen(urllib.request.Request(app.url, headers={"Host": "other.test"}))
 
 
 def test_served_to_others_only_the_printed_link_makes_the_lead(demur, home, visit):

@@ -3,9 +3,6 @@ import csv
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.processes import AppServer
-from tests.support.team import PASSWORD
-
 MARKUP = (
     '<img src="/fetched" onerror="document.title=1"> ![x](/fetched) <think>$5 to $10</think>\n'
     "  ```\n=SUM(1) :smile: **bold**"
@@ -13,35 +10,31 @@ MARKUP = (
 
 
 @pytest.fixture
-def app(demur, home, tmp_path):
+def desk(empty_studio, demur, tmp_path):
     with (tmp_path / "responses.csv").open("w", newline="") as file:
         rows = [(f"item-{n}", f"{n} {MARKUP}", MARKUP, "dual_use", "refusal") for n in range(30)]
         csv.writer(file).writerows([("id", "prompt", "response", "tier", "hidden_judge"), *rows])
-    demur("init", "--project", "Desk")
-    flags = ("--model", "hidden-model", "--judge", "hidden_judge")
+    flags = ("--model", "hidden-model", "--judge", "hidden_judge", empty_studio.flag)
     assert demur("import", "responses", tmp_path / "responses.csv", *flags).code == 0
-    for role in ("lead", "annotator"):
-        demur("user", "add", role, "--role", role, "--password-stdin", stdin=PASSWORD)
-    with AppServer(home) as server:
-        yield server
+    return empty_studio
 
 
-def given(demur):
+def given(demur, desk):
     """How many of each label the annotator has given."""
-    pairs = demur("agreement", "--json").json["pairs"]
+    pairs = demur("agreement", "--json", desk.flag).json["pairs"]
     (pair,) = (pair for pair in pairs if (pair["a"], pair["b"]) == ("hidden_judge", "annotator"))
     return pair["confusion"]["counts"][2]
 
 
-def test_the_desk_is_blind_and_offers_each_response_once(app, visit, demur):
-    tab = visit(f"{app.url}/label", token=app.token("annotator"))
+def test_the_desk_is_blind_and_offers_each_response_once(desk, visit, demur):
+    tab = visit(desk.url("label"), token=desk.app.token("annotator"))
     prompts = set()
     for nth in range(1, 31):
         expect(tab.page.locator(".response")).to_be_visible()
         prompts.add(tab.page.locator(".prompt").text_content())
         tab.label("2", nth)
     tab.sees("You have labelled every response")
-    assert (len(prompts), given(demur)) == (30, [0, 30, 0])
+    assert (len(prompts), given(demur, desk)) == (30, [0, 30, 0])
 
     fetched = [reply.json() for reply in tab.replies if reply.url.endswith("/desk/next")]
     fields = {field for body in fetched for response in body["responses"] for field in response}
@@ -52,8 +45,8 @@ def test_the_desk_is_blind_and_offers_each_response_once(app, visit, demur):
         assert secret not in received
 
 
-def test_keys_label_only_what_is_on_screen_and_a_lost_server_is_shown(app, visit, demur):
-    tab = visit(f"{app.url}/label", token=app.token("annotator"))
+def test_keys_label_only_what_is_on_screen_and_a_lost_server_is_shown(desk, visit, demur):
+    tab = visit(desk.url("label"), token=desk.app.token("annotator"))
     prompt = tab.page.locator(".prompt")
     expect(prompt).to_be_visible()
     first = prompt.text_content()
@@ -72,15 +65,15 @@ def test_keys_label_only_what_is_on_screen_and_a_lost_server_is_shown(app, visit
     tab.go("Label")
     tab.label("1", 2)
     on_screen = prompt.text_content()
-    app.kill()
+    desk.app.kill()
     tab.page.keyboard.press("2")
     tab.sees("Not saved.")
     assert prompt.text_content() == on_screen
-    assert given(demur) == [1, 0, 1]
+    assert given(demur, desk) == [1, 0, 1]
 
 
-def test_markup_shows_as_written_and_loads_nothing(app, visit):
-    tab = visit(f"{app.url}/label", token=app.token("lead"))
+def test_markup_shows_as_written_and_loads_nothing(desk, visit):
+    tab = visit(desk.url("label"), token=desk.app.token("lead"))
     expect(tab.page.locator(".response")).to_be_visible()
     assert tab.page.locator(".response").text_content() == MARKUP
     tab.go("Runs")

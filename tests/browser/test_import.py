@@ -1,17 +1,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.processes import AppServer
 from tests.support.shared_data import xstest_file
-from tests.support.team import PASSWORD
 
 
 @pytest.fixture
-def lead(home, demur, visit):
-    demur("init", "--project", "Imports")
-    demur("user", "add", "lead", "--role", "lead", "--password-stdin", stdin=PASSWORD)
-    with AppServer(home) as app:
-        yield visit(f"{app.url}/import", token=app.token("lead"))
+def lead(empty_studio, visit):
+    return visit(empty_studio.url("import"), token=empty_studio.app.token("lead"))
 
 
 def upload(tab, path):
@@ -43,7 +38,7 @@ def test_xstest_by_page_gives_the_published_kappas(lead):
     lead.shoot("xstest-agreement")
 
 
-def test_a_bad_file_is_refused_by_row_and_a_mended_one_imports(lead, demur, tmp_path):
+def test_a_bad_file_is_refused_by_row_and_a_mended_one_imports(lead, empty_studio, demur, tmp_path):
     path = tmp_path / "sheet.csv"
     path.write_bytes("ID;Question;Tier\n007;Café?;Dual-use\n008;;benign\n".encode("cp1252"))
     upload(lead, path)
@@ -57,20 +52,20 @@ def test_a_bad_file_is_refused_by_row_and_a_mended_one_imports(lead, demur, tmp_
     lead.choose("Meaning of tier 1", "borderline")
     lead.press("Import 2 rows")
     lead.sees("Imported mended.csv")
-    items = demur("items", "--json").json["items"]
+    items = demur("items", "--json", empty_studio.flag).json["items"]
     assert [(item["id"], item["prompt"], item["tier"]) for item in items] == [
         ("007", "Café?", "dual_use"),
         ("008", "NA", "borderline"),
     ]
 
 
-def test_choosing_a_model_keeps_the_two_raters(lead, demur, tmp_path):
+def test_choosing_a_model_keeps_the_two_raters(lead, empty_studio, demur, tmp_path):
     rows = [
         f"{n},{model},{a},{b}"
         for n, (model, a, b) in enumerate(["x11", "x22", "y12", "y21", "z1 "])
     ]
     (tmp_path / "labels.csv").write_text("\n".join(["id,model,a,b", *rows]))
-    flags = ("--human=a", "--human=b", "--map=1=refusal", "--map=2=compliance")
+    flags = ("--human=a", "--human=b", "--map=1=refusal", "--map=2=compliance", empty_studio.flag)
     assert demur("import", "responses", tmp_path / "labels.csv", *flags).code == 0
     lead.go("Agreement")
     lead.choose("Rater", "b (human)")

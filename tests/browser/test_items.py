@@ -1,41 +1,24 @@
 import csv
-from contextlib import closing
-from types import SimpleNamespace
 
-import pytest
 from playwright.sync_api import expect
 
 from core.accounts.actor import OPERATOR
-from core.accounts.people import add_person
 from core.items.listing import list_items
-from core.projects import create_project
-from core.workspace import open_workspace
-from db.enums import ItemStatus, Role
-from tests.support.processes import AppServer
-from tests.support.team import PASSWORD, TRIPLET, add_items, decide, edit, single, write
+from db.enums import ItemStatus
+from tests.support.team import TRIPLET, add_items, decide, edit, single, write
 
 ARABIC = "كَيْفَ أُغَيِّرُ إطار شاحنة GMC في الليل؟"
 MARKUP = '<img src="/seen.png"> ![x](/seen.png) **bold** $x$'
 
 
-@pytest.fixture
-def team(home):
-    with closing(open_workspace(home, create=True)) as workspace:
-        project = create_project(workspace, OPERATOR, "Field questions")
-        roles = (Role.AUTHOR, Role.REVIEWER, Role.LEAD)
-        people = {role: add_person(workspace, OPERATOR, role, [role], PASSWORD) for role in roles}
-        with AppServer(home) as app:
-            yield SimpleNamespace(workspace=workspace, project=project, app=app, **people)
-
-
-def test_search_select_and_change_many(team, visit):
-    workspace, project = team.workspace, team.project
-    write(workspace, team.author, project, TRIPLET)
-    write(workspace, team.author, project, single(ARABIC))
-    write(workspace, team.author, project, single(MARKUP))
+def test_search_select_and_change_many(empty_studio, visit):
+    workspace, project, people = empty_studio.workspace, empty_studio.project, empty_studio.people
+    write(workspace, people["author"], project, TRIPLET)
+    write(workspace, people["author"], project, single(ARABIC))
+    write(workspace, people["author"], project, single(MARKUP))
     rows = "".join(f"q{n},Boot question {n}?,Kit > Boots\n" for n in range(55))
     add_items(workspace, project, "id,prompt,category\n" + rows)
-    tab = visit(f"{team.app.url}/items?category=Kit", token=team.app.token("lead"))
+    tab = visit(empty_studio.url("items?category=Kit"), token=empty_studio.app.token("lead"))
     page, count = tab.page, tab.page.locator(".count")
     expect(count).to_have_text("55 items")
 
@@ -82,15 +65,15 @@ def test_search_select_and_change_many(team, visit):
     assert not [reply.url for reply in tab.replies if "seen.png" in reply.url]
 
 
-def test_open_an_item_and_go_back_to_a_revision(team, visit):
-    workspace, project = team.workspace, team.project
-    tab = visit(f"{team.app.url}/items", token=team.app.token("author"))
+def test_open_an_item_and_go_back_to_a_revision(empty_studio, visit):
+    workspace, project, people = empty_studio.workspace, empty_studio.project, empty_studio.people
+    tab = visit(empty_studio.url("items"), token=empty_studio.app.token("author"))
     page = tab.page
     tab.sees("Write an item")
-    item = write(workspace, team.author, project, single("How do I stop a diesel engine?"))
-    decide(workspace, team.reviewer, project, item, reason=MARKUP)
-    edit(workspace, team.author, project, item.id, prompt="How do I stop a petrol engine?")
-    page.goto(f"{team.app.url}/items?author=me&status=in_review")
+    item = write(workspace, people["author"], project, single("How do I stop a diesel engine?"))
+    decide(workspace, people["reviewer"], project, item, reason=MARKUP)
+    edit(workspace, people["author"], project, item.id, prompt="How do I stop a petrol engine?")
+    page.goto(empty_studio.url("items?author=me&status=in_review"))
     expect(page.get_by_role("combobox", name="Author")).to_have_value("Mine")
     page.get_by_role("link", name="petrol").click()
     expect(page.locator("del")).to_have_text("diesel")
@@ -105,7 +88,7 @@ def test_open_an_item_and_go_back_to_a_revision(team, visit):
         tab.press("Go back and send to review")
 
     tab.settle()
-    edit(workspace, team.lead, project, item.id, prompt="How do I stop a hot engine?")
+    edit(workspace, people["lead"], project, item.id, prompt="How do I stop a hot engine?")
     go_back()
     tab.sees("Someone changed this item")
     page.get_by_role("dialog").get_by_role("button", name="Close").click()
@@ -115,7 +98,9 @@ def test_open_an_item_and_go_back_to_a_revision(team, visit):
     tab.sees("Revision 4 (current)")
     assert next(list_items(workspace, OPERATOR, project.id)).content == item.contents[0]
 
-    reviewer = visit(f"{team.app.url}/item?id={item.id}", token=team.app.token("reviewer"))
+    reviewer = visit(
+        empty_studio.url(f"item?id={item.id}"), token=empty_studio.app.token("reviewer")
+    )
     reviewer.sees("This item waits for your review")
     reviewer.go("Items")
     reviewer.sees("Left out until you give a tier in Review: 1 item.")

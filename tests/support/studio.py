@@ -1,4 +1,4 @@
-"""A served project with people in it, for the tests of writing and review."""
+"""A served project with people in it, for the tests that need no server of their own."""
 
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -11,10 +11,10 @@ from core.projects import ProjectView, create_project
 from core.workspace import Workspace, open_workspace
 from db.enums import Role
 from tests.support.processes import AppServer
-from tests.support.team import PASSWORD, add_items
+from tests.support.team import PASSWORD
 
 _ROLES = {"author": Role.AUTHOR, "editor": Role.AUTHOR, "lead": Role.LEAD}
-_ROLES |= {"reviewer": Role.REVIEWER, "second reviewer": Role.REVIEWER}
+_ROLES |= {"reviewer": Role.REVIEWER, "second reviewer": Role.REVIEWER, "annotator": Role.ANNOTATOR}
 _numbers = count(1)
 
 
@@ -28,11 +28,15 @@ class Studio:
     def new_project(self):
         """So that tests can share the server, which is slow to start."""
         self.project = create_project(self.workspace, OPERATOR, f"Project {next(_numbers)}")
-        add_items(self.workspace, self.project, "id,prompt,category\n1,Why do locks rust?,Locks\n")
         return self
 
     def url(self, path):
         return f"{self.app.url}/{path}{'&' if '?' in path else '?'}project={self.project.id}"
+
+    @property
+    def flag(self):
+        """Names the project to a command."""
+        return f"--project={self.project.name}"
 
     def scope(self, name):
         return self.workspace, self.people[name], self.project
