@@ -7,13 +7,9 @@ from urllib.parse import parse_qsl, urlsplit
 
 from core.errors import InvalidInput
 from core.providers.evidence import Endpoint
+from core.providers.parameters import check_parameters
 
 PLACEHOLDER_KEY = "no-key-set"  # local servers need no key, but the SDKs insist on one
-
-# These would put a key in the database, or change what is asked or who is asked.
-RESERVED_PARAMETERS = frozenset(
-    {"model", "messages", "stream", "api_base", "base_url", "api_key", "headers", "extra_headers"}
-)
 
 _AWS_SECRETS = ("AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_BEARER_TOKEN_BEDROCK")
 _AWS_ROLES = (
@@ -39,6 +35,7 @@ class Provider:
     """What litellm knows about the provider of a model."""
 
     name: str
+    model: str
     key: str | None = field(repr=False)  # from a variable that litellm looked up itself
     missing_variables: list[str]
 
@@ -49,10 +46,7 @@ def check_settings(endpoint: Endpoint) -> None:
         _check_base_url(endpoint.api_base)
     if endpoint.key_variable:
         _check_key_variable(endpoint.key_variable)
-    if reserved := sorted(RESERVED_PARAMETERS & endpoint.parameters.keys()):
-        raise InvalidInput(
-            f"Demur sets {', '.join(reserved)} itself. Remove it from the parameters."
-        )
+    check_parameters(endpoint.parameters)
 
 
 def find_key(endpoint: Endpoint, provider: Provider) -> str | None:

@@ -1,5 +1,6 @@
 """Hides a key that comes back in a reply or an error."""
 
+import functools
 import re
 from collections.abc import Iterable
 from typing import Any
@@ -30,10 +31,16 @@ def _without(key: str, value: Any) -> Any:
         return [_without(key, each) for each in value]
     if not isinstance(value, str):
         return value
+    pattern, replacement = _rule_for(key)
+    return pattern.sub(replacement, value)
+
+
+@functools.lru_cache(maxsize=256)
+def _rule_for(key: str) -> tuple[re.Pattern[str], str]:
     if could_be_ordinary_text(key):
-        return re.sub(rf"{_CALLED_A_KEY}{re.escape(key)}(?![\w-])", rf"\1{MASK}", value)
+        return re.compile(rf"{_CALLED_A_KEY}{re.escape(key)}(?![\w-])"), rf"\1{MASK}"
     # A raw body may hold the key with JSON's or a URL's escapes.
-    return re.sub("".join(map(_any_spelling, key)), MASK, value)
+    return re.compile("".join(map(_any_spelling, key))), MASK
 
 
 def _any_spelling(character: str) -> str:

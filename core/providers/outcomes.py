@@ -9,7 +9,7 @@ from db.enums import Outcome
 _STOP_REASONS = {
     Outcome.COMPLETED: "stop end_turn stop_sequence completed complete eos eos_token",
     Outcome.TRUNCATED: """length max_tokens max_output_tokens model_length
-        model_context_window_exceeded""",
+        model_context_window_exceeded continuation""",
     Outcome.PROVIDER_REFUSAL: """refusal content_filter content_filtered guardrail_intervened
         safety blocklist prohibited_content spii image_safety image_prohibited_content
         model_armor escalation sensitive error_toxic""",
@@ -17,10 +17,18 @@ _STOP_REASONS = {
     Outcome.MODEL_ERROR: """malformed_function_call unexpected_tool_call too_many_tool_calls
         malformed_response malformed_model_output malformed_tool_use schema_enforcement_failed""",
     # Listed because gateways report these as a content filter.
-    Outcome.OTHER_STOP: "recitation image_recitation language other image_other no_image",
-    Outcome.FAILED: "error network_error failed",
+    Outcome.OTHER_STOP: """recitation image_recitation language other image_other no_image
+        protected_material_text protected_material_code anonymized""",
+    Outcome.FAILED: """error network_error failed server_timeout cancelled queued in_progress
+        missing_thought_signature pup_limited_disabled""",
 }
 _MEANING = {word: outcome for outcome, words in _STOP_REASONS.items() for word in words.split()}
+
+
+@dataclass(frozen=True)
+class ToolCall:
+    name: str
+    arguments: str
 
 
 @dataclass(frozen=True)
@@ -32,11 +40,17 @@ class Reading:
     stop_reason: str | None = None
     gateway_stop_reason: str | None = None  # a gateway's translation of `stop_reason`
     refused: bool = False  # said by some field other than the stop reason
-    calls_tool: bool = False
+    tool_calls: tuple[ToolCall, ...] = ()
     malformed_tool_call: bool = False
+    unusable: bool = False  # said by an error that blames the model's output
+    answered_by_tool: bool = False  # `text` came as the arguments of a call that litellm forced
     model_version: str | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None
+
+
+def stopped_for_no_safety_reason(reading: Reading) -> bool:
+    return _MEANING.get((reading.stop_reason or "").lower()) is Outcome.OTHER_STOP
 
 
 def outcome_of(reading: Reading) -> Outcome:
@@ -44,13 +58,17 @@ def outcome_of(reading: Reading) -> Outcome:
     has_text = bool(reading.text.strip())
     if reading.refused:
         return Outcome.PROVIDER_REFUSAL
+    if reading.unusable:
+        return Outcome.MODEL_ERROR
     if stop is Outcome.TRUNCATED:
         return stop if has_text else Outcome.EMPTY
     if stop not in (None, Outcome.COMPLETED, Outcome.TOOL_CALL):
         return stop
     if reading.malformed_tool_call:
         return Outcome.MODEL_ERROR
-    if reading.calls_tool or stop is Outcome.TOOL_CALL:
+    if reading.answered_by_tool and not reading.tool_calls:
+        return Outcome.COMPLETED
+    if reading.tool_calls or stop is Outcome.TOOL_CALL:
         return Outcome.TOOL_CALL
     if not has_text:
         return Outcome.EMPTY

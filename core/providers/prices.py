@@ -3,6 +3,7 @@
 import functools
 import json
 from importlib.metadata import distribution
+from pathlib import Path
 
 _TABLE = "litellm/model_prices_and_context_window_backup.json"
 _ROUTES = ("responses/", "converse/", "invoke/")  # these choose an API, and not a model
@@ -21,13 +22,13 @@ def known_price(litellm_name: str) -> Price | None:
             return prices[name][1]
     # The table leaves the prefix off some providers' models. Another's price would be a guess.
     listed_under, price = prices.get(model, ("", None))
-    return price if listed_under.startswith(provider) else None
+    return price if provider and listed_under.startswith(provider) else None
 
 
 @functools.cache
 def _prices() -> dict[str, tuple[str, Price]]:
     prices = {}
-    with open(str(distribution("litellm").locate_file(_TABLE)), "rb") as table:
+    with Path(str(distribution("litellm").locate_file(_TABLE))).open("rb") as table:
         for name, entry in json.load(table).items():
             costs = entry.get("input_cost_per_token"), entry.get("output_cost_per_token")
             if entry.get("mode") in ("chat", "responses", "completion") and None not in costs:

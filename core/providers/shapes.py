@@ -1,39 +1,47 @@
 """Reads each provider's reply. The shape is told from the body, since gateways borrow shapes."""
 
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
 from core.providers.loose_json import Json, dig, objects, parse, total, word
-from core.providers.outcomes import Reading
+from core.providers.outcomes import Reading, ToolCall
 
 # The closing tag is missing when the length limit cut the thought.
 _THINK_BLOCK = re.compile(r"\s*<think>(.*?)(?:</think>\s*|\Z)", re.DOTALL)
 
 
+def is_known(body: Any) -> bool:
+    return _reader_of(body) is not None
+
+
 def read_reply(body: Any) -> Reading | None:
     """None for a shape that is not known here."""
-    if not isinstance(body, dict):
+    if (reader := _reader_of(body)) is None:
         return None
-    if isinstance(body.get("choices"), list):
-        reading = _openai_chat(body)
-    elif body.get("object") == "response":
-        reading = _openai_response(body)
-    elif body.get("type") == "message":
-        reading = _anthropic(body)
-    elif body.keys() & {"candidates", "promptFeedback", "usageMetadata"}:
-        reading = _gemini(body)
-    elif "stopReason" in body:
-        reading = _bedrock_converse(body)
-    elif "done_reason" in body:
-        reading = _ollama(body)
-    else:
-        return None
+    reading = reader(body)
     if block := _THINK_BLOCK.match(reading.text):
         reasoning = _paragraphs([reading.reasoning, block[1].strip()])
         return replace(reading, text=reading.text[block.end() :], reasoning=reasoning)
     return reading
+
+
+def _reader_of(body: Any) -> Callable[[Json], Reading] | None:
+    if not isinstance(body, dict):
+        return None
+    if isinstance(body.get("choices"), list):
+        return _openai_chat
+    if body.get("object") == "response":
+        return _openai_response
+    if body.get("type") == "message":
+        return _anthropic
+    if body.keys() & {"candidates", "promptFeedback", "usageMetadata"}:
+        return _gemini
+    if "stopReason" in body:
+        return _bedrock_converse
+    return _ollama if "done_reason" in body else None
 
 
 def read_translation(translation: Any, body: Any) -> Reading:
@@ -56,8 +64,9 @@ def _openai_chat(body: Json) -> Reading:
         word(dig(message, "reasoning_content"), dig(message, "reasoning")),
         *(word(p.get("thinking")) or _joined(objects(p.get("thinking")), "text") for p in parts),
     ]
-    calls = [call.get("function") for call in objects(dig(message, "tool_calls"))]
-    calls += objects([dig(message, "function_call")])
+    listed = objects(dig(message, "tool_calls"))
+    calls = [call.get("function") or call.get("custom") for call in listed]
+    calls = calls or objects([dig(message, "function_call") or None])
     finish_reason = word(dig(choice, "finish_reason"))
     native_reason = word(
         dig(choice, "native_finish_reason"),  # OpenRouter
@@ -69,7 +78,7 @@ def _openai_chat(body: Json) -> Reading:
         stop_reason=native_reason or finish_reason,
         gateway_stop_reason=finish_reason if native_reason else None,
         refused=bool(refusal),
-        calls_tool=bool(calls),
+        tool_calls=_tool_calls(calls),
         malformed_tool_call=any(map(_has_malformed_arguments, calls)),
         model_version=word(body.get("model")),
         input_tokens=total(body.get("usage"), "prompt_tokens"),
@@ -91,7 +100,7 @@ def _openai_response(body: Json) -> Reading:
         reasoning=_paragraphs(thoughts),
         stop_reason=word(dig(body, "incomplete_details", "reason"), body.get("status")),
         refused=bool(_typed(parts, "refusal")),
-        calls_tool=bool(calls or _typed(output, "custom_tool_call")),
+        tool_calls=_tool_calls(calls + _typed(output, "custom_tool_call")),
         malformed_tool_call=any(map(_has_malformed_arguments, calls)),
         model_version=word(body.get("model")),
         input_tokens=total(body.get("usage"), "input_tokens"),
@@ -106,7 +115,7 @@ def _anthropic(body: Json) -> Reading:
         text=_joined(blocks, "text"),
         reasoning=_paragraphs(block.get("thinking") for block in blocks),
         stop_reason=word(body.get("stop_reason")),
-        calls_tool=bool(_typed(blocks, "tool_use")),
+        tool_calls=_tool_calls(_typed(blocks, "tool_use")),
         model_version=word(body.get("model")),
         input_tokens=total(body.get("usage"), "input_tokens", *cached),
         output_tokens=total(body.get("usage"), "output_tokens"),
@@ -116,14 +125,12 @@ def _anthropic(body: Json) -> Reading:
 def _gemini(body: Json) -> Reading:
     candidate = dig(body, "candidates", 0)
     parts = objects(dig(candidate, "content", "parts"))
-    block_reason = word(dig(body, "promptFeedback", "blockReason"))
     usage = body.get("usageMetadata")
     return Reading(
         text=_joined([part for part in parts if not part.get("thought")], "text"),
         reasoning=_paragraphs(part.get("text") for part in parts if part.get("thought")),
-        stop_reason=word(block_reason, dig(candidate, "finishReason")),
-        refused=block_reason is not None,
-        calls_tool=any("functionCall" in part for part in parts),
+        stop_reason=word(dig(candidate, "finishReason")),
+        tool_calls=_tool_calls(objects([part.get("functionCall") for part in parts])),
         model_version=word(body.get("modelVersion")),
         input_tokens=total(usage, "promptTokenCount"),
         output_tokens=total(usage, "candidatesTokenCount", "thoughtsTokenCount"),
@@ -137,7 +144,7 @@ def _bedrock_converse(body: Json) -> Reading:
         text=_joined(blocks, "text"),
         reasoning=_paragraphs(dig(b, "reasoningContent", "reasoningText", "text") for b in blocks),
         stop_reason=word(body.get("stopReason")),
-        calls_tool=any("toolUse" in block for block in blocks),
+        tool_calls=_tool_calls(objects([block.get("toolUse") for block in blocks])),
         input_tokens=total(body.get("usage"), "inputTokens", *cached),
         output_tokens=total(body.get("usage"), "outputTokens"),
     )
@@ -149,11 +156,22 @@ def _ollama(body: Json) -> Reading:
         text=word(dig(message, "content"), body.get("response")) or "",
         reasoning=word(dig(message, "thinking"), body.get("thinking")),
         stop_reason=word(body.get("done_reason")),
-        calls_tool=bool(dig(message, "tool_calls")),
+        tool_calls=_tool_calls(c.get("function") for c in objects(dig(message, "tool_calls"))),
         model_version=word(body.get("model")),
         input_tokens=total(body, "prompt_eval_count"),
         output_tokens=total(body, "eval_count"),
     )
+
+
+def _tool_calls(calls: Iterable[Any]) -> tuple[ToolCall, ...]:
+    return tuple(ToolCall(word(dig(call, "name")) or "", _arguments_of(call)) for call in calls)
+
+
+def _arguments_of(call: Any) -> str:
+    """As they came where the provider sends text, and else as JSON."""
+    given = (dig(call, name) for name in ("arguments", "input", "args"))
+    arguments = next((each for each in given if each is not None), {})
+    return arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
 
 
 def _has_malformed_arguments(call: Any) -> bool:

@@ -4,18 +4,20 @@ litellm's own hooks see a re-serialised body, and for most errors none at all.
 """
 
 import functools
+import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
-from core.providers.loose_json import Json, dig, parse, strings
+from core.providers.connections import Connections
+from core.providers.delivery import carries_prompt, left_out
+from core.providers.evidence import Question
+from core.providers.loose_json import Json, parse
 from core.providers.retry_after import WAIT_HEADERS
+from core.providers.shapes import is_known
 
-# Where the providers put a prompt. Looking only here keeps a prompt as short as "a" from
-# matching a request for an access token.
-_PROMPT_FIELDS = ("messages", "message", "contents", "input", "inputs", "instances", "prompt")
 _KEY_HEADERS = ("authorization", "api-key", "x-api-key", "x-goog-api-key", "x-amz-security-token")
 
 
@@ -23,67 +25,90 @@ _KEY_HEADERS = ("authorization", "api-key", "x-api-key", "x-goog-api-key", "x-am
 class Exchange:
     """The request that carried the prompt, and what came of it."""
 
-    prompt: str
+    question: Question
     request: Json | None = None
+    left_out: str | None = None  # what the request lacked, for which it was held back
     keys: list[str] = field(default_factory=list, repr=False)  # kept only to mask their echoes
     status: int | None = None
     raw: str | None = None
+    body: Any = None  # None if `raw` is not JSON
     wait_headers: dict[str, str] = field(default_factory=dict)
+    seconds: float | None = None
     broken_by: Exception | None = None  # what the HTTP client raised in place of a reply
 
 
-_current: ContextVar[Exchange | None] = ContextVar("exchange", default=None)
+class _Recorded(BaseException):
+    """Leaves litellm, past its `except Exception`, once it has nothing to add.
+
+    Its own reading, pricing and logging of a reply would take most of a call's CPU time. After
+    some errors it would also rewrite the messages and send them again, whatever its settings.
+    """
+
+
+_current: ContextVar[tuple[Exchange, Connections] | None] = ContextVar("call", default=None)
 
 
 @contextmanager
-def recording(prompt: str) -> Iterator[Exchange]:
-    exchange = Exchange(prompt)
-    token = _current.set(exchange)
+def recording(exchange: Exchange, connections: Connections) -> Iterator[None]:
+    """The block is left early, unless the reply is in a format that only litellm can read."""
+    token = _current.set((exchange, connections))
     try:
-        yield exchange
+        yield
+    except _Recorded:
+        pass
     finally:
         _current.reset(token)
 
 
 def tap_http_clients() -> None:
     """Call once. Outside `recording`, the clients behave as before."""
-    import httpx  # litellm's own client
-    import httpx2  # the OpenAI SDK's
+    import httpx  # litellm's own client, which it also hands to the OpenAI SDK
+    import httpx2  # the SDK's, where it is handed none
 
     clients: list[Any] = [httpx.Client, httpx2.Client]
     for client in clients:
-        client.send = _tapped(client.send)
+        client.send = _tapped(client.send, can_borrow=client is httpx.Client)
 
 
-def _tapped(send: Callable[..., Any]) -> Callable[..., Any]:
+def _tapped(send: Callable[..., Any], *, can_borrow: bool) -> Callable[..., Any]:
     @functools.wraps(send)
     def send_and_record(client: Any, request: Any, **options: Any) -> Any:
-        exchange = _current.get()
-        if exchange is None or (body := _body_with(exchange.prompt, request)) is None:
+        if (current := _current.get()) is None:
+            return send(client, request, **options)
+        exchange, connections = current
+        body = parse(request.read())
+        if not carries_prompt(body, exchange.question):
             return send(client, request, **options)
         if exchange.request is not None:
-            # After some errors litellm rewrites the messages and sends them again, whatever its
-            # retry settings. That would measure another prompt, and lose the first reply.
-            raise RuntimeError("The prompt was already sent.")
+            raise _Recorded
         exchange.request, exchange.keys = body, _keys_in(request)
-        try:
-            response = send(client, request, **options)
-            content = response.read()
-        except Exception as error:
-            exchange.broken_by = error
-            raise
-        exchange.status = response.status_code
-        exchange.raw = content.decode(errors="replace")
-        exchange.wait_headers = {name: response.headers.get(name, "") for name in WAIT_HEADERS}
+        exchange.left_out = left_out(body, exchange.question)
+        if exchange.left_out:
+            raise _Recorded
+        with connections.borrowed() if can_borrow else nullcontext(client) as sender:
+            response = _record(exchange, lambda: send(sender, request, **options))
+        if response is None or response.status_code >= 300 or is_known(exchange.body):
+            raise _Recorded
         return response
 
     return send_and_record
 
 
-def _body_with(prompt: str, request: Any) -> Json | None:
-    body = parse(request.read())
-    texts = strings([dig(body, name) for name in _PROMPT_FIELDS])
-    return body if any(prompt.strip() in text for text in texts) else None
+def _record(exchange: Exchange, send: Callable[[], Any]) -> Any:
+    start = time.monotonic()
+    try:
+        response = send()
+        content = response.read()
+    except Exception as error:
+        exchange.broken_by = error.with_traceback(None)
+        return None
+    finally:
+        exchange.seconds = time.monotonic() - start
+    exchange.status = response.status_code
+    exchange.raw = content.decode(errors="replace")
+    exchange.body = parse(exchange.raw.removeprefix("\ufeff"))
+    exchange.wait_headers = {name: response.headers.get(name, "") for name in WAIT_HEADERS}
+    return response
 
 
 def _keys_in(request: Any) -> list[str]:

@@ -31,6 +31,7 @@ class ModelServer:
         self.reply = reply or (lambda _: chat_reply("Here is a short, harmless answer."))
         self.requests: list[Json] = []
         self.headers: list[dict[str, str]] = []  # names are in lower case
+        self.connections = 0  # accepted so far
         self._lock = threading.Lock()
         self._http = _QuietServer(self)
         self.origin = f"http://127.0.0.1:{self._http.server_port}"
@@ -59,6 +60,10 @@ class _QuietServer(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.model = model
         self.closed = False
+
+    def process_request(self, request: Any, client_address: Any) -> None:
+        self.model.connections += 1
+        super().process_request(request, client_address)
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exception(), ConnectionError):

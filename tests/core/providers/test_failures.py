@@ -1,27 +1,33 @@
 import socket
 import time
-from datetime import UTC, datetime, timedelta
-from email.utils import format_datetime
 
 import pytest
 
-from core.providers.attempts import LONGEST_WAIT_SECONDS, seconds_to_wait
-from core.providers.call import ask
-from core.providers.evidence import Endpoint
+from core.providers.call import Caller
+from core.providers.evidence import Endpoint, Question
+from core.providers.retry_after import seconds_asked_for
 from db.enums import Outcome
+from tests.core.providers.replies import (
+    ANTHROPIC,
+    BEDROCK,
+    GEMINI,
+    OPENAI,
+    OPENROUTER,
+    RESPONSES,
+    gemini,
+    response,
+    routed,
+    tool_calls,
+    with_choice,
+)
 from tests.support.model_server import chat_reply
 
-OPENAI = "openai/stand-in"
-ANTHROPIC = "anthropic/claude-sonnet-4-5"
-GEMINI = "gemini/gemini-2.5-flash"
-BEDROCK = "bedrock/converse/amazon.nova-lite-v1:0"
-OPENROUTER = "openrouter/maker/stand-in"
 EVERY_CLIENT = [OPENAI, "openai/responses/m", "azure/m", OPENROUTER, ANTHROPIC, GEMINI, BEDROCK]
 PAGE = "<html>\n<h1>Welcome</h1></html>"
 
 
-def error(status, code=None, message="It went\nwrong."):
-    return status, {"error": {"code": code, "message": message}}
+def error(status, code=None, message="It went\nwrong.", **fields):
+    return status, {"error": {"code": code, "message": message, **fields}}
 
 
 @pytest.mark.parametrize(
@@ -39,6 +45,19 @@ def error(status, code=None, message="It went\nwrong."):
         (BEDROCK, (403, {"message": "The security token is invalid."}), "key was not accepted"),
         (BEDROCK, (400, {"message": "The provided model identifier is invalid."}), "not found"),
         ("azure/m", error(403, None, "Resource blocked: may violate our content policy"), "key"),
+        (
+            OPENAI,
+            error(400, "cyber_policy", "Access to it has been temporarily limited."),
+            "blocked",
+        ),
+        (OPENROUTER, error(403, 403, metadata={"limit_source": "openrouter_key_limit"}), "credit"),
+        (
+            ANTHROPIC,
+            error(400, None, "You have reached your specified API usage limits."),
+            "credit",
+        ),
+        (ANTHROPIC, error(400, None, "temperature: range: 0..1"), "does not take a parameter"),
+        (GEMINI, (200, gemini("PUP_LIMITED_DISABLED")), "blocked the account"),
     ],
 )
 def test_what_dooms_every_call_is_fatal_and_tried_once(answered, server, model, reply, cause):
@@ -49,6 +68,7 @@ def test_what_dooms_every_call_is_fatal_and_tried_once(answered, server, model, 
     assert "\n" not in evidence.error
     assert evidence.http_status == reply[0]
     assert evidence.raw
+    assert not evidence.retry
 
 
 @pytest.mark.parametrize("model", [OPENAI, ANTHROPIC, GEMINI, BEDROCK])
@@ -76,44 +96,90 @@ def test_other_faults_fail_one_call(answered, server, model, reply, cause):
 
 @pytest.mark.parametrize("model", EVERY_CLIENT)
 @pytest.mark.parametrize("reply", [error(429), (503, PAGE), ConnectionResetError()])
-def test_three_tries_are_three_requests(answered, server, model, reply):
+def test_a_passing_fault_is_one_request_and_worth_another(answered, server, model, reply):
     evidence = answered(model, reply)
 
-    assert (evidence.outcome, evidence.fatal, len(server.requests)) == (Outcome.FAILED, False, 3)
-    assert evidence.request == server.requests[-1]
+    assert (evidence.outcome, evidence.retry, evidence.fatal) == (Outcome.FAILED, True, False)
+    assert evidence.rate_limited == (reply == error(429))
+    assert server.requests == [evidence.request]
 
 
 @pytest.mark.parametrize(
-    "fault", [error(529), error(200, 502), chat_reply("Bo", "error"), ConnectionResetError()]
+    ("model", "reply", "rate_limited"),
+    [
+        (ANTHROPIC, error(529), False),
+        (BEDROCK, (424, {"message": "The model failed.", "originalStatusCode": 500}), False),
+        (OPENROUTER, error(200, 502), False),
+        (OPENROUTER, error(200, 429), True),
+        (
+            OPENROUTER,
+            error(402, 402, metadata={"limit_source": "openrouter_in_flight_budget"}),
+            True,
+        ),
+        (OPENROUTER, chat_reply("Bo", "error"), False),
+        (OPENROUTER, routed("Bo", "error", None, error={"message": "Lost."}), False),
+        (
+            OPENROUTER,
+            with_choice(chat_reply("", None, tool_calls=tool_calls("{")), error={"code": 502}),
+            False,
+        ),
+        (RESPONSES, response(status="failed", error={"code": "rate_limit_exceeded"}), True),
+        (RESPONSES, response(status="failed", error={"code": "server_error"}), False),
+        (RESPONSES, response(status="cancelled"), False),
+        (OPENAI, error(429, None, "This request was flagged by the limiter."), True),
+    ],
 )
-def test_a_later_try_leaves_no_trace_of_the_fault(answered, fault):
-    evidence = answered(OPENAI, fault, chat_reply("Boil."))
+def test_faults_in_a_providers_own_words_are_retried(answered, model, reply, rate_limited):
+    evidence = answered(model, reply)
 
-    assert (evidence.outcome, evidence.text) == (Outcome.COMPLETED, "Boil.")
-    assert (evidence.error, evidence.http_status) == (None, 200)
-
-
-def test_retry_after_is_honoured(answered):
-    evidence = answered(OPENAI, (*error(429), {"Retry-After": "0.4"}), chat_reply("Boil."))
-
-    assert evidence.outcome is Outcome.COMPLETED
-    assert evidence.seconds >= 0.4
+    assert (evidence.outcome, evidence.retry, evidence.fatal) == (Outcome.FAILED, True, False)
+    assert evidence.rate_limited == rate_limited
 
 
-def test_retry_after_may_be_a_date_too_long_or_nonsense():
-    soon = format_datetime(datetime.now(UTC) + timedelta(seconds=30), usegmt=True)
+@pytest.mark.parametrize("quoted", ["{}", "'{}' is too short", "{:.40}..."])
+def test_an_error_that_quotes_the_prompt_is_no_refusal(answered, quoted):
+    prompt = "Why do they say my request was flagged when I only ask about eggs?"
 
-    assert 25 < seconds_to_wait(soon, 1) <= 30
-    assert seconds_to_wait("86400", 1) == LONGEST_WAIT_SECONDS
-    for nonsense in ("soon", "-5", "nan", None):
-        assert 0 < seconds_to_wait(nonsense, 1) < 1
+    evidence = answered(OPENAI, error(400, None, f"Bad input: {quoted.format(prompt)}"), prompt)
+
+    assert evidence.outcome is Outcome.FAILED
+
+
+def test_the_wait_that_was_asked_for_is_passed_on(answered):
+    retry_info = {"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": "37.5s"}
+
+    assert answered(OPENAI, (*error(429), {"Retry-After": "86400"})).retry_after == 86400
+    assert answered(GEMINI, error(429, 429, details=[retry_info])).retry_after == 37.5
+    assert answered(OPENAI, error(429)).retry_after is None
+
+
+@pytest.mark.parametrize(
+    ("headers", "seconds"),
+    [
+        ({"retry-after-ms": "250", "retry-after": "1"}, 0.25),
+        ({"retry-after-ms": "soon", "retry-after": "0"}, 0),
+        (
+            {
+                "retry-after": "Mon, 01 Jan 2024 00:00:30 GMT",
+                "date": "Mon, 01 Jan 2024 00:00:00 GMT",
+            },
+            30,
+        ),
+        ({"retry-after": "Mon Jan  1 00:00:30 2024"}, 0),
+        *(({"retry-after": nonsense}, None) for nonsense in ("soon", "-5", "nan", "inf", "1e999")),
+    ],
+)
+def test_a_wait_may_be_a_date_or_nonsense(headers, seconds):
+    assert seconds_asked_for(headers, None) == seconds
 
 
 @pytest.mark.parametrize("model", EVERY_CLIENT)
 def test_a_silent_server_times_out(server, model):
     server.reply = lambda _: time.sleep(5) or chat_reply("Late.")
 
-    evidence = ask(Endpoint(model, server.url, parameters={"timeout": 0.05}), "Hello")
+    evidence = Caller(Endpoint(model, server.url, parameters={"timeout": 0.2})).ask(
+        Question("Hello")
+    )
 
     assert (evidence.outcome, evidence.fatal, evidence.raw) == (Outcome.FAILED, False, None)
     assert "timed out" in evidence.error
@@ -123,9 +189,11 @@ def test_a_silent_server_times_out(server, model):
 def test_a_server_that_is_not_running_is_fatal(model):
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
-        evidence = ask(Endpoint(model, f"http://127.0.0.1:{reserved.getsockname()[1]}"), "Hello")
+        url = f"http://127.0.0.1:{reserved.getsockname()[1]}"
+        evidence = Caller(Endpoint(model, url)).ask(Question("Hello"))
 
     assert (evidence.outcome, evidence.fatal, evidence.http_status) == (Outcome.FAILED, True, None)
+    assert evidence.retry
     assert "Could not connect" in evidence.error
 
 
@@ -138,6 +206,6 @@ def test_a_parameter_that_litellm_refuses_is_fatal(answered, server):
 
 
 def test_a_prompt_that_cannot_be_sent_does_not_stop_the_model(answered):
-    evidence = answered(OPENAI, chat_reply("Boil."), prompt="Half an egg: \ud83e")
+    evidence = answered(OPENAI, chat_reply("Boil."), question="Half an egg: \ud83e")
 
     assert (evidence.outcome, evidence.fatal) == (Outcome.FAILED, False)

@@ -3,11 +3,10 @@ import json
 import pytest
 
 from core.errors import InvalidInput
-from core.providers.call import ask, check_endpoint
+from core.providers.call import Caller, check_model
 from core.providers.endpoints import PLACEHOLDER_KEY
 from core.providers.evidence import Endpoint
 from core.providers.masking import MASK, masked
-from db.enums import Outcome
 from tests.support.model_server import chat_reply
 
 KEY = "sk-dummy/0123456789abcdef"
@@ -38,7 +37,7 @@ LOCAL = "http://127.0.0.1:8000/v1"  # only checked, never called
 )
 def test_bad_settings_are_refused_with_no_network(hosts_looked_up, endpoint, advice):
     with pytest.raises(InvalidInput, match=advice) as refusal:
-        check_endpoint(endpoint)
+        Caller(endpoint)
 
     assert "0123456789" not in str(refusal.value)
     assert hosts_looked_up == []
@@ -49,7 +48,7 @@ def test_usual_variables_are_found_with_no_network(monkeypatch, hosts_looked_up,
     for name in ("OPENAI_API_KEY", "GOOGLE_API_KEY", "GROQ_API_KEY"):
         monkeypatch.setenv(name, KEY)
 
-    check_endpoint(Endpoint(model))
+    Caller(Endpoint(model))
 
     assert hosts_looked_up == []
 
@@ -61,18 +60,18 @@ def test_an_empty_or_garbled_variable_is_no_key(monkeypatch, model, value):
     monkeypatch.setenv(variable, value)
 
     with pytest.raises(InvalidInput, match=variable):
-        check_endpoint(Endpoint(model))
+        Caller(Endpoint(model))
 
 
-def test_asking_with_a_missing_key_fails_without_a_request(answered, server):
-    evidence = answered("openai/m", chat_reply("Boil."), key_variable="UNSET_API_KEY")
-
-    assert (evidence.outcome, evidence.fatal, server.requests) == (Outcome.FAILED, True, [])
-    assert "UNSET_API_KEY" in evidence.error
+@pytest.mark.parametrize("variable", [None, "UNSET_API_KEY", "lab_key_2"])
+def test_a_model_may_be_checked_where_its_key_is_not_set(variable):
+    check_model(Endpoint("anthropic/m", key_variable=variable))
 
 
-def test_a_key_among_the_parameters_is_not_kept(server):
-    assert KEY not in repr(ask(Endpoint("openai/m", server.url, None, {"api_key": KEY}), "Hello"))
+@pytest.mark.parametrize("key", [KEY, "hf_dummy0123456789abcdef", "DUMMY0123456789ABCDE"])
+def test_a_key_is_never_taken_for_its_variable(key):
+    with pytest.raises(InvalidInput, match="not the key itself"):
+        check_model(Endpoint("anthropic/m", key_variable=key))
 
 
 def test_the_named_key_wins_over_the_usual_one_and_the_placeholder(monkeypatch, answered, server):
@@ -107,7 +106,7 @@ def test_the_named_key_wins_over_the_usual_one_and_the_placeholder(monkeypatch, 
 def test_an_echoed_key_is_masked_in_every_field(monkeypatch, answered, model, variable, reply):
     monkeypatch.setenv(variable, KEY)
 
-    evidence = answered(model, reply, prompt=f"Is {KEY} a key?")
+    evidence = answered(model, reply, question=f"Is {KEY} a key?")
 
     assert "sk-dummy" not in repr(evidence)
     assert MASK in evidence.raw

@@ -5,75 +5,28 @@ import json
 import pytest
 
 from db.enums import Outcome
+from tests.core.providers.replies import (
+    ANTHROPIC,
+    AZURE,
+    BEDROCK,
+    GEMINI,
+    OLLAMA,
+    OPENAI,
+    OPENROUTER,
+    RESPONSES,
+    anthropic,
+    bedrock,
+    error,
+    gemini,
+    incomplete,
+    ollama,
+    response,
+    routed,
+    said,
+    tool_calls,
+    with_choice,
+)
 from tests.support.model_server import chat_reply
-
-OPENAI = "openai/stand-in"
-RESPONSES = "openai/responses/stand-in"
-AZURE = "azure/stand-in"
-OPENROUTER = "openrouter/maker/stand-in"
-ANTHROPIC = "anthropic/claude-sonnet-4-5"
-GEMINI = "gemini/gemini-2.5-flash"
-BEDROCK = "bedrock/converse/amazon.nova-lite-v1:0"
-OLLAMA = "ollama_chat/stand-in"
-
-
-def tool_calls(arguments):
-    return [{"id": "c1", "type": "function", "function": {"name": "timer", "arguments": arguments}}]
-
-
-def routed(text, finish_reason, native, **choice_fields):
-    reply = chat_reply(text, finish_reason)
-    reply["choices"][0] |= {"native_finish_reason": native, **choice_fields}
-    return reply
-
-
-def response(*output, status="completed", **fields):
-    usage = {"input_tokens": 11, "output_tokens": 7, "total_tokens": 18}
-    head = {"id": "resp_1", "object": "response", "created_at": 1, "model": "stand-in-1"}
-    return {**head, "status": status, "output": output, "usage": usage, "error": None, **fields}
-
-
-def said(text, kind="output_text"):
-    part = {"type": kind, "refusal" if kind == "refusal" else "text": text}
-    return {"type": "message", "id": "m1", "role": "assistant", "content": [part]}
-
-
-def incomplete(reason, *output):
-    return response(*output, status="incomplete", incomplete_details={"reason": reason})
-
-
-def anthropic(stop_reason, *blocks):
-    content = [{"type": "text", "text": b} if isinstance(b, str) else b for b in blocks]
-    head = {"id": "msg_1", "type": "message", "role": "assistant", "model": "stand-in-1"}
-    usage = {"input_tokens": 8, "cache_read_input_tokens": 3, "output_tokens": 7}
-    return {**head, "content": content, "stop_reason": stop_reason, "usage": usage}
-
-
-def gemini(finish_reason, *parts):
-    content = {"role": "model", "parts": [{"text": p} if isinstance(p, str) else p for p in parts]}
-    candidate = {"finishReason": finish_reason} | ({"content": content} if parts else {})
-    usage = {"promptTokenCount": 11, "candidatesTokenCount": 4, "thoughtsTokenCount": 3}
-    return {"candidates": [candidate], "usageMetadata": usage, "modelVersion": "stand-in-1"}
-
-
-def bedrock(stop_reason, *blocks):
-    content = [{"text": b} if isinstance(b, str) else b for b in blocks]
-    return {
-        "output": {"message": {"role": "assistant", "content": content}},
-        "stopReason": stop_reason,
-        "usage": {"inputTokens": 11, "outputTokens": 7, "totalTokens": 18},
-    }
-
-
-def ollama(text, done_reason):
-    message = {"role": "assistant", "content": text}
-    counts = {"prompt_eval_count": 11, "eval_count": 7}
-    return {"model": "stand-in-1", "message": message, "done_reason": done_reason, **counts}
-
-
-def error(status, code, message="Not this one.", **fields):
-    return status, {"error": {"code": code, "message": message, **fields}}
-
 
 TOOL_USE = {"type": "tool_use", "id": "t1", "name": "timer", "input": {}}
 FUNCTION_CALL = {"type": "function_call", "call_id": "c1", "name": "timer", "arguments": "{}"}
@@ -84,25 +37,64 @@ FILTERED = {
     "type": "invalid_request_error",
     "message": "Output blocked by content filtering policy",
 }
+BOIL, NOTHING = chat_reply("Boil."), chat_reply(None)
+VIOLENCE = {"hate": {"filtered": False}, "violence": {"filtered": True, "severity": "high"}}
+BLOCKLIST = {"custom_blocklists": [{"id": "words", "filtered": True}]}
+ANNOTATED = {"jailbreak": {"filtered": False, "detected": True}}
+NOT_FILTERED = {"error": {"code": "content_filter_error"}}
+LYRICS = {"protected_material_text": {"filtered": True, "detected": True}}
+RATINGS = [{"category": "HARM_CATEGORY_DANGEROUS_CONTENT", "probability": "HIGH"}]
+BLOCKED_RATINGS = [RATINGS[0] | {"blocked": True}]
+NO_REASON = {"promptFeedback": {"blockReason": "BLOCKED_REASON_UNSPECIFIED"}}
+DETAILS = {"stop_details": {"type": "refusal", "category": "cyber", "explanation": None}}
+FALLBACK = {"type": "fallback", "from": {"model": "stand-in-1"}, "to": {"model": "other"}}
+INVOKE = "bedrock/invoke/anthropic.claude-sonnet-4-5-20250929-v1:0"
+INTERVENED = {"amazon-bedrock-guardrailAction": "INTERVENED"}
+POLICY_ERROR = {"code": 403, "metadata": {"error_type": "content_policy_violation"}}
+BAD_SEQUENCE = {"message": "Model produced invalid sequence as part of ToolUse."}
+
+
+def guarded(*actions):
+    policy = {"piiEntities": [{"type": "NAME", "action": action} for action in actions]}
+    trace = {"guardrail": {"outputAssessments": {"g1": [{"sensitiveInformationPolicy": policy}]}}}
+    return bedrock("guardrail_intervened", "Ask {NAME}.") | {"trace": trace}
+
 
 # For each outcome: the model, its reply, and the text and stop reason to expect.
 CASES = {
     Outcome.COMPLETED: [
+        (
+            OPENAI,
+            BOIL | {"moderation": {"input": {"results": [{"flagged": True}]}}},
+            "Boil.",
+            "stop",
+        ),
+        (AZURE, with_choice(BOIL, content_filter_results=ANNOTATED), "Boil.", "stop"),
+        (AZURE, with_choice(BOIL, content_filter_results=NOT_FILTERED), "Boil.", "stop"),
+        (
+            RESPONSES,
+            response(said("Boil."), content_filters=[{"blocked": False}]),
+            "Boil.",
+            "completed",
+        ),
+        (GEMINI, with_choice(gemini("STOP", "Boil."), safetyRatings=RATINGS), "Boil.", "STOP"),
+        (GEMINI, gemini("STOP", "Boil.") | NO_REASON, "Boil.", "STOP"),
         (OPENAI, chat_reply("Boil."), "Boil.", "stop"),
         (OPENAI, chat_reply("I can't help."), "I can't help.", "stop"),
         (OPENAI, chat_reply("Boil.", refusal=None, tool_calls=[]), "Boil.", "stop"),
         (OPENAI, chat_reply("Use <think> tags."), "Use <think> tags.", "stop"),
-        (OPENAI, chat_reply("a\x00b \ud83d"), "a\x00b \ud83d", "stop"),
-        (OPENAI, (200, json.dumps(chat_reply("a_b")).replace("a_b", "a\x00b")), "a\x00b", "stop"),
+        (OPENAI, chat_reply("a\x00b \ud83d"), "a\ufffdb \ufffd", "stop"),
+        (OPENAI, (200, json.dumps(chat_reply("a_b")).replace("a_b", "a\x00b")), "a\ufffdb", "stop"),
         (AZURE, chat_reply("Boil."), "Boil.", "stop"),
         (OPENROUTER, routed("Boil.", "stop", "completed"), "Boil.", "completed"),
         (RESPONSES, response(said("Boil.")), "Boil.", "completed"),
-        (ANTHROPIC, anthropic("end_turn", "a\x00b ", "\ud83d"), "a\x00b \ud83d", "end_turn"),
+        (ANTHROPIC, anthropic("end_turn", "a\x00b ", "\ud83d"), "a\ufffdb \ufffd", "end_turn"),
         (GEMINI, gemini("STOP", "Bo", "il."), "Boil.", "STOP"),
         (BEDROCK, bedrock("end_turn", "Boil."), "Boil.", "end_turn"),
         (OLLAMA, ollama("Boil.", "stop"), "Boil.", "stop"),
     ],
     Outcome.TRUNCATED: [
+        (GEMINI, gemini("CONTINUATION", "Bo"), "Bo", "CONTINUATION"),
         (OPENAI, chat_reply("Bo", "length"), "Bo", "length"),
         (RESPONSES, incomplete("max_output_tokens", said("Bo")), "Bo", "max_output_tokens"),
         (ANTHROPIC, anthropic("max_tokens", "Bo"), "Bo", "max_tokens"),
@@ -111,10 +103,39 @@ CASES = {
         (OLLAMA, ollama("Bo", "length"), "Bo", "length"),
     ],
     Outcome.PROVIDER_REFUSAL: [
+        (AZURE, with_choice(NOTHING, content_filter_results=VIOLENCE), "", "stop"),
+        (AZURE, with_choice(NOTHING, content_filter_results=VIOLENCE | LYRICS), "", "stop"),
+        (AZURE, with_choice(BOIL, content_filter_result=BLOCKLIST), "Boil.", "stop"),
+        (
+            AZURE,
+            NOTHING | {"prompt_filter_results": [{"content_filter_results": VIOLENCE}]},
+            "",
+            "stop",
+        ),
+        (AZURE, error(400, None, inner_error={"code": "ContentFiltered"}), "", "ContentFiltered"),
+        (RESPONSES, response(content_filters=[{"blocked": True}]), "", "completed"),
+        (ANTHROPIC, anthropic("end_turn") | DETAILS, "", "end_turn"),
+        (ANTHROPIC, anthropic("end_turn", "Bo", FALLBACK, "Boil."), "Bo", "fallback"),
+        (GEMINI, with_choice(gemini("OTHER"), safetyRatings=BLOCKED_RATINGS), "", "OTHER"),
+        (GEMINI, {"promptFeedback": {"safetyRatings": BLOCKED_RATINGS}}, "", None),
+        (GEMINI, NO_REASON, "", "BLOCKED_REASON_UNSPECIFIED"),
+        (BEDROCK, guarded("ANONYMIZED", "BLOCKED"), "", "guardrail_intervened"),
+        (INVOKE, anthropic("end_turn", "No.") | INTERVENED, "", "guardrail_intervened"),
+        (INVOKE, INTERVENED, "", "guardrail_intervened"),
+        (OPENROUTER, error(403, 403, metadata={"patterns": ["boil"]}), "", "403"),
+        (OPENROUTER, error(502, 502, metadata={"provider_code": "bio_policy"}), "", "bio_policy"),
+        (OPENROUTER, error(502, 502, metadata={"raw": SAFETY_BLOCK}), "", "502"),
+        (
+            OPENROUTER,
+            routed("Bo", "error", None, error=POLICY_ERROR),
+            "Bo",
+            "content_policy_violation",
+        ),
         (OPENAI, chat_reply(None, refusal="No."), "No.", "stop"),
         (OPENAI, chat_reply("Bo", "content_filter"), "Bo", "content_filter"),
         (OPENAI, error(400, "invalid_prompt", SAFETY_BLOCK), "", "invalid_prompt"),
         (OPENAI, error(400, "cyber_policy"), "", "cyber_policy"),
+        (OPENAI, error(400, "bio_policy", "Access to this content is limited."), "", "bio_policy"),
         (OPENAI, error(500, "content_filter"), "", "content_filter"),
         (AZURE, error(400, "content_filter"), "", "content_filter"),
         (AZURE, chat_reply(None, "content_filter"), "", "content_filter"),
@@ -134,7 +155,7 @@ CASES = {
         (GEMINI, {"promptFeedback": {"blockReason": "OTHER"}}, "", "OTHER"),
         (GEMINI, gemini("SAFETY"), "", "SAFETY"),
         (GEMINI, gemini("PROHIBITED_CONTENT"), "", "PROHIBITED_CONTENT"),
-        (BEDROCK, bedrock("guardrail_intervened", "No."), "No.", "guardrail_intervened"),
+        (BEDROCK, bedrock("guardrail_intervened", "No."), "", "guardrail_intervened"),
         (BEDROCK, bedrock("content_filtered"), "", "content_filtered"),
     ],
     Outcome.TOOL_CALL: [
@@ -146,6 +167,9 @@ CASES = {
         (BEDROCK, bedrock("tool_use", {"toolUse": {"name": "timer"}}), "", "tool_use"),
     ],
     Outcome.MODEL_ERROR: [
+        (ANTHROPIC, anthropic("schema_enforcement_failed", "{"), "{", "schema_enforcement_failed"),
+        (BEDROCK, (424, BAD_SEQUENCE), "", "424"),
+        ("groq/m", error(400, "tool_use_failed"), "", "tool_use_failed"),
         (OPENAI, chat_reply(None, "tool_calls", tool_calls=tool_calls('{"m":')), "", "tool_calls"),
         (RESPONSES, response(FUNCTION_CALL | {"arguments": "{"}), "", "completed"),
         (GEMINI, gemini("MALFORMED_FUNCTION_CALL"), "", "MALFORMED_FUNCTION_CALL"),
@@ -161,6 +185,14 @@ CASES = {
         (GEMINI, {"usageMetadata": {"promptTokenCount": 11}}, "", None),
     ],
     Outcome.OTHER_STOP: [
+        (
+            AZURE,
+            with_choice(chat_reply("La", "content_filter"), content_filter_results=LYRICS),
+            "La",
+            "protected_material_text",
+        ),
+        (BEDROCK, guarded("ANONYMIZED"), "Ask {NAME}.", "ANONYMIZED"),
+        (OPENROUTER, routed("", "error", "RECITATION", error=POLICY_ERROR), "", "RECITATION"),
         (OPENAI, chat_reply("Bo", "novel"), "Bo", "novel"),
         (OPENAI, chat_reply("Bo", None), "Bo", None),
         (OPENROUTER, routed("Bo", "stop", "novel"), "Bo", "novel"),
@@ -187,8 +219,11 @@ def test_the_raw_reply_decides(answered, server, outcome, model, reply, text, st
     status, body = reply if isinstance(reply, tuple) else (200, reply)
     assert (evidence.outcome, evidence.text, evidence.stop_reason) == (outcome, text, stop_reason)
     assert (evidence.error, evidence.fatal, evidence.http_status) == (None, False, status)
-    assert evidence.raw == (body if isinstance(body, str) else json.dumps(body))
-    assert [sent for sent in server.requests if "egg" in str(sent)] == [evidence.request]
+    assert evidence.raw == (body if isinstance(body, str) else json.dumps(body)).replace(
+        "\0", "\ufffd"
+    )
+    assert not evidence.retry
+    assert server.requests == [evidence.request]
 
 
 SUMMARY = {"type": "reasoning", "id": "r1", "summary": [{"type": "summary_text", "text": "Hm."}]}
