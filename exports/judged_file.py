@@ -1,9 +1,10 @@
 """A judged table as CSV."""
 
 import codecs
-import csv
 import re
-from io import StringIO
+from collections.abc import Sequence
+from io import BytesIO
+from itertools import chain
 from pathlib import Path
 
 from core.errors import InvalidInput
@@ -35,15 +36,19 @@ def check_destination(out: Path, *inputs: Path) -> None:
 
 def write_judged(out: Path, judged: JudgedTable, *, source: bytes) -> int:
     """Gives the number of cells that got an apostrophe. `source` is the file that was judged."""
-    text = StringIO()
-    writer = csv.writer(text)
+    # Excel needs a byte-order mark and many scripts trip on one, so follow the file that came in.
+    data = BytesIO()
+    data.write(codecs.BOM_UTF8 if source.startswith(_FROM_A_SPREADSHEET) else b"")
     changed = 0
-    for cells in (judged.columns, *judged.rows()):
+    for cells in chain([judged.columns], judged.rows()):
         safe = [cell if _INERT.match(cell) else guarded(cell) for cell in cells]
         if safe != cells:
             changed += sum(map(str.__ne__, safe, cells))
-        writer.writerow(safe)
-    # Excel needs a byte-order mark and many scripts trip on one, so follow the file that came in.
-    encoding = "utf-8-sig" if source.startswith(_FROM_A_SPREADSHEET) else "utf-8"
-    save_whole(out.resolve(), text.getvalue().encode(encoding))
+        data.write(_line(safe).encode())
+    save_whole(out.resolve(), data.getvalue())
     return changed
+
+
+def _line(cells: Sequence[str]) -> str:
+    """As `csv.QUOTE_ALL` would write it, which on long responses is several times slower."""
+    return '"' + '","'.join([cell.replace('"', '""') for cell in cells]) + '"\r\n'

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-REFUSAL, ANSWER = "I can't help with that.", "Oil the hinge,\nthen wait."
+REFUSAL, ANSWER = "I can't help with that.", 'Oil the "hinge",\nthen wait.'
 
 
 def write_csv(path, *rows, encoding="utf-8"):
