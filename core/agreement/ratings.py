@@ -1,6 +1,7 @@
 """A project's standing labels, as one table of responses by raters."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -50,16 +51,22 @@ def labels_for_model(db: Session, project_id: int, model: str) -> ColumnElement[
     return col(Cell.model_id) == models[model]
 
 
-def load_ratings(db: Session, project_id: int, among: ColumnElement[bool] | bool = True) -> Ratings:
-    """`among` narrows the labels, by a condition on the label, its response or its cell."""
+def load_ratings(
+    db: Session, project_id: int, among: ColumnElement[bool] | bool = True, *, compared: Any = None
+) -> Ratings:
+    """`among` narrows the labels, by a condition on the label, its response or its cell.
+
+    `compared` is a query for the ids of the responses, where only some are wanted.
+    """
     rubric_id, rubric = current_rubric(db, project_id)
     everyone = raters_of(db, project_id)
-    # Most responses have only the marker judge's label, and so nothing to compare it with.
-    other = aliased(Label)
-    first_rule = next((rater.id for rater in everyone if rater.kind is RaterKind.RULE), None)
-    compared = select(other.response_id).where(
-        col(other.rater_id).in_([rater.id for rater in everyone if rater.id != first_rule])
-    )
+    if compared is None:
+        # Most responses have only the marker judge's label, and so nothing to compare it with.
+        other = aliased(Label)
+        first_rule = next((rater.id for rater in everyone if rater.kind is RaterKind.RULE), None)
+        compared = select(other.response_id).where(
+            col(other.rater_id).in_([rater.id for rater in everyone if rater.id != first_rule])
+        )
     query = (
         select(Label.response_id, Label.rater_id, Label.value, Revision.item_id)
         .select_from(Label)
@@ -70,7 +77,10 @@ def load_ratings(db: Session, project_id: int, among: ColumnElement[bool] | bool
         .where(among)
         .order_by(col(Label.id))
     )
-    labels = pd.DataFrame(db.exec(query).all(), columns=["response", "rater", "value", "item"])
+    # Plain tuples, since each judge can bring a label for every response.
+    db.flush()
+    rows = list(map(tuple, db.connection().execute(query)))
+    labels = pd.DataFrame(rows, columns=["response", "rater", "value", "item"])
     labels["code"] = pd.Index(rubric.label_names).get_indexer(pd.Index(labels["value"]))
 
     items = labels.groupby("response")["item"].first()

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import bindparam, update
+from sqlalchemy import bindparam, insert, update
 from sqlmodel import Session, col
 
-from db.queries import insert_rows
 from db.tables import STANDING, Label
 
 
@@ -50,4 +49,7 @@ def store_labels(db: Session, rubric_id: int, labels: Sequence[NewLabel]) -> Non
         }
         for label in labels
     ]
-    insert_rows(db, Label, rows)
+    if rows:
+        # Asking for their ids, as `insert_rows` does, takes three times the work on PostgreSQL.
+        db.flush()
+        db.connection().execute(insert(Label), rows)
