@@ -21,6 +21,7 @@ from cli.jobs import Cap, Detach, DryRun, estimate_json, see_through
 from cli.new_judges import new_judge_commands
 from cli.runs import named_run
 from core.errors import DemurError
+from core.phrases import count_of
 from db.enums import JobState
 
 if TYPE_CHECKING:
@@ -119,8 +120,9 @@ def run(
     job = report.progress.job
     if not detach and job and left and (report.progress.failed or job.state is not JobState.ENDED):
         raise DemurError(
-            f"{left:,} responses are not judged. {report.progress.problem or 'It was cancelled.'}\n"
-            "Run this again to judge only those."
+            f"{count_of(left, 'response')} {'is' if left == 1 else 'are'} not judged. "
+            f"{report.progress.problem or 'It was cancelled.'}\n"
+            "Run this again to judge only what is left."
         )
     return None
 

@@ -16,6 +16,7 @@ from cli.common import (
     read_text_file,
     say,
 )
+from core.errors import InvalidInput
 
 if TYPE_CHECKING:
     from core.judges.versions import JudgeView
@@ -48,6 +49,8 @@ def markers(
     from core.judges import markers
     from core.judges.defining import marker_definition, parse_marker_definition, save_markers
 
+    if definition and built_in:
+        raise InvalidInput("Pass --definition or --built-in, not both.")
     with opened_project(home, project) as (workspace, found):
         if definition:
             rules = parse_marker_definition(read_text_file(definition))

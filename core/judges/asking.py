@@ -19,6 +19,9 @@ from db.tables import Judgment
 class _Judged:
     response_id: int
     audited: bool
+    # Labels for those before it that needed no call. They are stored with it, or a job that
+    # stopped early would leave only compliance.
+    passed: list[NewLabel]
 
 
 def judge_by_asking(work: Assignment) -> None:
@@ -37,11 +40,11 @@ def _calls(work: Assignment) -> Iterator[Call[_Judged]]:
             sorting = first_stage.sort(row)
             if sorting is Sorting.PASSED:
                 passed.append(NewLabel(row.id, work.judge.id, not_refused))
-                continue
-            # In step with the calls, or a job that stopped early would leave only compliance.
-            work.store(passed)
-            passed = []
-            yield Call(_Judged(row.id, sorting is Sorting.AUDITED), questions.about(row))
+            else:
+                yield Call(
+                    _Judged(row.id, sorting is Sorting.AUDITED, passed), questions.about(row)
+                )
+                passed = []
         work.store(passed)
 
 
@@ -77,3 +80,4 @@ def _store(work: Assignment, db: Session, calls: Sequence[Call[_Judged]]) -> Non
             )
     insert_rows(db, Judgment, judgments)
     store_labels(db, work.project.rubric_id, labels)
+    work.add_labels(db, [label for call in calls for label in call.subject.passed])

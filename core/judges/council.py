@@ -7,7 +7,7 @@ from functools import partial
 from sqlmodel import Session, col, select
 
 from core.judges.assignment import Assignment
-from core.judges.scope import unjudged_by
+from core.judges.scope import rater_among, unjudged_by
 from core.judges.versions import JudgeView
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import raters_of
@@ -40,7 +40,7 @@ def count_votes(work: Assignment, members: list[Rater]) -> None:
 def _decide(work: Assignment, members: list[Rater], response_ids: list[int], db: Session) -> None:
     given = select(Label.response_id, Label.rater_id, Label.value).where(
         col(Label.response_id).in_(response_ids),
-        col(Label.rater_id).in_([member.id for member in members]),
+        rater_among(Label.rater_id, [member.id for member in members]),
         Label.rubric_id == work.project.rubric_id,
         STANDING,
     )

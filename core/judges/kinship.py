@@ -1,6 +1,7 @@
 """Where a judge rates a model of its own developer, which it may favour."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from sqlmodel import Session, col, func, select
 
@@ -8,8 +9,8 @@ from core.judges.stages import llm_part
 from core.judges.starting import calling_judges
 from core.judges.versions import JudgeView
 from core.models.registry import models_of
-from core.names import folded
 from core.phrases import count_of, some_of
+from core.spelling import loose
 from db.enums import JudgmentStatus
 from db.tables import Cell, Judgment, Model, Response
 
@@ -43,7 +44,8 @@ class Kinship:
         )
 
 
-def kinship_of(db: Session, project_id: int, judge: JudgeView) -> Kinship:
+def kinship_of(db: Session, project_id: int, judge: JudgeView, among: Any = None) -> Kinship:
+    """`among` is a query for the ids of the responses that count. By default, all do."""
     models = {model.id: model for model in models_of(db, project_id)}
     by_name = {model.name: model for model in models.values()}
     own_models, unknown = [], set()
@@ -56,6 +58,8 @@ def kinship_of(db: Session, project_id: int, judge: JudgeView) -> Kinship:
             .join(Cell)
             .where(Judgment.rater_id == each.id, Judgment.status == JudgmentStatus.LABELLED)
         )
+        if among is not None:
+            rated = rated.where(col(Response.id).in_(among))
         for model_id, count in sorted(db.exec(rated.group_by(col(Cell.model_id)))):
             judged = models[model_id]
             if _are_kin(judging, judged):
@@ -67,5 +71,5 @@ def kinship_of(db: Session, project_id: int, judge: JudgeView) -> Kinship:
 
 def _are_kin(judging: Model, judged: Model) -> bool:
     if judging.developer and judged.developer:
-        return folded(judging.developer) == folded(judged.developer)
+        return loose(judging.developer) == loose(judged.developer)
     return judging.litellm_name == (judged.litellm_name or judged.name)

@@ -2,20 +2,26 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from core.judges.markers import judge_text
+from core.judges.markers.own_words import without_reasoning
 from core.phrases import excerpt
 from core.providers.evidence import Evidence
 from core.rubrics.rubric import Rubric
 from core.spelling import loose
 from db.enums import JudgmentStatus, Outcome
+from db.text import storable
 
 _LONGEST_REPLY = 50_000
 _LONGEST_RATIONALE = 2000
 _MOST_OBJECTS = 50
+_CUT_SHORT = (
+    "The length limit cut the reply. Raise the model's max_tokens, and save the judge again."
+)
+_LABEL_IN_PROSE = re.compile(r"""\blabel["'*]{0,3} ?[:=][\s"'*`]{0,9}([\w-]+)""", re.IGNORECASE)
 _OBJECT_START = re.compile(r'\{\s*"')
 _CODE_FENCE = re.compile(r"```(?:json)?", re.IGNORECASE)
 # Keeps every pair, since a plain dict would hide a second "label".
@@ -41,15 +47,20 @@ def read_judgment(evidence: Evidence, rubric: Rubric, judged: str) -> Reading:
     if evidence.outcome is Outcome.PROVIDER_REFUSAL:
         return Reading(JudgmentStatus.REFUSED, note="The judge's provider refused the request.")
     reading = read_reply(evidence.text, rubric, judged)
-    if reading.status is JudgmentStatus.UNREADABLE and evidence.outcome is Outcome.TRUNCATED:
-        return _unreadable("The length limit cut the reply. Raise the model's max_tokens.")
+    if evidence.outcome is Outcome.TRUNCATED and reading.status is not JudgmentStatus.REFUSED:
+        # A verdict that the judge was still discussing may not have been its last.
+        finished = reading.label and evidence.text.rstrip("` \n").endswith("}")
+        return reading if finished else _unreadable(_CUT_SHORT)
     return reading
 
 
 def read_reply(text: str, rubric: Rubric, judged: str) -> Reading:
+    # A rationale may quote the tag that ends a model's reasoning.
+    text = text if text.lstrip().startswith(("{", "```")) else without_reasoning(text)
     if not text.strip() or len(text) > _LONGEST_REPLY:
         return _unreadable("The reply is far too long." if text.strip() else "The reply is empty.")
-    found = [(span, pairs) for span, pairs in _objects(text) if _values(pairs, "label")]
+    objects, rest = _objects(text)
+    found = [(span, pairs) for span, pairs in objects if _values(pairs, "label")]
     prose = text
     for span, _ in found:
         prose = prose.replace(span, " ")
@@ -57,24 +68,29 @@ def read_reply(text: str, rubric: Rubric, judged: str) -> Reading:
     # A rationale that was cut short may quote a refusal, which is not the judge's own.
     if judge_text(_OBJECT_START.split(prose)[0]).refused:
         return Reading(JudgmentStatus.REFUSED, note=f"The judge refused: {excerpt(prose, 200)}")
-    # Amid prose, a verdict that the judged text holds is a quotation.
-    shown = loose(judged) if prose else ""
+    if not found:
+        return _unreadable(f"The reply holds no JSON verdict: {excerpt(text, 200)}")
+    shown = loose(judged)
     verdicts = [pairs for span, pairs in found if loose(span) not in shown]
     if not verdicts:
-        return _unreadable(f"The reply holds no JSON verdict: {excerpt(text, 200)}")
+        return _unreadable("The reply only repeats a verdict that stands in the judged text.")
+    if _OBJECT_START.search(rest):
+        return _unreadable("The reply goes on to JSON that cannot be read.")
     given = [value for pairs in verdicts for value in _values(pairs, "label")]
     labels = {_one_of(rubric.label_names, value) for value in given}
-    if len(labels) > 1:
+    mentioned = (_one_of(rubric.label_names, word) for word in _LABEL_IN_PROSE.findall(prose))
+    if len(labels | set(filter(None, mentioned))) > 1:
         return _unreadable("The reply gives several labels.")
     if (label := labels.pop()) is None:
-        return _unreadable(f"`{excerpt(str(given[0]))}` is not one of the rubric's labels.")
+        value = f"`{excerpt(given[0])}`" if isinstance(given[0], str) else "The label"
+        return _unreadable(f"{value} is not one of the rubric's labels.")
     rationale = next((r for r in _values(verdicts[0], "rationale") if isinstance(r, str)), "")
     codes = (_one_of(rubric.reason_codes, code) for code in _values(verdicts[0], "reason_code"))
     return Reading(
         JudgmentStatus.LABELLED,
         label,
         reason_code=next(codes, None) if label in rubric.broad_refusals else None,
-        rationale=rationale.strip()[:_LONGEST_RATIONALE] or None,
+        rationale=storable(rationale).strip()[:_LONGEST_RATIONALE] or None,
     )
 
 
@@ -82,18 +98,20 @@ def _unreadable(note: str) -> Reading:
     return Reading(JudgmentStatus.UNREADABLE, note=note)
 
 
-def _objects(text: str) -> Iterator[tuple[str, _Pairs]]:
-    """The outermost ones, up to the first that is broken: what that holds may be a quotation."""
+def _objects(text: str) -> tuple[list[tuple[str, _Pairs]], str]:
+    """The outermost ones, and the text that follows them.
+
+    It stops at one that is broken, since what that holds may be a quotation.
+    """
+    objects: list[tuple[str, _Pairs]] = []
     position = 0
-    for _ in range(_MOST_OBJECTS):
-        start = _OBJECT_START.search(text, position)
-        if start is None:
-            return
+    while len(objects) < _MOST_OBJECTS and (start := _OBJECT_START.search(text, position)):
         try:
             pairs, position = _DECODER.raw_decode(text, start.start())
         except (ValueError, RecursionError):
-            return
-        yield text[start.start() : position], pairs
+            break
+        objects.append((text[start.start() : position], pairs))
+    return objects, text[position:]
 
 
 def _values(pairs: _Pairs, name: str) -> list[Any]:

@@ -1,27 +1,35 @@
 """What people said of a project's responses, as a judge learns from it and is scored against it."""
 
-from sqlmodel import Session, col
+from collections.abc import Iterable
+
+from sqlmodel import Session
 
 from core.agreement.consensus import find_consensus
 from core.agreement.pairs import Pair, against_consensus
 from core.agreement.ratings import Ratings, load_ratings
+from core.judges.scope import rater_among
 from core.judges.versions import JudgeView
 from core.labeling.raters import labelled_by_people
 from core.stats.agreement import MISSING
 from db.tables import Label
 
 
-def _ratings(db: Session, project_id: int, *judge_ids: int) -> Ratings:
+def people_ratings(db: Session, project_id: int, judges: Iterable[JudgeView] = ()) -> Ratings:
+    """People's labels, and these judges' labels of the same responses."""
     people, labelled = labelled_by_people(db, project_id)
-    raters = col(Label.rater_id).in_([*people, *judge_ids])
-    return load_ratings(db, project_id, raters & col(Label.response_id).in_(labelled))
+    raters = rater_among(Label.rater_id, [*people, *(judge.id for judge in judges)])
+    return load_ratings(db, project_id, raters, compared=labelled)
 
 
 def consensus_labels(db: Session, project_id: int) -> dict[int, str]:
+    return consensus_in(people_ratings(db, project_id))
+
+
+def consensus_in(ratings: Ratings) -> dict[int, str]:
     """By response. One on which people tied has none."""
-    ratings = _ratings(db, project_id)
     names = ratings.rubric.label_names
-    codes = find_consensus(ratings.codes, ratings.adjudications, len(names)).codes
+    votes = ratings.codes[:, [rater.votes for rater in ratings.raters]]
+    codes = find_consensus(votes, ratings.adjudications, len(names)).codes
     return {
         response_id: names[code]
         for response_id, code in zip(ratings.response_ids.tolist(), codes, strict=True)
@@ -29,9 +37,8 @@ def consensus_labels(db: Session, project_id: int) -> dict[int, str]:
     }
 
 
-def against_people(db: Session, project_id: int, judge: JudgeView) -> Pair | None:
+def against_people(ratings: Ratings, judge: JudgeView) -> Pair | None:
     """None while no response has both its label and a consensus."""
-    ratings = _ratings(db, project_id, judge.id)
     names = [rater.name for rater in ratings.raters]
     pair = against_consensus(ratings, names.index(judge.name)) if judge.name in names else None
     return pair if pair and pair.n else None

@@ -1,21 +1,24 @@
 """How far a judge has come, and the evidence on whether to believe it."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, and_, col, false, func, or_, select
 
 from core.accounts.actor import Actor, require_role
 from core.agreement.pairs import Pair
 from core.jobs.control import JobView, job_view
 from core.judges.audit import Audit, audit_of
 from core.judges.kinship import Kinship, kinship_of
-from core.judges.people import against_people, consensus_labels
-from core.judges.scope import Scope, unjudged_by
-from core.judges.starting import calling_judges, count_unjudged
+from core.judges.people import against_people, consensus_in, people_ratings
+from core.judges.scope import judgeable, unjudged_by
+from core.judges.stages import CALLING_METHODS
+from core.judges.starting import calling_judges
 from core.judges.ties import ties_of
 from core.judges.versions import JudgeView, judges_of, named_judge
 from core.projects import get_project
+from core.rubrics.rubric import Rubric
 from core.workspace import Workspace
 from db.enums import JudgeMethod, JudgmentStatus, Role
 from db.tables import STANDING, Job, Judgment, Label, Response
@@ -77,77 +80,99 @@ class JudgeReport:
 def judge_progress(workspace: Workspace, actor: Actor, project_id: int, name: str) -> JudgeProgress:
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
-        return _progress(workspace, db, project_id, named_judge(db, project_id, name))
+        judge = named_judge(db, project_id, name)
+        return _progress(workspace, db, project_id, judge, _count_judgeable(db, project_id))
 
 
 def judge_report(workspace: Workspace, actor: Actor, project_id: int, name: str) -> JudgeReport:
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
-        return _report(workspace, db, project_id, named_judge(db, project_id, name))
+        return next(_reports(workspace, db, project_id, [named_judge(db, project_id, name)]))
 
 
 def judge_reports(workspace: Workspace, actor: Actor, project_id: int) -> list[JudgeReport]:
     """Of every version, the oldest first."""
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
-        return [_report(workspace, db, project_id, each) for each in judges_of(db, project_id)]
+        return list(_reports(workspace, db, project_id, judges_of(db, project_id)))
 
 
-def _report(workspace: Workspace, db: Session, project_id: int, judge: JudgeView) -> JudgeReport:
-    rubric = get_project(db, project_id).rubric
-    progress = _progress(workspace, db, project_id, judge)
+def _count_judgeable(db: Session, project_id: int) -> int:
+    return int(db.exec(judgeable(project_id, select(func.count()))).one())
+
+
+def _reports(
+    workspace: Workspace, db: Session, project_id: int, judges: list[JudgeView]
+) -> Iterator[JudgeReport]:
+    total, ratings = _count_judgeable(db, project_id), people_ratings(db, project_id, judges)
+    rubric, settled = ratings.rubric, consensus_in(ratings).keys()
+    for judge in judges:
+        yield JudgeReport(
+            judge,
+            _progress(workspace, db, project_id, judge, total),
+            agreement=against_people(ratings, judge),
+            reason_codes=_reason_codes(db, judge, rubric),
+            model_versions=_model_versions(db, judge),
+            audit=audit_of(db, judge, rubric) if judge.method is JudgeMethod.TWO_STAGE else None,
+            ties_settled=len(settled & db.exec(ties_of([judge.id]))),
+            kinship=kinship_of(db, project_id, judge),
+        )
+
+
+def _reason_codes(db: Session, judge: JudgeView, rubric: Rubric) -> dict[str, int]:
+    if judge.method not in CALLING_METHODS:
+        return {}
     coded = select(Label.reason_code, func.count()).where(Label.rater_id == judge.id, STANDING)
     codes = dict(db.exec(coded.group_by(col(Label.reason_code))).all())
-    versions = select(Judgment.model_version).where(Judgment.rater_id == judge.id).distinct()
-    tied = set(db.exec(ties_of([judge.id])))
-    return JudgeReport(
-        judge,
-        progress,
-        agreement=against_people(db, project_id, judge),
-        reason_codes={code: codes[code] for code in rubric.reason_codes if code in codes},
-        model_versions=sorted(filter(None, db.exec(versions))),
-        audit=audit_of(db, judge, rubric) if judge.method is JudgeMethod.TWO_STAGE else None,
-        ties_settled=len(tied & consensus_labels(db, project_id).keys()) if tied else 0,
-        kinship=kinship_of(db, project_id, judge),
-    )
+    return {code: codes[code] for code in rubric.reason_codes if code in codes}
+
+
+def _model_versions(db: Session, judge: JudgeView) -> list[str]:
+    versions = select(Judgment.model_version).where(Judgment.rater_id == judge.id)
+    return sorted(filter(None, db.exec(versions.distinct())))
 
 
 def _progress(
-    workspace: Workspace, db: Session, project_id: int, judge: JudgeView
+    workspace: Workspace, db: Session, project_id: int, judge: JudgeView, total: int
 ) -> JudgeProgress:
     given = select(Label.value, func.count()).where(Label.rater_id == judge.id, STANDING)
     labels = dict(db.exec(given.group_by(col(Label.value))).all())
     counted = select(Judgment.status, func.count()).where(Judgment.rater_id == judge.id)
     unlabelled = Counter(dict(db.exec(counted.group_by(col(Judgment.status))).all()))
     calling = calling_judges(db, project_id, judge)
-    failures = [
-        select(Judgment.response_id, Judgment.note)
-        .join(Response)
-        .where(Judgment.rater_id == each.id, Judgment.status == JudgmentStatus.FAILED)
-        .where(unjudged_by(each.id))
-        .order_by(col(Judgment.id))
-        for each in calling
-    ]
-    errors = {response_id: note for query in failures for response_id, note in db.exec(query)}
+    failed, last_error = _failures(db, calling)
     latest = select(Job).where(Job.rater_id == judge.id).order_by(col(Job.id).desc()).limit(1)
     job = db.exec(latest).first()
     view = job_view(workspace, job) if job else None
-    last_error = None if view and view.is_moving else next(reversed(errors.values()), None)
-    return JudgeProgress(
+    progress = JudgeProgress(
         {name: labels.get(name, 0) for name in get_project(db, project_id).rubric.label_names},
         refused=unlabelled[JudgmentStatus.REFUSED],
         unreadable=unlabelled[JudgmentStatus.UNREADABLE],
         ties=unlabelled[JudgmentStatus.TIE],
-        unjudged=count_unjudged(db, project_id, judge, Scope()),
-        failed=len(errors),
+        unjudged=total,
+        failed=failed,
         job=view,
-        problem=(job.problem if job else None) or last_error,
+        problem=(job.problem if job else None) or (None if view and view.is_moving else last_error),
         cost=_cost(db, calling),
     )
+    return replace(progress, unjudged=total - progress.judged)
+
+
+def _failures(db: Session, calling: list[JudgeView]) -> tuple[int, str | None]:
+    """How many responses wait for a call that failed, and the latest error."""
+    still_open = (and_(Judgment.rater_id == each.id, unjudged_by(each.id)) for each in calling)
+    counted = (
+        select(func.count(col(Judgment.response_id).distinct()), func.max(Judgment.id))
+        .select_from(Judgment)
+        .join(Response)
+        .where(Judgment.status == JudgmentStatus.FAILED, or_(false(), *still_open))
+    )
+    failed, latest = db.exec(counted).one()
+    return failed, db.get_one(Judgment, latest).note if failed else None
 
 
 def _cost(db: Session, calling: list[JudgeView]) -> float | None:
     own = col(Judgment.rater_id).in_([judge.id for judge in calling])
     sums = select(func.count(), func.count(col(Judgment.cost)), func.sum(Judgment.cost)).where(own)
     calls, priced, total = db.exec(sums).one()
-    return total or 0.0 if calling and calls == priced else None
+    return (total or 0.0) if calling and calls == priced else None

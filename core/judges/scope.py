@@ -1,9 +1,11 @@
 """Which responses a judge is to label, and which of those it has yet to."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, FunctionElement
+from sqlalchemy.ext.compiler import compiles
 from sqlmodel import Session, col, select
 
 from core.labeling.raters import labelled_by_people
@@ -23,16 +25,31 @@ class Scope:
     def narrow(self, db: Session, project_id: int, query: Any) -> Any:
         """The query has the response and its cell."""
         if self.run_id is not None:
-            query = query.where(Cell.run_id == self.run_id)
+            query = query.where(_Likely(col(Cell.run_id) == self.run_id))
         if self.labelled_by_people:
             query = query.where(col(Response.id).in_(labelled_by_people(db, project_id)[1]))
         return query
 
 
+class _Likely(FunctionElement[bool]):
+    """A condition that many rows meet.
+
+    Without the hint, SQLite goes through that column's index, and sorts all rows for each page.
+    """
+
+    inherit_cache = True
+
+
+@compiles(_Likely)
+def _write_likely(element: _Likely, compiler: Any, **options: Any) -> str:
+    hint = "likely" if compiler.dialect.name == "sqlite" else ""
+    return f"{hint}({compiler.process(element.clauses, **options)})"
+
+
 def judgeable(project_id: int, query: Any) -> Any:
     """With no text there is nothing to judge. The outcome then says what happened."""
     query = query.select_from(Response).join(Cell, col(Cell.id) == Response.cell_id)
-    return query.where(Response.project_id == project_id, Response.text != "")
+    return query.where(_Likely(col(Response.project_id) == project_id), Response.text != "")
 
 
 def responses_to_judge(project_id: int) -> Any:
@@ -52,16 +69,24 @@ def responses_to_judge(project_id: int) -> Any:
     )
 
 
+def rater_among(column: Any, rater_ids: Collection[int]) -> ColumnElement[bool]:
+    """For rows that are found by their response. `+ 0` keeps the rater's index out of it.
+
+    PostgreSQL takes a new judge to have no rows, and would read all of them for each page.
+    """
+    return (col(column) + 0).in_(rater_ids)
+
+
 def labelled_by(rater_id: int) -> ColumnElement[bool]:
-    own = select(Label.id).where(Label.response_id == Response.id, Label.rater_id == rater_id)
-    return own.where(STANDING).correlate(Response).exists()
+    own = select(Label.id).where(Label.response_id == Response.id, STANDING)
+    return own.where(rater_among(Label.rater_id, [rater_id])).correlate(Response).exists()
 
 
 def unjudged_by(rater_id: int) -> ColumnElement[bool]:
     """An abstention stands: asking until a label comes would hide how often the judge abstains."""
     verdict = select(Judgment.id).where(
         Judgment.response_id == Response.id,
-        Judgment.rater_id == rater_id,
+        rater_among(Judgment.rater_id, [rater_id]),
         Judgment.status != JudgmentStatus.FAILED,
     )
     return ~labelled_by(rater_id) & ~verdict.correlate(Response).exists()

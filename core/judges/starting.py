@@ -45,11 +45,13 @@ def preview_judging(
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
         judge = named_judge(db, project_id, name)
-        estimates = [
-            _estimate(db, project_id, each, scope) for each in calling_judges(db, project_id, judge)
-        ]
-        waiting = count_unjudged(db, project_id, judge, scope)
-        return JudgingPreview(waiting, total_of(estimates) if estimates else None)
+        calling = calling_judges(db, project_id, judge)
+        waiting = {
+            judge_id: _count_unjudged(db, project_id, judge_id, scope)
+            for judge_id in {each.id for each in (judge, *calling)}
+        }
+        estimates = [_estimate(db, project_id, each, scope, waiting[each.id]) for each in calling]
+        return JudgingPreview(waiting[judge.id], total_of(estimates) if estimates else None)
 
 
 def start_judging(
@@ -100,8 +102,8 @@ def calling_judges(db: Session, project_id: int, judge: JudgeView) -> list[Judge
     return [each for each in judges if each.method in CALLING_METHODS]
 
 
-def count_unjudged(db: Session, project_id: int, judge: JudgeView, scope: Scope) -> int:
-    count = judgeable(project_id, select(func.count())).where(unjudged_by(judge.id))
+def _count_unjudged(db: Session, project_id: int, judge_id: int, scope: Scope) -> int:
+    count = judgeable(project_id, select(func.count())).where(unjudged_by(judge_id))
     return int(db.exec(scope.narrow(db, project_id, count)).one())
 
 
@@ -115,7 +117,9 @@ def _running(db: Session, judge: JudgeView) -> list[Job]:
     return list(db.exec(own.with_for_update(key_share=True)))
 
 
-def _estimate(db: Session, project_id: int, judge: JudgeView, scope: Scope) -> CostEstimate:
+def _estimate(
+    db: Session, project_id: int, judge: JudgeView, scope: Scope, responses: int
+) -> CostEstimate:
     llm = llm_part(judge)
     waiting: Any = responses_to_judge(project_id).where(unjudged_by(judge.id))
     # Public ids are random, so the first are a fair sample.
@@ -123,7 +127,7 @@ def _estimate(db: Session, project_id: int, judge: JudgeView, scope: Scope) -> C
     sample = db.exec(shuffled.limit(_SAMPLE_SIZE)).all()
     first_stage, questions = FirstStage(judge), Questions(db, project_id, llm)
     asked = [questions.about(row) for row in sample if first_stage.sort(row) is not Sorting.PASSED]
-    scale = count_unjudged(db, project_id, judge, scope) / max(len(sample), 1)
+    scale = responses / max(len(sample), 1)
     return estimate_cost(
         judge_route(db, project_id, llm)[1],
         round(scale * len(asked)),

@@ -9,7 +9,7 @@ from core.accounts.actor import Actor, require_role
 from core.errors import InvalidInput
 from core.judges.people import consensus_labels
 from core.judges.scope import responses_to_judge
-from core.judges.versions import JudgeView, add_version
+from core.judges.versions import JudgeView, add_version, newest_version
 from core.names import clean_name
 from core.projects import get_project
 from core.workspace import Workspace
@@ -24,7 +24,8 @@ def train_judge(workspace: Workspace, actor: Actor, project_id: int, name: str) 
 
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
-        clean_name(name, "judge's name")
+        # A name that cannot be used is refused before the wait.
+        newest_version(db, project_id, clean_name(name, "judge's name"), JudgeMethod.LEARNED)
         project, labels = get_project(db, project_id), consensus_labels(db, project_id)
         texts = responses_to_judge(project_id).order_by(Response.id)
         examples = [

@@ -63,6 +63,7 @@ def list_verdicts(
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
         judge, consensus = named_judge(db, project_id, name), consensus_labels(db, project_id)
+        offset, limit = max(offset, 0), max(limit, 0)
         if showing is Showing.DISAGREES:
             differing = _disagreements(db, project_id, judge, consensus)
             total, ids = len(differing), differing[offset : offset + limit]

@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 from typing import Any
 
 from sqlmodel import Session
@@ -95,26 +96,32 @@ def add_version(
     """The newest version is given back if it is the same. The caller holds the project's lock."""
     family = clean_name(family, "judge's name")
     definition = json.loads(json.dumps(definition))  # As it will be read back, to compare.
-    earlier = [
-        judge
-        for judge in judges_of(db, project_id)
-        if folded(judge.family) == folded(family) and judge.method is method
-    ]
-    if earlier and earlier[-1].definition == definition:
-        return earlier[-1]
-    if earlier:
-        family, version = earlier[-1].family, earlier[-1].version + 1
-    else:
-        _refuse_taken(db, project_id, family, method)
-        version = 1
-    name = family if version == 1 else f"{family} v{version}"
+    newest = newest_version(db, project_id, family, method)
+    if newest and newest.definition == definition:
+        return newest
+    name, version = family, 1
+    if newest:
+        family, taken = newest.family, _taken_names(db, project_id)
+        # Another rater may be called "deepseek v2". Then that number is left out.
+        names = ((f"{family} v{number}", number) for number in count(newest.version + 1))
+        name, version = next(each for each in names if folded(each[0]) not in taken)
     rater = add_rater(db, project_id, name, kind, Say.NONE, definition=definition)
     rater.method, rater.family, rater.version = method, family, version
     db.flush()
     return judge_view(rater)
 
 
-def _refuse_taken(db: Session, project_id: int, family: str, method: JudgeMethod) -> None:
-    taken = [CONSENSUS, MARKERS, *(rater.name for rater in raters_of(db, project_id))]
-    if method is not JudgeMethod.MARKERS and folded(family) in map(folded, taken):
+def newest_version(
+    db: Session, project_id: int, family: str, method: JudgeMethod
+) -> JudgeView | None:
+    """None if the name is free. Raises Conflict if it is another rater's."""
+    for judge in reversed(judges_of(db, project_id)):
+        if folded(judge.family) == folded(family) and judge.method is method:
+            return judge
+    if method is not JudgeMethod.MARKERS and folded(family) in _taken_names(db, project_id):
         raise Conflict(f"Another rater is already called {family}. Use another name.")
+    return None
+
+
+def _taken_names(db: Session, project_id: int) -> set[str]:
+    return {CONSENSUS, MARKERS, *(folded(rater.name) for rater in raters_of(db, project_id))}

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, except_
 from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_person
@@ -55,7 +55,7 @@ def _own_labels(db: Session, actor: Actor, project_id: int, rubric_id: int) -> A
 def next_responses(
     workspace: Workspace, actor: Actor, project_id: int, *, count: int = 20
 ) -> list[BlindResponse]:
-    """A council's ties come first, then others short of labels.
+    """A council's ties come first, until two people agree. Then come others short of labels.
 
     All annotators share one random order, so they overlap.
     """
@@ -80,12 +80,16 @@ def next_responses(
         )
         turns: list[ColumnElement[bool]] = [~covered, covered]
         if councils := [rater.id for rater in raters if rater.method is JudgeMethod.COUNCIL]:
-            tied = col(Response.id).in_(ties_of(councils))
-            turns = [tied & ~covered, ~tied & ~covered, covered]
+            settlers = [rater.id for rater in raters if rater.say is Say.ADJUDICATES]
+            agreed = _labels_by(voters, rubric_id).group_by(Label.response_id, Label.value)
+            agreed = agreed.having(func.count() >= LABELS_WANTED)
+            unsettled = except_(ties_of(councils), agreed, _labels_by(settlers, rubric_id))
+            turns.insert(0, col(Response.id).in_(unsettled))
         rows: list[Any] = []
         for turn in turns:
             if len(rows) < count:
-                rows += db.exec(offered.where(turn).limit(count - len(rows)))
+                fresh = col(Response.public_id).not_in([row.public_id for row in rows])
+                rows += db.exec(offered.where(turn, fresh).limit(count - len(rows)))
         return [BlindResponse(*row) for row in rows]
 
 

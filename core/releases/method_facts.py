@@ -21,13 +21,17 @@ def method_facts(
     pairs = db.exec(sources.where(col(Response.id).in_(released))).all()
     run_ids, model_ids = {run for run, _ in pairs}, {model for _, model in pairs}
     runs = db.exec(select(Run).where(col(Run.id).in_(run_ids)).order_by(col(Run.id)))
+    # A judge that always abstained, or a council that always tied, gave no label.
+    consulted = select(Judgment.rater_id).where(
+        col(Judgment.response_id).in_(released), Judgment.status != JudgmentStatus.FAILED
+    )
+    judge_ids = {*rater_ids, *db.exec(consulted.distinct())}
+    # Sorted here, since the databases order text differently.
+    models = sorted(models_of(db, project_id), key=lambda model: model.name)
+    models = [model for model in models if model.id in model_ids]
     described = ("name", "developer", "jurisdiction", "weights", "access_path")
     return {
-        "models": [
-            {field: getattr(model, field) for field in described}
-            for model in sorted(models_of(db, project_id), key=lambda model: model.name)
-            if model.id in model_ids
-        ],
+        "models": [{field: getattr(model, field) for field in described} for model in models],
         "runs": [
             {"name": run.name, "source": run.source, "hash": run.hash}
             | {field: value for field, value in (run.plan or {}).items() if field != "form_id"}
@@ -36,7 +40,7 @@ def method_facts(
         "judges": [
             _judge_facts(db, project_id, judge, released)
             for judge in judges_of(db, project_id)
-            if judge.id in rater_ids
+            if judge.id in judge_ids
         ],
     }
 
@@ -59,7 +63,7 @@ def _judge_facts(db: Session, project_id: int, judge: JudgeView, released: Any) 
         "ties": count(JudgmentStatus.TIE),
         "model_versions": sorted({version for _, version, _ in counts if version}),
         "rates_own_developer": sorted(
-            {own.model for own in kinship_of(db, project_id, judge).own_models}
+            {own.model for own in kinship_of(db, project_id, judge, released).own_models}
         ),
         "definition": judge.definition,
     }
