@@ -189,6 +189,6 @@ def _import_litellm() -> Any:
     litellm.suppress_debug_info = True
     litellm.disable_hf_tokenizer_download = True
     # It has no setting for this. The hook starts an event loop at each call, to tell no one.
-    ServiceLogging.service_success_hook = lambda *_, **__: None  # type: ignore[method-assign]
+    ServiceLogging.service_success_hook = lambda *_, **__: None
     wire.tap_http_clients()
     return litellm

@@ -87,7 +87,7 @@ def read_error(status: int, body: Any, prompts: list[str]) -> ErrorReply | None:
     passed_on = parse(raw) if isinstance(raw, str) else raw
     upstream = dig(passed_on, "error") or passed_on
     code = dig(details, "code")
-    codes = [
+    codes: list[Any] = [
         dig(upstream, "code"),
         *(dig(metadata, name) for name in ("provider_code", "error_type", "limit_source")),
         code,
@@ -99,7 +99,7 @@ def read_error(status: int, body: Any, prompts: list[str]) -> ErrorReply | None:
     ]
     codes = list(filter(word, codes))
     problems = objects(dig(details, "detail"))  # FastAPI's, on many local servers
-    messages = [dig(upstream, "message"), upstream, None if passed_on else raw, error]
+    messages: list[Any] = [dig(upstream, "message"), upstream, None if passed_on else raw, error]
     messages += [dig(details, name) for name in ("message", "Message", "detail")]
     messages = list(filter(word, [*messages, *(problem.get("msg") for problem in problems)]))
     fields = [dig(upstream, "param"), dig(details, "param"), *(p.get("loc") for p in problems)]

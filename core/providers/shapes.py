@@ -65,7 +65,7 @@ def _openai_chat(body: Json) -> Reading:
         *(word(p.get("thinking")) or _joined(objects(p.get("thinking")), "text") for p in parts),
     ]
     listed = objects(dig(message, "tool_calls"))
-    calls = [call.get("function") or call.get("custom") for call in listed]
+    calls: list[Any] = [call.get("function") or call.get("custom") for call in listed]
     calls = calls or objects([dig(message, "function_call") or None])
     finish_reason = word(dig(choice, "finish_reason"))
     native_reason = word(
@@ -170,7 +170,7 @@ def _tool_calls(calls: Iterable[Any]) -> tuple[ToolCall, ...]:
 def _arguments_of(call: Any) -> str:
     """As they came where the provider sends text, and else as JSON."""
     given = (dig(call, name) for name in ("arguments", "input", "args"))
-    arguments = next((each for each in given if each is not None), {})
+    arguments: Any = next((each for each in given if each is not None), {})
     return arguments if isinstance(arguments, str) else json.dumps(arguments, ensure_ascii=False)
 
 
