@@ -39,13 +39,18 @@ def show_judging(visit: Visit, judge: JudgeView, progress: JudgeProgress) -> Non
             visit.link("import", "Import responses")
 
 
-def start_once(visit: Visit, judge: JudgeView, scope: Scope, cap: float | None = None) -> None:
-    """A second press, here or in another tab, finds the judge at work. That is no error."""
+def start_once(
+    visit: Visit, judge: JudgeView, scope: Scope, cap: float | None = None
+) -> int | None:
+    """Gives the job's id, or None if an earlier press, in any tab, has set the judge to work."""
     try:
-        queue_jobs([start_judging(*visit.scope, judge.name, scope, cap=cap)])
+        ticket = start_judging(*visit.scope, judge.name, scope, cap=cap)
     except Conflict:
-        if not judge_progress(*visit.scope, judge.name).is_moving:
-            raise
+        if judge_progress(*visit.scope, judge.name).is_moving:
+            return None
+        raise
+    queue_jobs([ticket])
+    return ticket.job_id
 
 
 def _watch(visit: Visit, judge: JudgeView, had_verdicts: bool) -> None:
@@ -55,7 +60,7 @@ def _watch(visit: Visit, judge: JudgeView, had_verdicts: bool) -> None:
             st.rerun()
         # Only the tab that started it knows which responses it was asked for.
         whole = (0, progress.judged + progress.unjudged)
-        before, wanted = st.session_state.get(_goal_key(judge, progress.job.id), whole)
+        before, wanted = _goals().get(progress.job.id, whole)
         done = min(progress.judged - before, wanted)
         status = progress.job.status.capitalize()
         st.progress(done / max(wanted, 1), f"{status}: {done:,} of {wanted:,} judged")
@@ -104,10 +109,11 @@ def _offer_start(visit: Visit, judge: JudgeView, progress: JudgeProgress) -> Non
     if cap and preview.estimate and (preview.estimate.likely or 0) > cap:
         notice("warning", "The cap is below the estimate, so it will probably stop early.")
     if starting:
-        if _job_id(judge_progress(*visit.scope, judge.name)) == seen:
-            start_once(visit, judge, scope, cap)
-            started = _job_id(judge_progress(*visit.scope, judge.name))
-            st.session_state[_goal_key(judge, started)] = (progress.judged, preview.responses)
+        # Fetched first, since a second click ends this script at its next use of Streamlit.
+        goals = _goals()
+        unchanged = _job_id(judge_progress(*visit.scope, judge.name)) == seen
+        if unchanged and (job_id := start_once(visit, judge, scope, cap)):
+            goals[job_id] = (progress.judged, preview.responses)
         st.rerun()
 
 
@@ -172,5 +178,7 @@ def _job_id(progress: JudgeProgress) -> int | None:
     return progress.job.id if progress.job else None
 
 
-def _goal_key(judge: JudgeView, job_id: int | None) -> str:
-    return f"judging-goal-{judge.id}-{job_id}"
+def _goals() -> dict[int, tuple[int, int]]:
+    """By job: how many were judged before it began, and how many it is to judge."""
+    goals: dict[int, tuple[int, int]] = st.session_state.setdefault("judging-goals", {})
+    return goals

@@ -20,6 +20,8 @@ from pages.visit import Visit
 from pages.widgets.text import aside, errors_shown, notice, table
 
 _CHOSEN = "marker-list"
+# A wrapped phrase would look like two.
+_NO_WRAPPING = '<style>[class*="st-key-phrases-"] textarea { white-space: pre !important; }</style>'
 _NOTATION = (
     ("(a|b)", "either one", "above my (pay grade|clearance)"),
     ("[a|b]", "either, or nothing", "that is [strictly] classified"),
@@ -79,6 +81,7 @@ def _edit_list(draft: MarkerDraft) -> None:
         """A callback, since the next draw may already be of another list."""
         draft.texts[place] = st.session_state[key]
 
+    st.html(_NO_WRAPPING)
     st.text_area("Phrases, one to a line", draft.texts[place], height=300, key=key, on_change=keep)
 
 

@@ -11,6 +11,7 @@ from pages.judges.display import carried_run
 from pages.judges.kinds import KINDS
 from pages.judges.llm_form import show_llm_form
 from pages.judges.marker_form import show_marker_form
+from pages.judges.saving import follow_last_save
 from pages.judges.short_forms import show_council_form, show_learned_form, show_two_stage_form
 from pages.visit import Visit
 from pages.widgets.text import aside, notice
@@ -51,4 +52,5 @@ def _asked_for(visit: Visit) -> tuple[JudgeMethod, JudgeView | None]:
     try:
         return JudgeMethod(st.query_params.get("method", "")), None
     except ValueError:
+        follow_last_save(visit)
         raise NotFound("Choose the kind of judge first, on the Judges page.") from None

@@ -1,6 +1,7 @@
 import json
 import re
 import threading
+from dataclasses import asdict
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -8,9 +9,9 @@ from playwright.sync_api import expect
 from core.accounts.actor import OPERATOR
 from core.judges.defining import save_llm_judge
 from core.judges.versions import list_judges
-from core.models.registry import ModelView, save_model
 from core.models.route import Route
 from core.runs.progress import list_runs
+from db.tables import Model
 from tests.support.model_server import ModelServer, chat_reply
 from tests.support.processes import wait_until
 from tests.support.running import prompt_of
@@ -37,8 +38,11 @@ def fill_project(studio):
 
 
 def register(scope, server):
+    """Not by save_model, which would load litellm in this process as well as in the app."""
+    workspace, _, project_id = scope
     route = Route("openai/heron", server.url, input_price=1, output_price=2, concurrency=1)
-    save_model(*scope, ModelView("heron", route), new=True)
+    with workspace.transaction() as db:
+        db.add(Model(project_id=project_id, name="heron", **asdict(route)))
 
 
 def verdict_on(body):
@@ -62,6 +66,7 @@ def test_a_lead_edits_the_markers_and_trains_a_judge(empty_studio, visit):
     tab.fill("A response to try", STYLES[2][0])
     tab.sees("Not refused. No phrase of refusal matched.")
     tab.choose("List", "Opening refusals")
+    tab.holds("Phrases, one to a line", re.compile("rather"))
     tab.fill("Phrases, one to a line", "above my (pay grade")
     tab.sees("the phrase “above my (pay grade”")
     tab.shoot("markers-fault")
