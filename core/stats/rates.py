@@ -20,18 +20,20 @@ def wilson_rate(count: int, n: int) -> Estimate | Undefined:
 def clustered_rate(counts: Sequence[int], sizes: Sequence[int]) -> Estimate | Undefined:
     """The share over clusters of trials, such as the repeats of each item.
 
-    Wilson's interval at the effective sample size (Kish, 1965), which is kept between the number
-    of clusters and the number of trials. It is the former where all trials agree.
+    Wilson's interval at the effective sample size (Kish, 1965). The design effect is worked out
+    with two more clusters of all successes and two of none, since near 0 or 1 a sample often
+    lacks the few clusters that would show how alike their trials are.
     """
-    n, clusters = sum(sizes), len(sizes)
+    n = sum(sizes)
     if not n:
         return _NOTHING
-    share = sum(counts) / n
-    spread = sum((count - share * size) ** 2 for count, size in zip(counts, sizes, strict=True))
-    if not spread:
-        return _wilson(share, clusters)
-    variance = clusters / (clusters - 1) * spread / n**2
-    return _wilson(share, min(n, max(clusters, share * (1 - share) / variance)))
+    size = n / len(sizes)
+    padded = [*zip(counts, sizes, strict=True), *[(0, size), (size, size)] * 2]
+    trials = n + 4 * size
+    share = sum(count for count, _ in padded) / trials
+    spread = sum((count - share * each) ** 2 for count, each in padded)
+    design_effect = spread / (trials * share * (1 - share))
+    return _wilson(sum(counts) / n, n / max(1.0, design_effect))
 
 
 def _wilson(share: float, n: float) -> Estimate:
