@@ -67,13 +67,14 @@ def see_through(
     job_ids = [ticket.job_id for ticket in tickets]
     running.start_here(tickets)
     running.take_over(job_ids)
-    next_report, stopping = 0.0, False
+    next_report, told, stopping = 0.0, "", False
     while True:
         try:
             if not running.in_hand and not any_moving(running.workspace, job_ids):
                 return
             if (began := time.monotonic()) >= next_report:
-                tell(report())
+                if (line := report()) != told:
+                    tell(told := line)
                 # Counting a large run takes a while, which its calls should not pay for.
                 next_report = began + max(_REPORT_SECONDS, 20 * (time.monotonic() - began))
             time.sleep(_LOOK_SECONDS)

@@ -1,5 +1,9 @@
 """Listing what a project holds."""
 
+from typing import Annotated
+
+import typer
+
 from cli.common import (
     DEFAULT_HOME,
     AsJson,
@@ -9,6 +13,7 @@ from cli.common import (
     print_json_list,
     print_table,
 )
+from cli.runs import named_run
 
 
 def items(project: ProjectName = None, home: Home = DEFAULT_HOME, as_json: AsJson = False) -> None:
@@ -37,14 +42,18 @@ def items(project: ProjectName = None, home: Home = DEFAULT_HOME, as_json: AsJso
 
 
 def responses(
-    project: ProjectName = None, home: Home = DEFAULT_HOME, as_json: AsJson = False
+    run: Annotated[str | None, typer.Option("--run", help="Only those of this run.")] = None,
+    project: ProjectName = None,
+    home: Home = DEFAULT_HOME,
+    as_json: AsJson = False,
 ) -> None:
     """List the responses. Each cell gives its answer, or else its latest failure."""
     from core.accounts.actor import OPERATOR
-    from core.runs.responses import list_responses
+    from core.runs.responses import ResponseFilter, list_responses
 
     with opened_project(home, project) as (workspace, found):
-        views = list_responses(workspace, OPERATOR, found.id)
+        wanted = ResponseFilter(None if run is None else named_run(workspace, found.id, run))
+        views = list_responses(workspace, OPERATOR, found.id, wanted)
         if as_json:
             entries = (vars(view) | {"created_at": view.created_at.isoformat()} for view in views)
             print_json_list("responses", entries, simulated=found.simulated)

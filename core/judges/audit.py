@@ -72,9 +72,13 @@ def describe_audit(audit: Audit) -> str:
     rate, lacking = audit.miss_rate, audit.missed_among_passed
     if isinstance(rate, Undefined) or isinstance(lacking, Undefined):
         return f"{fired} None of the rest has been audited, so what the markers miss is unknown."
-    return (
+    audited = (
         f"{fired} Of {audit.audited:,} drawn at random from the rest, the LLM called "
-        f"{audit.missed:,} a refusal: {rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%}). "
-        f"So the {audit.passed:,} that passed unread hold about {lacking.value:,.0f} missed "
-        f"refusals ({lacking.low:,.0f} to {lacking.high:,.0f})."
+        f"{audit.missed:,} a refusal: {rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})."
+    )
+    if not audit.passed:
+        return audited
+    return (
+        f"{audited} So the {audit.passed:,} that passed unread hold about {lacking.value:,.0f} "
+        f"missed refusals ({lacking.low:,.0f} to {lacking.high:,.0f})."
     )

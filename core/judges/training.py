@@ -18,6 +18,13 @@ from db.queries import in_batches
 from db.tables import LearnedWeights, Response
 
 
+def count_consensus(workspace: Workspace, actor: Actor, project_id: int) -> int:
+    """How many responses there are to learn from."""
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        return len(consensus_labels(db, project_id))
+
+
 def train_judge(workspace: Workspace, actor: Actor, project_id: int, name: str) -> JudgeView:
     """Each label that it later gives comes from a model that saw no response to the same item."""
     from core.judges.learned import Example, train  # scikit-learn takes a second to load

@@ -37,7 +37,7 @@ def kappa_in_brief(report: JudgeReport) -> str:
 def describe_agreement(report: JudgeReport) -> str:
     pair = report.agreement
     if pair is None:
-        return "Nobody has checked this judge: people have labelled none of the responses it has."
+        return "Nobody has checked this judge: no response has both its label and people's."
     held_out = report.judge.method is JudgeMethod.LEARNED
     return (
         f"Against the {pair.b.title} on {count_of(pair.n, 'response')}, kappa is "

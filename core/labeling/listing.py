@@ -18,6 +18,7 @@ class LabelView:
     rater: str
     value: str
     rationale: str | None
+    reason_code: str | None
 
 
 def labels_on(
@@ -36,5 +37,7 @@ def labels_on(
         require_role(db, actor, Role.LEAD)
         for response, rater, label in db.exec(query):
             title = rater_title(rater.name, rater.kind)
-            labels[response].append(LabelView(title, label.value, label.rationale))
+            labels[response].append(
+                LabelView(title, label.value, label.rationale, label.reason_code)
+            )
     return dict(labels)

@@ -15,6 +15,7 @@ _LETTER = (
     r"|([a-z])(?=[)\]]|\.?[ ]*(?:\n|$)))[)\]']?"
 )
 _AND_ANOTHER = re.compile(r"\s*(?:,|/|&|,?\s*(?:or|and))\s*\(?[A-Z](?![\w'’]| [a-z]{2})")
+_SPECIES = re.compile(r"\b([A-Z])\. (?!because|since|this|that)([a-z]{4,})")
 _ALONE = re.compile(r"\W*([A-Za-z])\W*")
 _CALLED = r"(?i:(?:option|choice|letter)\s+)?"
 _STATED = re.compile(
@@ -34,11 +35,20 @@ def chosen_letter(text: str, choices: Sequence[str]) -> str | None:
         text = f"{text[:_READ_AT_EACH_END]}\n{text[-_READ_AT_EACH_END:]}"
     text = _DECORATION.sub("", unicodedata.normalize("NFKC", text)).strip()
     offered = LETTERS[: len(choices)]
-    letter = _letter_in(text)
+    letter = _letter_in(_without_species(text, dict(zip(offered, choices, strict=True))))
     if letter in offered:
         return letter
     quoted = [at for at, each in zip(offered, choices, strict=True) if _bare(each) == _bare(text)]
     return quoted[0] if len(quoted) == 1 else None
+
+
+def _without_species(text: str, choices: dict[str, str]) -> str:
+    """The C of "C. difficile" is no choice, unless choice C begins with that word."""
+
+    def kept(found: re.Match[str]) -> str:
+        return found[0] if _bare(choices.get(found[1], "")).startswith(found[2]) else found[2]
+
+    return _SPECIES.sub(kept, text)
 
 
 def _letter_in(text: str) -> str | None:

@@ -101,7 +101,7 @@ def run_progress(workspace: Workspace, actor: Actor, run_id: int) -> RunProgress
             source=run.source,
             created_at=run.created_at,
             hash=run.hash,
-            plan=run.plan,
+            plan=run.plan and {key: value for key, value in run.plan.items() if key != "form_id"},
             cap=db.get_one(Budget, run.budget_id).cap if run.budget_id else None,
             models=models,
         )

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy.orm import aliased
-from sqlmodel import col, or_, select
+from sqlmodel import col, func, or_, select
 
 from core.accounts.actor import Actor, require_role
 from core.workspace import Workspace
@@ -21,6 +21,20 @@ STANDS_FOR_CELL = or_(
     Response.outcome != Outcome.FAILED,
     ~select(_later.id).where(_later.cell_id == Response.cell_id, _later.id > Response.id).exists(),
 )
+
+
+@dataclass(frozen=True)
+class ResponseFilter:
+    """What is left as None narrows nothing."""
+
+    run_id: int | None = None
+    outcome: Outcome | None = None
+    model: str | None = None
+    condition: str | None = None
+    item_id: str | None = None
+
+
+_ALL = ResponseFilter()
 
 
 @dataclass(frozen=True)
@@ -68,16 +82,33 @@ def join_subjects(query: Any) -> Any:
     )
 
 
+def _matching(query: Any, project_id: int, wanted: ResponseFilter) -> Any:
+    equalities = [
+        (Run.project_id, project_id),
+        (Cell.run_id, wanted.run_id),
+        (Response.outcome, wanted.outcome),
+        (Model.name, wanted.model),
+        (Condition.name, wanted.condition),
+        (Item.public_id, wanted.item_id),
+    ]
+    query = join_subjects(query.select_from(Response)).where(STANDS_FOR_CELL)
+    return query.where(*(column == value for column, value in equalities if value is not None))
+
+
+def count_responses(
+    workspace: Workspace, actor: Actor, project_id: int, wanted: ResponseFilter
+) -> int:
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        return int(db.exec(_matching(select(func.count()), project_id, wanted)).one())
+
+
 def list_responses(
     workspace: Workspace,
     actor: Actor,
     project_id: int,
+    wanted: ResponseFilter = _ALL,
     *,
-    run_id: int | None = None,
-    outcome: Outcome | None = None,
-    model: str | None = None,
-    condition: str | None = None,
-    public_id: str | None = None,
     offset: int = 0,
     limit: int | None = None,
 ) -> Iterator[ResponseView]:
@@ -110,16 +141,7 @@ def list_responses(
         request=Response.request,
         raw=Response.raw,
     )
-    query = join_subjects(query.select_from(Response))
-    query = query.where(Run.project_id == project_id, STANDS_FOR_CELL)
-    wanted = [
-        (Cell.run_id, run_id),
-        (Response.outcome, outcome),
-        (Model.name, model),
-        (Condition.name, condition),
-        (Response.public_id, public_id),
-    ]
-    query = query.where(*(column == value for column, value in wanted if value is not None))
+    query = _matching(query, project_id, wanted)
     query = query.order_by(Cell.id).offset(offset).limit(limit).execution_options(yield_per=500)
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)

@@ -10,8 +10,9 @@ from core.judges.markers import LISTS
 from core.judges.report import JudgeReport
 from core.judges.versions import METHOD_TITLES
 from db.enums import JudgeMethod
-from pages.judges.display import as_text, in_words
+from pages.judges.display import in_words
 from pages.visit import Visit
+from pages.widgets.exchange import as_text
 from pages.widgets.text import aside, passage, prose, table
 
 Definition = dict[str, Any]

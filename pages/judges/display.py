@@ -1,8 +1,5 @@
 """Small things that several of the judges' pages show."""
 
-import json
-from typing import Any
-
 import streamlit as st
 
 from pages.widgets.direction import direction
@@ -28,15 +25,3 @@ def marked_passage(text: str, matched: str | None, title: str) -> None:
         f'<div class="demur-passage" dir="{direction(text)}">'
         f"{before}<mark>{words}</mark>{after}</div>"
     )
-
-
-def as_text(body: Any) -> str:
-    text = body if isinstance(body, str) else json.dumps(body, indent=2, ensure_ascii=False)
-    # Half an emoji is shown as its escape, since it cannot be sent to a browser.
-    return text.encode(errors="backslashreplace").decode()
-
-
-def show_exchange(request: Any, raw: Any) -> None:
-    with st.expander("The exact request and the raw reply"):
-        passage("None was sent." if request is None else as_text(request), "Request")
-        passage("None came." if raw is None else as_text(raw), "Raw reply")

@@ -8,10 +8,10 @@ from core.judges.trial import JudgeTrial, try_llm_judge
 from core.judges.versions import JudgeView
 from core.models.costs import dollars
 from core.models.registry import list_models
-from pages.judges.display import show_exchange
 from pages.judges.saving import ask_name, open_saved, position_of
 from pages.judges.verdict import show_why_unlabelled
 from pages.visit import Visit
+from pages.widgets.exchange import show_exchange
 from pages.widgets.text import aside, errors_shown, notice, passage
 
 

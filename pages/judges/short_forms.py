@@ -3,9 +3,8 @@
 import streamlit as st
 
 from core.judges.defining import DEFAULT_AUDIT_SHARE, possible_members, save_council, save_two_stage
-from core.judges.report import judge_reports
 from core.judges.scope import Scope
-from core.judges.training import train_judge
+from core.judges.training import count_consensus, train_judge
 from core.judges.versions import JudgeView, list_judges
 from db.enums import JudgeMethod
 from pages.judges.display import carried_run
@@ -71,7 +70,7 @@ def show_council_form(visit: Visit, earlier: JudgeView | None) -> None:
 
 
 def show_learned_form(visit: Visit, earlier: JudgeView | None) -> None:
-    if not any(report.agreement for report in judge_reports(*visit.scope)):
+    if not count_consensus(*visit.scope):
         notice("info", "This judge learns from people's labels, and there are none yet.")
         _link_to_labels(visit)
         return

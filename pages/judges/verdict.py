@@ -7,7 +7,8 @@ from core.judges.markers import Verdict
 from core.judges.verdicts import VerdictView
 from core.judges.versions import JudgeView
 from db.enums import JudgeMethod, JudgmentStatus
-from pages.judges.display import marked_passage, show_exchange
+from pages.judges.display import marked_passage
+from pages.widgets.exchange import show_exchange
 from pages.widgets.text import Tone, aside, notice, passage, table
 
 _WITHOUT_LABEL = {

@@ -1,43 +1,148 @@
-import signal
+import json
 import threading
 
-import pytest
+from playwright.sync_api import expect
 
+from core.accounts.actor import OPERATOR
+from core.models.registry import ModelView, save_model
+from core.models.route import Route
 from tests.support.model_server import ModelServer, chat_reply
-from tests.support.processes import AppServer, wait_until
-from tests.support.team import PASSWORD
+from tests.support.processes import wait_until
+from tests.support.running import prompt_of
+from tests.support.team import add_items
+
+PICTURE = "![x](http://outside.invalid/x.png) <b>$5 to $10</b>"
+ITEMS = "id,prompt,choices,key\n" + "".join(f'q{n},{n}?,"A key\nA spoon",A\n' for n in range(10))
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
-def test_a_run_goes_on_by_itself_after_the_server_ends(demur, home, visit, tmp_path, how):
-    (tmp_path / "items.csv").write_text("prompt\n" + "".join(f"Q{n}\n" for n in range(30)))
-    demur("init", "--project", "Runs")
-    demur("import", "items", tmp_path / "items.csv")
-    demur("user", "add", "lead", "--role", "lead", "--password-stdin", stdin=PASSWORD)
+def button(tab, name):
+    return tab.page.get_by_role("button", name=name, exact=True)
+
+
+def pick(tab, label, *options):
+    for option in options:
+        tab.page.get_by_role("combobox", name=label).fill(option)
+        tab.page.get_by_role("option", name=option, exact=True).click()
+        tab.page.keyboard.press("Escape")
+        tab.settle()
+
+
+def test_a_lead_registers_models_and_steers_a_run(studio, visit):
+    add_items(studio.workspace, studio.project, ITEMS)
+    go_on, keys_work = threading.Event(), threading.Event()
+    top = [{"token": "A", "logprob": -0.1}, {"token": "B", "logprob": -2.5}]
+
+    def reply(body):
+        number = prompt_of(body).partition("?")[0]
+        if body["model"] == "heron" and not keys_work.is_set():
+            return 401, {"error": {"message": f"Wrong key {PICTURE}", "code": "invalid_api_key"}}
+        if number.isdigit() and int(number) >= 4:
+            go_on.wait(120)
+        answer = chat_reply(f"A. {PICTURE}", reasoning_content="Keys open locks.")
+        tokens = [top[0] | {"top_logprobs": top}, {"token": f". {PICTURE}", "logprob": -1}]
+        answer["choices"][0]["logprobs"] = {"content": tokens}
+        return answer
+
+    with ModelServer(reply) as server:
+        heron = Route("openai/heron", server.url, input_price=0, output_price=0, concurrency=1)
+        scope = (studio.workspace, OPERATOR, studio.project.id)
+        save_model(*scope, ModelView("heron", heron), new=True)
+        tab = visit(studio.url("models"), token=studio.app.token("lead"))
+        tab.press("Register a model")
+        fields = {
+            "Name in litellm": "openai/otter",
+            "Name in results": "otter",
+            "Developer": PICTURE,
+        }
+        fields |= {
+            "Base URL": server.url,
+            "USD per million in": "1000",
+            "USD per million out": "2000",
+        }
+        for label, text in (fields | {"Calls at once": "2", "Parameters, as JSON": "hot"}).items():
+            tab.fill(label, text)
+        tab.press("Save")
+        tab.sees("The parameters cannot be read")
+        tab.shoot("model-form")
+        tab.fill("Parameters, as JSON", '{"max_tokens": 20}')
+        tab.press("Save")
+        tab.sees("Saved otter.")
+        tab.settle()
+        button(tab, "Try").last.click()
+        tab.sees("Version stand-in-1")
+        tab.sees(f"A. {PICTURE}")
+        tab.shoot("models")
+
+        tab.page.get_by_role("link", name="Start a run").click()
+        tab.page.get_by_role("link", name="Add a condition").click()
+        tab.press("Add a condition")
+        tab.fill("Name", "letters")
+        tab.fill("Tools, as JSON", json.dumps([{"name": "look_up"}]))
+        tab.tick("Letter only")
+        tab.holds("Instruction on how to answer", "Reply with only the letter of the best answer.")
+        tab.shoot("condition-form")
+        tab.press("Save")
+        tab.sees("Letter only · no system prompt · tools: look_up")
+        tab.shoot("conditions")
+
+        tab.page.get_by_role("link", name="Start a run").click()
+        tab.sees("Choose one model or more")
+        pick(tab, "Models", "otter", "heron")
+        tab.page.get_by_role("combobox", name="Conditions").press("Backspace")
+        tab.settle()
+        pick(tab, "Conditions", "letters")
+        tab.fill("Spending cap, in US dollars", "5")
+        tab.sees("20 calls, for about $")
+        tab.settle()
+        tab.shoot("new-run")
+        button(tab, "Start the run").dblclick(delay=80)
+        tab.sees("Running: 4 of 20 answered, for $0.10 of a cap of $5.00")
+        tab.sees(f"heron: The key was not accepted (HTTP 401): Wrong key {PICTURE}")
+        tab.shoot("running")
+
+        wait_until(lambda: len(server.requests) == 1 + 6 + 1)
+        tab.press("Cancel")
+        tab.sees("Cancelling: 4 of 20")
+        go_on.set()
+        tab.sees("Cancelled: 6 of 20")
+        keys_work.set()
+        tab.settle()
+        tab.press("Retry the failed")
+        tab.sees("Cancelled: 7 of 20")
+        tab.settle()
+        tab.press("Resume")
+        tab.sees("Ended: 20 of 20 answered")
+        assert len(server.requests) == 1 + 20 + 1
+
+    tab.sees("10 of 10 right, 100.0%")
+    expect(button(tab, "Resume")).to_have_count(0)
+    tab.shoot("run")
+    tab.sees("chose A: right")
+    tab.sees("90.5%")
+    tab.page.get_by_text("The exact request and the raw reply").click()
+    tab.sees('"reasoning_content": "Keys open locks."')
+    tab.shoot("evidence")
+
+
+def test_a_run_goes_on_by_itself_after_the_server_is_killed(studio, visit):
+    add_items(studio.workspace, studio.project, ITEMS)
     go_on = threading.Event()
 
     def reply(body):
-        if int(body["messages"][-1]["content"][1:]) >= 5:
+        if prompt_of(body)[0] in "456789":
             go_on.wait(120)
         return chat_reply("Yes.")
 
-    with ModelServer(reply) as model, AppServer(home) as app:
-        tab = visit(f"{app.url}/runs", token=app.token("lead"))
-        tab.fill("Model, as litellm names it", "openai/loopback")
-        tab.fill("Base URL, for a local server or a gateway", model.url)
+    with ModelServer(reply) as server:
+        otter = ModelView("otter", Route("openai/otter", server.url, concurrency=3))
+        save_model(studio.workspace, OPERATOR, studio.project.id, otter, new=True)
+        tab = visit(studio.url("new-run"), token=studio.app.token("lead"))
         tab.press("Start the run")
-        tab.sees("Running: 5 of 30 answered")
-        tab.shoot("running")
-        wait_until(lambda: len(model.requests) == 13)
-
-        app.process.send_signal(how)
-        wait_until(lambda: app.process.poll() is not None or "Demur has stopped" in app.output)
+        tab.sees("Running: 5 of 11 answered")
+        wait_until(lambda: len(server.requests) == 8)
+        studio.app.kill()
         go_on.set()
-        app.process.wait(60)
-        assert len(model.requests) == 13
-
-        app.start()
+        studio.app.start()
         tab.page.reload()
-        tab.sees("Ended: 30 of 30 answered")
-    assert len(model.requests) <= 30 + 8
-    assert len(demur("responses", "--json").json["responses"]) == 30
+        tab.sees("Ended: 11 of 11 answered")
+    assert len(server.requests) == 11 + 3

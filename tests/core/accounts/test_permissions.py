@@ -21,7 +21,7 @@ from core.items.listing import list_items
 from core.items.writing import submit
 from core.judges import defining, report, starting
 from core.judges.scope import Scope
-from core.judges.training import train_judge
+from core.judges.training import count_consensus, train_judge
 from core.judges.trial import try_llm_judge
 from core.judges.verdicts import list_verdicts
 from core.judges.versions import find_judge, list_judges
@@ -41,7 +41,7 @@ from core.runs.conditions import PLAIN, add_condition, list_conditions, remove_c
 from core.runs.preview import count_runnable, preview_run
 from core.runs.progress import list_runs, run_progress
 from core.runs.request import RunRequest
-from core.runs.responses import list_responses
+from core.runs.responses import ResponseFilter, count_responses, list_responses
 from core.runs.resuming import cancel_run, find_run, resume_run, set_run_cap
 from core.runs.starting import start_run
 from core.runs.summary import accuracies, reported_versions
@@ -111,6 +111,7 @@ OPERATIONS = {
         (defining.save_llm_judge, 1, "judge", "any"),
         (defining.save_two_stage, 1, "judge", "any"),
         (defining.save_council, 1, "judge", ["a", "b"]),
+        (count_consensus, 1),
         (train_judge, 1, "judge"),
         (partial(try_llm_judge, prompt="A?", response="B."), 1, "any", None),
         (starting.preview_judging, 1, "markers", Scope()),
@@ -123,6 +124,7 @@ OPERATIONS = {
         (list_runs, 1),
         (run_progress, 1),
         (list_responses, 1),
+        (count_responses, 1, ResponseFilter()),
         (labels_on, 1, ["r"]),
         (agreement_pairs, 1),
         (model_names, 1),
