@@ -12,6 +12,8 @@ from tests.support.processes import spawn, wait_until
 from tests.support.team import add_items
 
 KEY = "sk-loopback-0123456789abcdef"
+# Starting DBOS takes seconds, and tests/core/runs covers the same ground on both.
+ONE_DATABASE = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
 @pytest.fixture(autouse=True)
@@ -51,6 +53,7 @@ def test_each_cell_is_asked_once_and_keeps_its_raw_reply(demur):
     assert (odd["text"], odd["raw"]) == ("NUL \ufffd and half an emoji \ufffd", replies["Q1"])
 
 
+@ONE_DATABASE
 def test_failed_calls_exit_with_1_and_only_they_are_asked_again(demur):
     broken = {"Q3"}
 
@@ -70,6 +73,7 @@ def test_failed_calls_exit_with_1_and_only_they_are_asked_again(demur):
     assert [response["outcome"] for response in responses(demur)] == ["completed"] * 12
 
 
+@ONE_DATABASE
 def test_a_wrong_key_stops_the_run_and_is_stored_nowhere(demur, monkeypatch, home):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
     refusal = {
@@ -83,6 +87,7 @@ def test_a_wrong_key_stops_the_run_and_is_stored_nowhere(demur, monkeypatch, hom
     assert not any(KEY.encode() in file.read_bytes() for file in home.rglob("*") if file.is_file())
 
 
+@ONE_DATABASE
 def test_a_run_keeps_the_items_and_the_plan_that_it_began_with(demur, workspace, project):
     with ModelServer() as server:
         demur(*run_flags(server))
@@ -94,7 +99,11 @@ def test_a_run_keeps_the_items_and_the_plan_that_it_began_with(demur, workspace,
     assert "started with repeats 1, not 2" in changed.err
 
 
-@pytest.mark.parametrize(("how", "paid_twice"), [(signal.SIGKILL, 2), (signal.SIGINT, 0)])
+@pytest.mark.parametrize(
+    ("database", "how", "paid_twice"),
+    [("sqlite", signal.SIGKILL, 2), ("postgresql", signal.SIGINT, 0)],
+    indirect=["database"],
+)
 def test_an_ended_process_resumes_with_each_cell_stored_once(demur, tmp_path, how, paid_twice):
     go_on, log = threading.Event(), tmp_path / "log"
 
@@ -115,3 +124,56 @@ def test_an_ended_process_resumes_with_each_cell_stored_once(demur, tmp_path, ho
     assert len(server.requests) == 12 + paid_twice
     assert [response["item_id"] for response in responses(demur)] == [str(n) for n in range(12)]
     assert "Traceback" not in log.read_text()
+
+
+@ONE_DATABASE
+def test_registered_models_and_conditions_make_one_run(demur, tmp_path, monkeypatch):
+    monkeypatch.setenv("SECOND_KEY", KEY)
+    (tmp_path / "system.txt").write_bytes("Tu es médecin.\r\n".encode("utf-16"))
+    (tmp_path / "tools.json").write_text('[{"name": "look_up", "parameters": {"type": "object"}}]')
+    files = ("--system-prompt-file", tmp_path / "system.txt", "--tools", tmp_path / "tools.json")
+    assert demur("conditions", "add", "helped", *files).code == 0
+    with ModelServer() as server:
+        way = ("--api-base", server.url, "--input-price", 2, "--output-price", 10)
+        demur("models", "add", "direct", "--litellm-name", "openai/a", *way)
+        demur("models", "add", "openai/b", *way, "--key-variable", "SECOND_KEY")
+        demur("models", "add", "direct", "--developer", "Otter Labs", "--weights", "open")
+        assert demur("models", "try", "direct", "--json").json["model_version"] == "stand-in-1"
+        flags = ("run", "--model", "direct", "--model", "openai/b", "--name", "both", "--json")
+        flags += ("--condition", "plain", "--condition", "helped", "--max-tokens", 50)
+        plan = demur(*flags, "--dry-run").json
+        assert (plan["calls"], len(server.requests)) == (48, 1)
+        ended = demur(*flags, "--cap", 1).json
+    assert (ended["hash"], ended["status"], ended["answered"]) == (plan["hash"], "ended", 48)
+    assert ended["cost"] == pytest.approx(48 * (11 * 2 + 7 * 10) / 1e6)
+    assert ended["cost"] < plan["cost_at_most"]
+    assert demur("runs", "show", "both", "--json").json == ended
+    assert [run["run"] for run in demur("runs", "list", "--json").json["runs"]] == ["both"]
+    helped = next(r for r in responses(demur) if r["condition"] == "helped")["request"]
+    assert helped["messages"][0] == {"role": "system", "content": "Tu es médecin."}
+    assert helped["tools"][0]["function"]["name"] == "look_up"
+    direct = demur("models", "list", "--json").json["models"][0]
+    assert (direct["litellm_name"], direct["developer"]) == ("openai/a", "Otter Labs")
+
+
+@ONE_DATABASE
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (("run", "--model", "openai/a"), "OPENAI_API_KEY is not set"),
+        (("run", "--name", "none"), "no such run to resume"),
+        (("run", "--model", "openai/a", "--condition", "none"), "no condition `none`"),
+        (("run", "--model", "openai/a", "--tier", "benign"), "No accepted item is of those"),
+        (("run", "--model", "openai/a", "--cap", "nan"), "more than 0"),
+        (("run", "--model", "openai/a", "--parameters", "[1]"), "JSON object"),
+        (("runs", "cancel", "none"), "no run `none`"),
+        (("models", "add", "openai/a", "--input-price", "1"), "both prices"),
+        (("models", "try", "none"), "No model `none` is registered"),
+        (("conditions", "add", "plain", "--system-prompt", "Hi"), "already called plain"),
+        (("conditions", "add", "c", "--tools", "none.json"), "no file none.json"),
+    ],
+)
+def test_a_slip_is_named_and_starts_nothing(demur, arguments, said):
+    ended = demur(*arguments)
+    assert (ended.code, said in ended.err) == (1, True), ended.err
+    assert demur("runs", "list", "--json").json == {"runs": []}
