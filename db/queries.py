@@ -9,6 +9,9 @@ from sqlmodel import Session, SQLModel
 
 Value = TypeVar("Value")
 
+_ROWS_WORTH_COUNTING = 2000
+_JOINED_TABLES = "items, revisions, models, conditions, runs, cells, responses, labels"
+
 
 def columns(**named: Any) -> Any:
     """A query for these columns, under these names."""
@@ -24,6 +27,12 @@ def insert_rows(db: Session, table: type[SQLModel], rows: Sequence[dict[str, Any
     # Both databases count ids up in the order of the rows. Asking SQLAlchemy to vouch for that
     # order would make it send SQLite one row at a time.
     return sorted(db.connection().execute(insert(target).returning(target.c.id), rows).scalars())
+
+
+def refresh_statistics(db: Session, added: int) -> None:
+    """PostgreSQL counts new rows only after a minute, and until then a join can take as long."""
+    if added >= _ROWS_WORTH_COUNTING and db.get_bind().dialect.name == "postgresql":
+        db.connection().exec_driver_sql(f"ANALYZE (SKIP_LOCKED) {_JOINED_TABLES}")
 
 
 def in_batches(values: Iterable[Value]) -> Iterator[list[Value]]:

@@ -133,12 +133,16 @@ def _route_for(model: ModelView, request: RunRequest) -> Route:
 
 
 def _usual_output(db: Session, model_id: int) -> float:
+    # Nested, since on rows that it has not counted yet PostgreSQL joins by reading every response.
+    length = select(func.max(Response.output_tokens)).where(
+        Response.cell_id == Cell.id, col(Response.correct).is_(None)
+    )
+    tokens = length.correlate(Cell).scalar_subquery()
     recent = (
-        select(Response.output_tokens)
-        .join(Cell)
-        .where(Cell.model_id == model_id, col(Response.output_tokens) > 0)
-        .where(col(Response.correct).is_(None))
-        .order_by(col(Response.id).desc())
+        select(tokens)
+        .select_from(Cell)
+        .where(Cell.model_id == model_id, tokens > 0)
+        .order_by(col(Cell.run_id).desc(), col(Cell.id).desc())
         .limit(_RECENT_RESPONSES)
     )
     counts = [count for count in db.exec(recent) if count]

@@ -9,7 +9,7 @@ from core.judges.marker_rater import NewResponseJudge
 from core.names import unused_name
 from core.runs.conditions import condition_id
 from db.enums import Outcome, RunSource
-from db.queries import insert_rows
+from db.queries import insert_rows, refresh_statistics
 from db.tables import Cell, Response, Run
 
 
@@ -72,4 +72,5 @@ def store_recorded_run(
     ]
     ids = insert_rows(db, Response, rows)
     NewResponseJudge(project_id).judge(db, zip(ids, (r.text for r in responses), strict=True))
+    refresh_statistics(db, len(ids))
     return ids

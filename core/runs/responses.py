@@ -82,17 +82,29 @@ def join_subjects(query: Any) -> Any:
     )
 
 
-def _matching(query: Any, project_id: int, wanted: ResponseFilter) -> Any:
-    equalities = [
-        (Run.project_id, project_id),
-        (Cell.run_id, wanted.run_id),
-        (Response.outcome, wanted.outcome),
-        (Model.name, wanted.model),
-        (Condition.name, wanted.condition),
-        (Item.public_id, wanted.item_id),
+def _matching(project_id: int, wanted: ResponseFilter) -> list[Any]:
+    """Conditions on the response and its cell alone, so that a count needs no other join."""
+    runs = select(Run.id).where(Run.project_id == project_id).correlate(None)
+    if wanted.run_id is None:
+        in_run: Any = col(Cell.run_id).in_(runs)
+    else:
+        in_run = Cell.run_id == runs.where(Run.id == wanted.run_id).scalar_subquery()
+    conditions = [in_run, STANDS_FOR_CELL]
+    if wanted.outcome is not None:
+        conditions.append(Response.outcome == wanted.outcome)
+    named: list[tuple[Any, Any, str | None]] = [
+        (Cell.model_id, Model, wanted.model),
+        (Cell.condition_id, Condition, wanted.condition),
     ]
-    query = join_subjects(query.select_from(Response)).where(STANDS_FOR_CELL)
-    return query.where(*(column == value for column, value in equalities if value is not None))
+    for column, table, name in named:
+        if name is not None:
+            found = select(table.id).where(table.project_id == project_id, table.name == name)
+            conditions.append(column == found.correlate(None).scalar_subquery())
+    if wanted.item_id is not None:
+        item = (Item.project_id == project_id, Item.public_id == wanted.item_id)
+        revisions = select(Revision.id).join(Item).where(*item).correlate(None)
+        conditions.append(col(Cell.revision_id).in_(revisions))
+    return conditions
 
 
 def count_responses(
@@ -100,7 +112,8 @@ def count_responses(
 ) -> int:
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
-        return int(db.exec(_matching(select(func.count()), project_id, wanted)).one())
+        count = select(func.count()).select_from(Response).join(Cell)
+        return db.exec(count.where(*_matching(project_id, wanted))).one()
 
 
 def list_responses(
@@ -141,7 +154,7 @@ def list_responses(
         request=Response.request,
         raw=Response.raw,
     )
-    query = _matching(query, project_id, wanted)
+    query = join_subjects(query.select_from(Response)).where(*_matching(project_id, wanted))
     query = query.order_by(Cell.id).offset(offset).limit(limit).execution_options(yield_per=500)
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)

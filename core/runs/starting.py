@@ -20,6 +20,7 @@ from core.runs.recorded import unused_run_name
 from core.runs.request import RunRequest
 from core.workspace import Workspace
 from db.enums import JobKind, JobState, Role, RunSource
+from db.queries import refresh_statistics
 from db.tables import Cell, Item, Job, Revision, Run
 from db.tables.columns import now
 
@@ -83,6 +84,7 @@ def start_run(
         db.flush()
         for job in jobs:
             _add_cells(db, job, request, preview)
+        refresh_statistics(db, preview.estimate.calls)
         return StartedRun(run.id, [ticket_of(job) for job in jobs])
 
 

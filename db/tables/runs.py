@@ -1,7 +1,7 @@
 import secrets
 from typing import Any
 
-from sqlalchemy import UniqueConstraint
+from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field
 
 from db.enums import AnswerForm, Message, Outcome, RunSource, Weights
@@ -67,6 +67,7 @@ class Cell(Record, table=True):
     __tablename__ = "cells"
     __table_args__ = (
         UniqueConstraint("run_id", "revision_id", "model_id", "condition_id", "repeat"),
+        Index("ix_cells_model_id_run_id_id", "model_id", "run_id", "id"),
     )
 
     run_id: int = Field(foreign_key="runs.id", index=True)

@@ -141,6 +141,7 @@ def upgrade() -> None:
             batch_op.f("fk_runs_budget_id"), "budgets", ["budget_id"], ["id"]
         )
 
+    op.create_index("ix_cells_model_id_run_id_id", "cells", ["model_id", "run_id", "id"])
     _name_marker_versions()
     _give_runs_their_jobs()
 
