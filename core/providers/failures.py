@@ -17,7 +17,11 @@ _WRONG_KEY = re.compile(
     r"|authentication_error|access_terminated|account_deactivated|location is not supported"
 )
 # Any other 403 may be a firewall that objects to this one prompt.
-_NO_ACCESS = re.compile(r"key|token|auth|permission|access|credential|signature|region|resource")
+_NO_ACCESS = re.compile(
+    r"\A(?!.*(firewall|\bwaf\b|cloudflare))"
+    r".*(key|token|auth|permission|access|credential|signature|region|resource)",
+    re.DOTALL,
+)
 _UNKNOWN_MODEL = re.compile(
     r"model_not_found|model identifier is invalid|not a valid model|(invalid|unknown) model\b"
     r"|with on-demand throughput"
@@ -29,6 +33,7 @@ _TOO_LONG = re.compile(
 _BAD_PARAMETER = re.compile(
     r"(unsupported|unknown)_(parameter|value)|unrecognized request argument"
     r"|\b(temperature|top_[pk]|reasoning_effort|budget_tokens|(frequency|presence)_penalty)\b"
+    r"|\bmax_?(completion_?|output_?)?tokens\b"
 )
 _TEMPORARY = re.compile(r"server_error|overloaded|provider_unavailable|\b(server|timeout) \|")
 _ABOUT_TOOLS = re.compile(r"\btool(s|[_ ]?(use|choice|call|config))|function[_ ]?(call|decl|param)")

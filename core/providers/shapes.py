@@ -11,6 +11,8 @@ from core.providers.outcomes import Reading, ToolCall
 
 # The closing tag is missing when the length limit cut the thought.
 _THINK_BLOCK = re.compile(r"\s*<think>(.*?)(?:</think>\s*|\Z)", re.DOTALL)
+# Some chat templates put the opening tag in the prompt. One within a line is only mentioned.
+_OPENED_IN_PROMPT = re.compile(r"((?:(?!<think>|```).)*?)</think>[ \t]*(?:\n\s*|\Z)", re.DOTALL)
 
 
 def is_known(body: Any) -> bool:
@@ -22,10 +24,16 @@ def read_reply(body: Any) -> Reading | None:
     if (reader := _reader_of(body)) is None:
         return None
     reading = reader(body)
-    if block := _THINK_BLOCK.match(reading.text):
+    if block := _think_block(reading.text):
         reasoning = _paragraphs([reading.reasoning, block[1].strip()])
         return replace(reading, text=reading.text[block.end() :], reasoning=reasoning)
     return reading
+
+
+def _think_block(text: str) -> re.Match[str] | None:
+    return _THINK_BLOCK.match(text) or (
+        _OPENED_IN_PROMPT.match(text) if "</think>" in text else None
+    )
 
 
 def _reader_of(body: Any) -> Callable[[Json], Reading] | None:

@@ -42,6 +42,7 @@ def error(status, code=None, message="It went\nwrong.", **fields):
         (OPENROUTER, error(400, 400, "maker/stand-in is not a valid model ID"), "not found"),
         (ANTHROPIC, error(400, None, "Your credit balance is too low"), "no credit"),
         (GEMINI, error(400, 400, "API key not valid."), "key was not accepted"),
+        (OPENAI, error(400, "invalid_value", "max_tokens is too large: 100000."), "parameter"),
         (BEDROCK, (403, {"message": "The security token is invalid."}), "key was not accepted"),
         (BEDROCK, (400, {"message": "The provided model identifier is invalid."}), "not found"),
         ("azure/m", error(403, None, "Resource blocked: may violate our content policy"), "key"),
@@ -84,6 +85,7 @@ def test_what_dooms_every_call_is_fatal_and_tried_once(answered, server, model, 
         ((200, ""), "not a model's answer"),
         ((200, {"status": "ok"}), "not a model's answer"),
         ((403, PAGE), "HTTP 403"),
+        ((403, {"message": "Access denied by the web application firewall"}), "HTTP 403"),
     ],
 )
 def test_other_faults_fail_one_call(answered, server, model, reply, cause):
