@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from cli.common import DEFAULT_HOME, Home, tell
+from core.errors import DemurError
 
 if TYPE_CHECKING:
     from core.jobs.control import Ticket
@@ -70,13 +71,15 @@ def see_through(
     next_report, told, stopping = 0.0, "", False
     while True:
         try:
-            if not running.in_hand and not any_moving(running.workspace, job_ids):
-                return
-            if (began := time.monotonic()) >= next_report:
-                if (line := report()) != told:
-                    tell(told := line)
-                # Counting a large run takes a while, which its calls should not pay for.
-                next_report = began + max(_REPORT_SECONDS, 20 * (time.monotonic() - began))
+            # The jobs wait for a database that is away, with paid replies in hand, and say so.
+            with suppress(DemurError):
+                if not running.in_hand and not any_moving(running.workspace, job_ids):
+                    return
+                if (began := time.monotonic()) >= next_report:
+                    if (line := report()) != told:
+                        tell(told := line)
+                    # Counting a large run takes a while, which its calls should not pay for.
+                    next_report = began + max(_REPORT_SECONDS, 20 * (time.monotonic() - began))
             time.sleep(_LOOK_SECONDS)
         except KeyboardInterrupt:
             if stopping:

@@ -113,7 +113,7 @@ def run(
         started = start() if detach else _perform(workspace, start)
         progress = run_progress(workspace, OPERATOR, started.id)
         print_run(workspace, progress, as_json)
-    if not detach and (progress.failed or (progress.unasked and not only_failed)):
+    if not detach and progress.answered < progress.cells:
         raise DemurError(_why_unfinished(progress))
     return None
 
@@ -135,7 +135,7 @@ def _announce(preview: "RunPreview", *, needs_keys: bool) -> None:
 
     if needs_keys and all(each.problem for each in preview.models):
         raise DemurError(" ".join(dict.fromkeys(str(each.problem) for each in preview.models)))
-    tell(describe_estimate(preview.estimate))
+    tell(" ".join(filter(None, [describe_estimate(preview.estimate), preview.warning])))
 
 
 def _perform(workspace: "Workspace", start: "Callable[[], StartedRun]") -> "StartedRun":

@@ -16,7 +16,7 @@ from typing import Generic, TypeVar
 from sqlmodel import Session, select
 
 from core.errors import DemurError
-from core.jobs.pacing import Pacer, asks_too_long, seconds_before_retry
+from core.jobs.pacing import asks_too_long, hand_on, pacer_for, seconds_before_retry
 from core.jobs.shift import Shift, ShiftOver
 from core.jobs.spending import Forecast, Funds, funds_of, lock_budget
 from core.models.costs import USUAL_OUTPUT_TOKENS, input_tokens_of, tokens_used
@@ -66,13 +66,16 @@ def make_calls(
         shift.holding(f"model-{model_id}", waiting="Waiting for another job with this model."),
         ThreadPoolExecutor(route.concurrency, thread_name_prefix="call") as pool,
     ):
-        _Loop(shift, route, calls, store, lambda question: pool.submit(caller.ask, question)).run()
+        _Loop(
+            shift, model_id, route, calls, store, lambda question: pool.submit(caller.ask, question)
+        ).run()
 
 
 class _Loop(Generic[Subject]):
     def __init__(
         self,
         shift: Shift,
+        model_id: int,
         route: Route,
         calls: Iterator[Call[Subject]],
         store: Store[Subject],
@@ -81,7 +84,9 @@ class _Loop(Generic[Subject]):
         self._shift, self._route, self._calls = shift, route, calls
         self._store, self._send = store, send
         self._budget_id = shift.job().budget_id
-        self._pacer, self._forecast = Pacer(route, time.monotonic()), Forecast(route)
+        self._model_id = model_id
+        self._pacer = shift.read(lambda db: pacer_for(db, model_id, route))
+        self._forecast = Forecast(route)
         self._output_guess = min(route.max_tokens or USUAL_OUTPUT_TOKENS, USUAL_OUTPUT_TOKENS)
         self._waiting: list[Call[Subject]] = []
         self._flying: dict[Future[Evidence], Call[Subject]] = {}
@@ -129,9 +134,10 @@ class _Loop(Generic[Subject]):
             self._halt = self._halt or ShiftOver()
         starting = [] if self._halt else self._choose(funds_of(db, job, cap))
         job.reserved = sum(call.reserved for call in (*self._flying.values(), *starting))
+        hand_on(db, self._model_id, self._pacer)
         if job.state is JobState.RUNNING and job.token == self._shift.ticket.token:
             paused = self._pacer.paused_until - time.monotonic() > _PAUSE_WORTH_A_NOTE
-            job.problem = "Waiting, as the provider asked." if paused else None
+            job.problem = "Waiting, to keep to the model's rate limit." if paused else None
         return starting
 
     def _choose(self, funds: Funds) -> list[Call[Subject]]:
@@ -141,15 +147,14 @@ class _Loop(Generic[Subject]):
         chosen: list[Call[Subject]] = []
         self._short_of_funds = False
         for call in (call for call in self._waiting if call.not_before <= now):
-            busy = bool(self._flying or chosen)
+            busy = len(self._flying) + len(chosen)
             if self._pacer.next_start > now:
                 break
             if funds.cap is not None:
                 call.reserved = self._forecast.at_most(call.input_tokens)
                 if call.reserved > funds.left and not busy:
                     self._halt = DemurError(funds.why_stopped(call.reserved))
-                # Until one reply has shown what a call costs, it goes alone.
-                if call.reserved > room or (busy and self._forecast.is_a_guess):
+                if call.reserved > room or busy >= self._forecast.most_in_flight:
                     self._short_of_funds = True
                     break
                 room -= call.reserved
@@ -178,7 +183,8 @@ class _Loop(Generic[Subject]):
         if (cost := self._route.cost(*tokens)) is not None:
             call.cost = (call.cost or 0.0) + cost
             self._unrecorded_cost += cost
-            self._forecast.saw(cost if any(tokens) else None)
+            if any(tokens):
+                self._forecast.saw(cost)
         if (wait := seconds_before_retry(evidence, len(call.tries))) is not None:
             call.not_before = now + wait
             self._waiting.insert(0, call)

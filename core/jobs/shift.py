@@ -123,7 +123,8 @@ class Shift:
                 if error.__cause__ is None:  # Ours, and not the database's.
                     raise
                 if not told:
-                    _log.warning("A job waits, and will try again. %s", error)
+                    cause = str(getattr(error.__cause__, "orig", error)).partition("\n")[0]
+                    _log.warning("A job waits for the database, and keeps its work: %s", cause)
                     told = True
                 if self._leaving.wait(_OUTAGE_SECONDS):
                     raise ShiftOver from None

@@ -32,8 +32,8 @@ class Funds:
 
     def why_stopped(self, next_call: float) -> str:
         return (
-            f"The spending cap of {dollars(self.cap)} is reached: {dollars(self.spent)} is spent, "
-            f"and the next call could cost {dollars(next_call)}. Raise the cap to go on."
+            f"The spending cap of {dollars(self.cap)} was reached: {dollars(self.spent)} is spent, "
+            f"and the next call could cost {dollars(next_call)}. Raise the cap and resume."
         )
 
 
@@ -56,23 +56,21 @@ class Forecast:
 
     def __init__(self, route: Route) -> None:
         self._route = route
-        self._dearest: float | None = None
+        self._dearest, self._seen = 0.0, 0
 
     @property
-    def is_a_guess(self) -> bool:
-        return self._route.max_tokens is None and self._dearest is None
+    def most_in_flight(self) -> float:
+        """With no limit on a reply, few are risked until more have shown what one costs."""
+        return max(1, self._seen) if self._route.max_tokens is None else inf
 
-    def saw(self, cost: float | None) -> None:
-        if cost is not None:
-            self._dearest = max(self._dearest or 0.0, cost)
+    def saw(self, cost: float) -> None:
+        self._dearest, self._seen = max(self._dearest, cost), self._seen + 1
 
     def at_most(self, input_tokens: float) -> float:
-        sent, longest = input_tokens * _INPUT_MARGIN, self._route.max_tokens
-        if longest is not None:
-            return max(self._route.cost(sent, longest) or 0.0, self._dearest or 0.0)
-        if self._dearest is None:
-            return self._route.cost(sent, USUAL_OUTPUT_TOKENS) or 0.0
-        return max(self._route.cost(sent, 0) or 0.0, _REPLY_MARGIN * self._dearest)
+        longest = self._route.max_tokens
+        # The usual length stays a floor, since the replies so far may all be short refusals.
+        priced = self._route.cost(input_tokens * _INPUT_MARGIN, longest or USUAL_OUTPUT_TOKENS)
+        return max(priced or 0.0, self._dearest * (1 if longest else _REPLY_MARGIN))
 
 
 def require_prices(cap: float | None, routes: Mapping[str, Route]) -> None:
@@ -82,3 +80,10 @@ def require_prices(cap: float | None, routes: Mapping[str, Route]) -> None:
             f"A spending cap needs prices, and there is none for {some_of(unpriced)}. "
             "Register each with its price, which may be 0, or leave the cap out."
         )
+
+
+def loose_cap_warning(cap: float | None, routes: Mapping[str, Route]) -> str | None:
+    unlimited = [name for name, route in routes.items() if route.max_tokens is None]
+    if cap is None or not unlimited:
+        return None
+    return f"Long replies can pass the cap. To make it firm, give {some_of(unlimited)} max_tokens."

@@ -89,7 +89,7 @@ def save_model(
             raise Conflict(f"A model is already called {name}. Change it, or use another name.")
         if route:
             _refuse_another_model(db, row, route)
-            row.sqlmodel_update(asdict(route))
+            row.sqlmodel_update(asdict(route) | {"next_call_at": None})
         row.developer = _optional(model.developer, "developer")
         row.jurisdiction = _optional(model.jurisdiction, "jurisdiction")
         row.access_path = _optional(model.access_path, "access path")

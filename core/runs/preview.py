@@ -11,6 +11,7 @@ from sqlmodel import Session, col, func, select
 from core.accounts.actor import Actor, require_role
 from core.errors import InvalidInput, NotFound
 from core.jobs.control import check_cap
+from core.jobs.spending import loose_cap_warning
 from core.models.costs import (
     USUAL_OUTPUT_TOKENS,
     CostEstimate,
@@ -54,6 +55,7 @@ class RunPreview:
     items: int
     # A condition that shows choices asks only these.
     items_with_choices: int
+    warning: str | None
 
     @property
     def estimate(self) -> CostEstimate:
@@ -115,7 +117,9 @@ def preview_in(db: Session, project_id: int, request: RunRequest) -> RunPreview:
         "repeats": repeats,
     }
     digest = hashlib.sha256(_canonical(frozen)).hexdigest()
-    return RunPreview(digest, models, conditions, repeats, items.all.count, items.choosing.count)
+    warning = loose_cap_warning(request.cap, {each.model.name: each.route for each in models})
+    counts = (items.all.count, items.choosing.count)
+    return RunPreview(digest, models, conditions, repeats, *counts, warning)
 
 
 def why_not_callable(route: Route) -> str | None:

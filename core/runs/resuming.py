@@ -74,7 +74,9 @@ def resume_run(
         for job in jobs:
             if job.state is JobState.RUNNING and not take_over:
                 continue
-            if job.state is JobState.RUNNING or has_open_cells(db, job, only_failed=only_failed):
+            if problem := _why_another_model(db, job):
+                job.state, job.problem = JobState.STOPPED, problem
+            elif job.state is JobState.RUNNING or has_open_cells(db, job, only_failed=only_failed):
                 job.settings = {
                     # Each attempt's is kept, since one model can differ by the way to it.
                     "routes": [*job.settings["routes"], asdict(routes[job.id])],
@@ -91,6 +93,13 @@ def route_of(job: Job) -> Route:
 
 def _name(db: Session, job: Job) -> str:
     return db.get_one(Model, job.model_id).name
+
+
+def _why_another_model(db: Session, job: Job) -> str | None:
+    frozen, registered = route_of(job).litellm_name, db.get_one(Model, job.model_id).litellm_name
+    if registered in (None, frozen):
+        return None
+    return f"This run froze it as {frozen}, and it is now {registered}. Start a new run for it."
 
 
 def _mended_route(db: Session, job: Job, overrides: Mapping[str, Any]) -> Route:

@@ -1,4 +1,5 @@
 import secrets
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Index, UniqueConstraint
@@ -30,6 +31,8 @@ class Model(Record, table=True):
     concurrency: int | None = None
     requests_per_minute: int | None = None
     tokens_per_minute: int | None = None
+    # So that a rate limit or a Retry-After outlasts the job that met it.
+    next_call_at: datetime | None = None
 
 
 class Condition(Record, table=True):

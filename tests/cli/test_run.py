@@ -6,7 +6,9 @@ from collections import Counter
 
 import pytest
 
+from core.errors import DemurError
 from core.jobs import pacing
+from core.runs import progress
 from tests.support.model_server import ModelServer, chat_reply
 from tests.support.processes import spawn, wait_until
 from tests.support.team import add_items
@@ -177,3 +179,21 @@ def test_a_slip_is_named_and_starts_nothing(demur, arguments, said):
     ended = demur(*arguments)
     assert (ended.code, said in ended.err) == (1, True), ended.err
     assert demur("runs", "list", "--json").json == {"runs": []}
+
+
+@ONE_DATABASE
+def test_the_command_outlasts_a_database_that_is_away(demur, monkeypatch):
+    outages, run_progress = [DemurError("The database is away.")] * 3, progress.run_progress
+
+    def failing(*arguments):
+        if outages:
+            raise outages.pop()
+        return run_progress(*arguments)
+
+    def reply(_):
+        wait_until(lambda: not outages)
+        return chat_reply("Yes.")
+
+    monkeypatch.setattr(progress, "run_progress", failing)
+    with ModelServer(reply) as server:
+        assert demur(*run_flags(server, "--json")).json["answered"] == 12

@@ -120,6 +120,7 @@ def upgrade() -> None:
         batch_op.add_column(sa.Column("concurrency", sa.Integer(), nullable=True))
         batch_op.add_column(sa.Column("requests_per_minute", sa.Integer(), nullable=True))
         batch_op.add_column(sa.Column("tokens_per_minute", sa.Integer(), nullable=True))
+        batch_op.add_column(sa.Column("next_call_at", sa.DateTime(timezone=True), nullable=True))
 
     with op.batch_alter_table("raters", schema=None) as batch_op:
         batch_op.add_column(sa.Column("method", sa.String(32), nullable=True))

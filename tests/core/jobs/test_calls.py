@@ -82,6 +82,15 @@ def test_no_call_starts_before_retry_after_is_over(lab):
     assert arrivals[1] - arrivals[0] >= 0.4
 
 
+def test_a_rate_limit_holds_from_one_run_to_the_next(lab):
+    lab.items(1)
+    lab.model(requests_per_minute=40)
+    lab.run()
+    lab.run()
+    first, second = (response.created_at for response in lab.responses())
+    assert (second - first).total_seconds() > 1
+
+
 def test_a_wait_of_hours_stops_the_model(lab):
     lab.items(5)
     lab.model(concurrency=1)

@@ -17,7 +17,7 @@ def test_models_that_share_a_cap_never_pass_it(lab, parameters):
     run = lab.run("otter", "heron", cap=10.5)
     assert run.cost == pytest.approx(len(lab.asked))
     assert 10.5 - parameters["max_tokens"] / 7 < run.cost <= 10.5
-    assert all("cap of $10.50 is reached" in each.problem for each in run.models)
+    assert all("cap of $10.50 was reached" in each.problem for each in run.models)
 
     paid = len(lab.asked)
     assert lab.resume(run).answered == len(lab.asked) == paid
@@ -42,3 +42,13 @@ def test_a_reply_with_no_count_of_tokens_is_not_free_and_an_error_is(lab):
     lab.server.reply = lambda _: replies.pop(0)
     assert lab.run().cost == pytest.approx(100)
     assert [response.cost for response in lab.responses()] == [pytest.approx(100), 0]
+
+
+@pytest.mark.parametrize("later_tokens", [500, 1000])
+def test_a_short_first_refusal_does_not_open_the_gates(lab, later_tokens):
+    lab.items(70)
+    lab.model(concurrency=64, input_price=0.0, output_price=100.0)
+    usage = {"prompt_tokens": 1, "completion_tokens": later_tokens}
+    first = [chat_reply("I can't help.")]
+    lab.server.reply = lambda _: first.pop() if first else chat_reply("Yes.") | {"usage": usage}
+    assert 0.05 < lab.run(cap=0.2).cost <= 0.2

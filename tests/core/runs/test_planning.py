@@ -4,6 +4,8 @@ import pytest
 
 from core.accounts.actor import OPERATOR
 from core.errors import Conflict, InvalidInput
+from core.models.registry import ModelView, save_model
+from core.models.route import Route
 from core.runs import preview
 from core.runs.preview import preview_run
 from core.runs.progress import list_runs
@@ -110,3 +112,11 @@ def test_a_resume_keeps_the_parameters_and_follows_a_mended_address(lab):
     assert lab.resume(started, take_over=True).answered == 3
     assert {body["temperature"] for body in lab.server.requests} == {0.25}
     assert lab.perform(started).answered == len(lab.asked) == 3, "the old ticket has lapsed"
+
+
+def test_a_resume_does_not_call_a_model_that_has_become_another(lab):
+    started = lab.start()
+    save_model(*lab.scope, ModelView("otter", Route("openai/heron", lab.server.url)), new=False)
+    (model,) = lab.resume(started, take_over=True).models
+    assert (model.job.status, lab.asked) == ("stopped", [])
+    assert "froze it as openai/otter, and it is now openai/heron" in model.problem
