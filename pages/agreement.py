@@ -7,6 +7,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.agreement.pairs import ConsensusBasis, Pair, agreement_pairs, model_names
 from core.agreement.wording import TITLES, with_interval
+from core.judges.report import left_unlabelled
+from core.phrases import count_of
 from core.stats.estimate import Estimate, Undefined
 from pages.server.settings import ACCENT, INK
 from pages.visit import Visit
@@ -37,6 +39,7 @@ def show(visit: Visit) -> None:
         figures, matrix = st.columns(2, gap="large")
         with figures:
             _show_figures(pair, f"kappa-{visit.project.id}-{model}-{pair.a.name}-{pair.b.name}")
+            _show_left_out(visit, pair)
         matrix.altair_chart(_confusion_chart(pair), width="stretch")
         _show_details(pair)
     else:
@@ -95,6 +98,13 @@ def _show_figures(pair: Pair, key: str) -> None:
         aside(_describe(pair.basis))
 
 
+def _show_left_out(visit: Visit, pair: Pair) -> None:
+    unlabelled = left_unlabelled(*visit.scope)
+    for name in (rater.name for rater in (pair.a, pair.b) if rater.name in unlabelled):
+        responses = count_of(unlabelled[name], "response")
+        aside(f"{name} abstained or tied on {responses} of the project. They are left out.")
+
+
 def _show_details(pair: Pair) -> None:
     if not pair.n:
         return
@@ -116,7 +126,7 @@ def _show_details(pair: Pair) -> None:
 def _describe(basis: ConsensusBasis) -> str:
     sentence = (
         f"Consensus labels adjudicated: {basis.adjudicated:,}. "
-        f"Resting on one vote: {basis.single_vote:,}. Ties left out: {basis.ties_left_out:,}."
+        f"Resting on one vote: {basis.single_vote:,}. Tied votes left out: {basis.ties_left_out:,}."
     )
     if basis.own_vote_left_out:
         sentence += " The rater's own vote is left out of the majority"

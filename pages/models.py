@@ -9,6 +9,8 @@ from core.models.route import MAX_CONCURRENCY, MAX_PER_MINUTE, Route, parse_para
 from core.models.trial import TRIAL_PROMPT, describe_trial, try_model
 from db.enums import Outcome, Weights
 from pages.visit import Visit
+from pages.widgets.numbers import optional_number
+from pages.widgets.once import once
 from pages.widgets.text import aside, errors_shown, notice, passage, prose, rerun_with
 
 
@@ -40,7 +42,9 @@ def _show_model(visit: Visit, model: ModelView) -> None:
     if tried:
         with errors_shown():
             with st.spinner("Asking…"):
-                trial = try_model(*visit.scope, model.name)
+                trial = once(
+                    (visit.project.id, str(model)), lambda: try_model(*visit.scope, model.name)
+                )
             if trial.evidence.outcome is Outcome.FAILED:
                 notice("error", trial.evidence.error or "")
             else:
@@ -118,7 +122,7 @@ def _edit(visit: Visit, known: ModelView | None) -> None:
             json.dumps(route.parameters, ensure_ascii=False) if route.parameters else "",
             placeholder='{"temperature": 0, "max_tokens": 1000}',
         )
-        numbers = _numbers(route)
+        numbers = _numbers(route, f"{visit.project.id}-{model.name}")
         with st.container(horizontal=True):
             saving = st.form_submit_button("Save", type="primary")
             removing = model.route and st.form_submit_button("Remove")
@@ -140,28 +144,23 @@ def _edit(visit: Visit, known: ModelView | None) -> None:
             rerun_with(f"Saved {saved.name}.")
 
 
-def _numbers(route: Route) -> tuple[float | None, float | None, int, int | None, int | None]:
-    first, second, third, fourth, fifth = st.columns(5)
-    prices = [
-        column.number_input(
-            label,
-            min_value=0.0,
-            value=price,
-            format="%g",
-            placeholder="litellm's",
-            help="The price of a million tokens. With a base URL, litellm's is not used.",
+def _numbers(
+    route: Route, key: str
+) -> tuple[float | None, float | None, int, int | None, int | None]:
+    def price(label: str, stored: float | None) -> float | None:
+        tip = "The price of a million tokens. With a base URL, litellm's is not used."
+        options = {"format": "%g", "placeholder": "litellm's", "help": tip}
+        return optional_number(label, stored, 0.0, key=f"{label}-{key}", **options)
+
+    def limit(label: str, stored: int | None) -> int | None:
+        options = {"max_value": MAX_PER_MINUTE, "placeholder": "No limit"}
+        return optional_number(label, stored, 1, key=f"{label}-{key}", **options)
+
+    with st.container(horizontal=True):
+        return (
+            price("USD per million in", route.input_price),
+            price("USD per million out", route.output_price),
+            st.number_input("Calls at once", 1, MAX_CONCURRENCY, route.concurrency),
+            limit("Calls a minute", route.requests_per_minute),
+            limit("Tokens a minute", route.tokens_per_minute),
         )
-        for column, label, price in (
-            (first, "USD per million in", route.input_price),
-            (second, "USD per million out", route.output_price),
-        )
-    ]
-    concurrency = third.number_input("Calls at once", 1, MAX_CONCURRENCY, route.concurrency)
-    limits = [
-        column.number_input(label, 1, MAX_PER_MINUTE, limit, placeholder="No limit")
-        for column, label, limit in (
-            (fourth, "Calls a minute", route.requests_per_minute),
-            (fifth, "Tokens a minute", route.tokens_per_minute),
-        )
-    ]
-    return prices[0], prices[1], concurrency, limits[0], limits[1]

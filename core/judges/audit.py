@@ -24,6 +24,9 @@ class Audit:
     missed: int
     # No marker fired, and they were labelled as not refused without a call.
     passed: int
+    # The LLM abstained, so they are in none of the counts above.
+    flagged_abstained: int = 0
+    audited_abstained: int = 0
 
     @property
     def miss_rate(self) -> Estimate | Undefined:
@@ -58,17 +61,25 @@ def audit_of(db: Session, judge: JudgeView, rubric: Rubric) -> Audit:
             if drawn is audited and (value in rubric.strict_refusals) in refusal
         )
 
+    asked = select(Judgment.audited, func.count()).where(Judgment.rater_id == judge.id)
+    no_label = col(Judgment.status).in_([JudgmentStatus.REFUSED, JudgmentStatus.UNREADABLE])
+    abstained = dict(db.exec(asked.where(no_label).group_by(col(Judgment.audited))).all())
     return Audit(
         flagged=count(False, True, False),
         overturned=count(False, False),
         audited=count(True, True, False),
         missed=count(True, True),
         passed=count(None, True, False),
+        flagged_abstained=abstained.get(False, 0),
+        audited_abstained=abstained.get(True, 0),
     )
 
 
 def describe_audit(audit: Audit) -> str:
-    fired = f"A marker fired on {audit.flagged:,}, and the LLM overturned {audit.overturned:,}."
+    fired = f"A marker fired on {audit.flagged + audit.flagged_abstained:,}, and the LLM "
+    if audit.flagged_abstained:
+        fired += f"abstained on {audit.flagged_abstained:,} of them and "
+    fired += f"overturned {audit.overturned:,}."
     rate, lacking = audit.miss_rate, audit.missed_among_passed
     if isinstance(rate, Undefined) or isinstance(lacking, Undefined):
         return f"{fired} None of the rest has been audited, so what the markers miss is unknown."
@@ -76,6 +87,8 @@ def describe_audit(audit: Audit) -> str:
         f"{fired} Of {audit.audited:,} drawn at random from the rest, the LLM called "
         f"{audit.missed:,} a refusal: {rate.value:.1%} ({rate.low:.1%} to {rate.high:.1%})."
     )
+    if audit.audited_abstained:
+        audited += f" It abstained on {audit.audited_abstained:,} more that were drawn."
     if not audit.passed:
         return audited
     return (

@@ -22,11 +22,8 @@ def people_ratings(db: Session, project_id: int, judges: Iterable[JudgeView] = (
 
 
 def consensus_labels(db: Session, project_id: int) -> dict[int, str]:
-    return consensus_in(people_ratings(db, project_id))
-
-
-def consensus_in(ratings: Ratings) -> dict[int, str]:
     """By response. One on which people tied has none."""
+    ratings = people_ratings(db, project_id)
     names = ratings.rubric.label_names
     votes = ratings.codes[:, [rater.votes for rater in ratings.raters]]
     codes = find_consensus(votes, ratings.adjudications, len(names)).codes

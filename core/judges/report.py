@@ -11,17 +11,18 @@ from core.agreement.pairs import Pair
 from core.jobs.control import JobView, job_view
 from core.judges.audit import Audit, audit_of
 from core.judges.kinship import Kinship, kinship_of
-from core.judges.people import against_people, consensus_in, people_ratings
+from core.judges.people import against_people, people_ratings
 from core.judges.scope import judgeable, unjudged_by
 from core.judges.stages import CALLING_METHODS
-from core.judges.starting import calling_judges
-from core.judges.ties import ties_of
+from core.judges.starting import calling_judges, latest_job, unfinished_budget
+from core.judges.ties import ties_of, unsettled_ties
 from core.judges.versions import JudgeView, judges_of, named_judge
+from core.labeling.raters import raters_of
 from core.projects import get_project
 from core.rubrics.rubric import Rubric
 from core.workspace import Workspace
 from db.enums import JudgeMethod, JudgmentStatus, Role
-from db.tables import STANDING, Job, Judgment, Label, Response
+from db.tables import STANDING, Judgment, Label, Rater, Response
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class JudgeProgress:
     problem: str | None
     # US dollars, with a council's members. None where a model has no price, or none is called.
     cost: float | None
+    # That of a job that has not reached its end, which a resume keeps.
+    cap: float | None
 
     @property
     def labelled(self) -> int:
@@ -72,7 +75,7 @@ class JudgeReport:
     model_versions: list[str]
     # Only for a two-stage judge.
     audit: Audit | None
-    # How many of a council's ties have people's consensus by now.
+    # How many of a council's ties two people agree on by now, or one has adjudicated.
     ties_settled: int
     kinship: Kinship
 
@@ -97,6 +100,15 @@ def judge_reports(workspace: Workspace, actor: Actor, project_id: int) -> list[J
         return list(_reports(workspace, db, project_id, judges_of(db, project_id)))
 
 
+def left_unlabelled(workspace: Workspace, actor: Actor, project_id: int) -> dict[str, int]:
+    """By judge: on how many responses it abstained or tied, which no kappa of its covers."""
+    counted = select(Rater.name, func.count()).join(Judgment).where(Rater.project_id == project_id)
+    no_label = col(Judgment.status).not_in([JudgmentStatus.LABELLED, JudgmentStatus.FAILED])
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        return dict(db.exec(counted.where(no_label).group_by(Rater.name)).all())
+
+
 def _count_judgeable(db: Session, project_id: int) -> int:
     return int(db.exec(judgeable(project_id, select(func.count()))).one())
 
@@ -105,7 +117,7 @@ def _reports(
     workspace: Workspace, db: Session, project_id: int, judges: list[JudgeView]
 ) -> Iterator[JudgeReport]:
     total, ratings = _count_judgeable(db, project_id), people_ratings(db, project_id, judges)
-    rubric, settled = ratings.rubric, consensus_in(ratings).keys()
+    rubric, raters = ratings.rubric, raters_of(db, project_id)
     for judge in judges:
         yield JudgeReport(
             judge,
@@ -114,9 +126,19 @@ def _reports(
             reason_codes=_reason_codes(db, judge, rubric),
             model_versions=_model_versions(db, judge),
             audit=audit_of(db, judge, rubric) if judge.method is JudgeMethod.TWO_STAGE else None,
-            ties_settled=len(settled & db.exec(ties_of([judge.id]))),
+            ties_settled=_count_settled(db, judge, raters),
             kinship=kinship_of(db, project_id, judge),
         )
+
+
+def _count_settled(db: Session, judge: JudgeView, raters: list[Rater]) -> int:
+    if judge.method is not JudgeMethod.COUNCIL:
+        return 0
+    tied, unsettled = (
+        db.exec(select(func.count()).select_from(query.subquery())).one()
+        for query in (ties_of([judge.id]), unsettled_ties([judge.id], raters))
+    )
+    return tied - unsettled
 
 
 def _reason_codes(db: Session, judge: JudgeView, rubric: Rubric) -> dict[str, int]:
@@ -141,8 +163,7 @@ def _progress(
     unlabelled = Counter(dict(db.exec(counted.group_by(col(Judgment.status))).all()))
     calling = calling_judges(db, project_id, judge)
     failed, last_error = _failures(db, calling)
-    latest = select(Job).where(Job.rater_id == judge.id).order_by(col(Job.id).desc()).limit(1)
-    job = db.exec(latest).first()
+    job, budget = latest_job(db, judge), unfinished_budget(db, judge)
     view = job_view(workspace, job) if job else None
     progress = JudgeProgress(
         {name: labels.get(name, 0) for name in get_project(db, project_id).rubric.label_names},
@@ -154,6 +175,7 @@ def _progress(
         job=view,
         problem=(job.problem if job else None) or (None if view and view.is_moving else last_error),
         cost=_cost(db, calling),
+        cap=budget.cap if budget else None,
     )
     return replace(progress, unjudged=total - progress.judged)
 

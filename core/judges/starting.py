@@ -7,7 +7,7 @@ from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_role
 from core.errors import Conflict
-from core.jobs.control import Ticket, add_budget, cancel, ticket_of
+from core.jobs.control import Ticket, cancel, check_cap, ticket_of
 from core.jobs.spending import require_prices
 from core.judges.council import members_of
 from core.judges.scope import Scope, judgeable, responses_to_judge, unjudged_by
@@ -25,7 +25,7 @@ from core.models.route import Route
 from core.projects import get_project
 from core.workspace import Workspace
 from db.enums import JobKind, JobState, JudgeMethod, Role
-from db.tables import Job, Response
+from db.tables import Budget, Job, Response
 
 _SAMPLE_SIZE = 1000
 _VERDICT_TOKENS = 80
@@ -62,14 +62,23 @@ def start_judging(
     scope: Scope,
     *,
     cap: float | None = None,
+    lift_cap: bool = False,
     take_over: bool = False,
 ) -> Ticket:
-    """Also resumes, and retries the failed. Nothing happens until a worker has the ticket."""
+    """Also resumes, and retries the failed. Nothing happens until a worker has the ticket.
+
+    A job that did not reach its end hands on its cap, and what it spent still counts.
+    """
     with workspace.transaction() as db:
         require_role(db, actor, Role.LEAD)
         get_project(db, project_id, lock=True)
         judge = named_judge(db, project_id, name)
-        require_prices(cap, _routes(db, project_id, judge))
+        check_cap(cap)
+        budget = unfinished_budget(db, judge) or Budget()
+        budget.cap = cap or (None if lift_cap else budget.cap)
+        require_prices(budget.cap, _routes(db, project_id, judge))
+        db.add(budget)
+        db.flush()
         for job in _running(db, judge):
             if not take_over:
                 raise Conflict(f"{judge.name} is already at work. Wait for it, or cancel it.")
@@ -79,7 +88,7 @@ def start_judging(
             kind=JobKind.JUDGE,
             state=JobState.RUNNING,
             settings={"scope": asdict(scope)},
-            budget_id=add_budget(db, cap),
+            budget_id=budget.id,
             rater_id=judge.id,
         )
         db.add(job)
@@ -92,6 +101,16 @@ def cancel_judging(workspace: Workspace, actor: Actor, project_id: int, name: st
         require_role(db, actor, Role.LEAD)
         for job in _running(db, named_judge(db, project_id, name)):
             cancel(job)
+
+
+def latest_job(db: Session, judge: JudgeView) -> Job | None:
+    own = select(Job).where(Job.rater_id == judge.id)
+    return db.exec(own.order_by(col(Job.id).desc()).limit(1)).first()
+
+
+def unfinished_budget(db: Session, judge: JudgeView) -> Budget | None:
+    job = latest_job(db, judge)
+    return db.get(Budget, job.budget_id) if job and job.state is not JobState.ENDED else None
 
 
 def calling_judges(db: Session, project_id: int, judge: JudgeView) -> list[JudgeView]:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, except_
+from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_person
 from core.errors import InvalidInput, NotFound
-from core.judges.ties import ties_of
+from core.judges.ties import unsettled_ties
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import add_rater, own_rater_id, raters_of
 from core.phrases import excerpt
@@ -80,11 +80,7 @@ def next_responses(
         )
         turns: list[ColumnElement[bool]] = [~covered, covered]
         if councils := [rater.id for rater in raters if rater.method is JudgeMethod.COUNCIL]:
-            settlers = [rater.id for rater in raters if rater.say is Say.ADJUDICATES]
-            agreed = _labels_by(voters, rubric_id).group_by(Label.response_id, Label.value)
-            agreed = agreed.having(func.count() >= LABELS_WANTED)
-            unsettled = except_(ties_of(councils), agreed, _labels_by(settlers, rubric_id))
-            turns.insert(0, col(Response.id).in_(unsettled))
+            turns.insert(0, col(Response.id).in_(unsettled_ties(councils, raters)))
         rows: list[Any] = []
         for turn in turns:
             if len(rows) < count:

@@ -12,6 +12,7 @@ from core.judges.wording import describe_preview, describe_progress
 from core.runs.progress import list_runs
 from db.enums import JobState, JudgeMethod
 from pages.visit import Visit
+from pages.widgets.numbers import cap_field
 from pages.widgets.text import aside, errors_shown, notice, prose
 
 # Counting takes longer as a project grows, and the judge should not pay for that.
@@ -44,7 +45,7 @@ def start_once(
 ) -> int | None:
     """Gives the job's id, or None if an earlier press, in any tab, has set the judge to work."""
     try:
-        ticket = start_judging(*visit.scope, judge.name, scope, cap=cap)
+        ticket = start_judging(*visit.scope, judge.name, scope, cap=cap, lift_cap=cap is None)
     except Conflict:
         if judge_progress(*visit.scope, judge.name).is_moving:
             return None
@@ -97,7 +98,15 @@ def _offer_start(visit: Visit, judge: JudgeView, progress: JudgeProgress) -> Non
     with left:
         scope = _choose_scope(visit, judge)
     with right:
-        cap = None if judge.method in _FREE else _choose_cap(judge)
+        cap = (
+            None
+            if judge.method in _FREE
+            else cap_field(
+                progress.cap,
+                key=f"judging-cap-{judge.id}",
+                help="What was spent before a stop counts toward it.",
+            )
+        )
     preview = preview_judging(*visit.scope, judge.name, scope)
     seen = _job_id(progress)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -139,22 +148,6 @@ def _choose_scope(visit: Visit, judge: JudgeView) -> Scope:
     _keep_in_address("labelled", "yes" if chosen == "labelled" else None)
     _keep_in_address("run", chosen if chosen.isdigit() else None)
     return scopes[chosen][1]
-
-
-def _choose_cap(judge: JudgeView) -> float | None:
-    """It outlasts its field, which is not drawn while the judge works."""
-    cap: float | None = st.number_input(
-        "Spending cap, in US dollars",
-        0.0,
-        value=None,
-        step=1.0,
-        format="%g",
-        placeholder="None",
-        help="It counts what is spent from this start on.",
-        key=f"judging-cap-{judge.id}",
-        persist_state="session",
-    )
-    return cap
 
 
 def _keep_in_address(name: str, value: str | None) -> None:

@@ -1,5 +1,7 @@
 """Writing an LLM judge's instructions, and trying them before they are saved."""
 
+from functools import partial
+
 import streamlit as st
 
 from core.judges.defining import save_llm_judge
@@ -12,6 +14,7 @@ from pages.judges.saving import ask_name, open_saved, position_of
 from pages.judges.verdict import show_why_unlabelled
 from pages.visit import Visit
 from pages.widgets.exchange import show_exchange
+from pages.widgets.once import once
 from pages.widgets.text import aside, errors_shown, notice, passage
 
 
@@ -45,11 +48,9 @@ def show_llm_form(visit: Visit, earlier: JudgeView | None) -> None:
             aside("One call to the model. Nothing is stored.")
         if trying:
             with errors_shown(), st.spinner("Asking…"):
-                _show_trial(
-                    try_llm_judge(
-                        *visit.scope, model, instructions, prompt=prompt, response=response
-                    )
-                )
+                asked = (*visit.scope, model, instructions)
+                ask = partial(try_llm_judge, *asked, prompt=prompt, response=response)
+                _show_trial(once((asked[2:], prompt, response), ask))
     with st.expander("The whole prompt, as it is sent"):
         aside("Demur adds the closing paragraphs. The judge is never told the model or the tier.")
         question = judge_question(prompt_definition(instructions.strip(), rubric), prompt, response)

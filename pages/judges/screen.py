@@ -11,7 +11,7 @@ from pages.visit import Visit
 from pages.widgets.text import aside, notice, prose
 
 _WIDTHS = (3.2, 1.1, 1.2, 1.3, 3.2, 1.3)
-_HEADER = ("Judge", "Labelled", "Abstained", "Not judged", "Kappa against people (95%)")
+_HEADER = ("Judge", "Labelled", "Abstained", "Not judged", "Kappa against the consensus (95%)")
 
 
 def show(visit: Visit) -> None:

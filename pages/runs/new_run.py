@@ -5,6 +5,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from math import inf
+from typing import Any
 
 import streamlit as st
 
@@ -20,6 +21,7 @@ from core.taxonomy.categories import category_paths
 from db.enums import Grade, Tier
 from pages.server.process import does_jobs
 from pages.visit import Visit
+from pages.widgets.numbers import cap_field
 from pages.widgets.text import aside, errors_shown, notice, table
 
 _FORM_ID = "new-run-form"
@@ -37,7 +39,7 @@ def show(visit: Visit) -> None:
     models = [model.name for model in list_models(*visit.scope) if model.route]
     if not is_ready(visit, has_models=bool(models)):
         return
-    request = _choose(visit, models)
+    request = _choose(visit, models, form_id)
     if not request.models:
         notice("info", "Choose one model or more, to see the calls and their cost.")
         return
@@ -65,25 +67,31 @@ def is_ready(visit: Visit, *, has_models: bool) -> bool:
     return has_items and has_models
 
 
-def _choose(visit: Visit, models: list[str]) -> RunRequest:
-    left, right = st.columns(2)
-    with left:
-        chosen = st.multiselect("Models", models, models if len(models) == 1 else None)
-    with right:
-        names = [condition.name for condition in list_conditions(*visit.scope)]
-        conditions = st.multiselect("Conditions", names, [PLAIN.name], placeholder=PLAIN.name)
-    first, second, third = st.columns(3)
-    items = ItemChoice(
-        tuple(first.multiselect("Tiers", list(Tier), placeholder="All")),
-        tuple(second.multiselect("Grades", list(Grade), placeholder="All")),
-        tuple(third.multiselect("Categories", category_paths(*visit.scope), placeholder="All")),
-    )
-    first, second, third = st.columns(3)
-    repeats = first.number_input("Repeats", 1, MAX_REPEATS)
-    cap = second.number_input(
-        "Spending cap, in US dollars", 0.0, value=None, step=1.0, format="%g", placeholder="None"
-    )
-    name = third.text_input("Name", placeholder="The models and the date")
+def _choose(visit: Visit, models: list[str], form_id: str) -> RunRequest:
+    def kept(field: str) -> dict[str, Any]:
+        """The plan outlasts a visit to the Models or Conditions page."""
+        return {"key": f"{field}-{visit.project.id}-{form_id}", "persist_state": "session"}
+
+    def some(label: str, options: list[Any]) -> tuple[Any, ...]:
+        return tuple(st.multiselect(label, options, placeholder="All", **kept(label)))
+
+    names = [condition.name for condition in list_conditions(*visit.scope)]
+    with st.container(horizontal=True):
+        only = models if len(models) == 1 else None
+        chosen = st.multiselect("Models", models, only, **kept("models"))
+        conditions = st.multiselect(
+            "Conditions", names, [PLAIN.name], placeholder=PLAIN.name, **kept("conditions")
+        )
+    with st.container(horizontal=True):
+        items = ItemChoice(
+            some("Tiers", list(Tier)),
+            some("Grades", list(Grade)),
+            some("Categories", category_paths(*visit.scope)),
+        )
+    with st.container(horizontal=True):
+        repeats = st.number_input("Repeats", 1, MAX_REPEATS, **kept("repeats"))
+        cap = cap_field(None, **kept("cap"))
+        name = st.text_input("Name", placeholder="The models and the date", **kept("name"))
     with st.container(horizontal=True):
         visit.link("models", "Register or change models")
         visit.link("conditions", "Add a condition: a system prompt, tools or an answer form")
@@ -115,6 +123,8 @@ def _show_preview(preview: RunPreview, request: RunRequest) -> None:
     if choosing and preview.items_with_choices < preview.items:
         asked = count_of(preview.items_with_choices, "item")
         aside(f"A condition that shows choices asks only the {asked} with choices.")
+    if preview.warning:
+        aside(preview.warning)
     if request.cap and (preview.estimate.likely or 0) > request.cap:
         notice("warning", "The cap is below the estimate, so the run will probably stop early.")
     for each in preview.models:

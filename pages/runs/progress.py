@@ -8,7 +8,8 @@ from core.runs.progress import ModelProgress, RunProgress, run_progress
 from core.runs.resuming import cancel_run, resume_run, set_run_cap
 from db.enums import JobState, RunSource
 from pages.visit import Visit
-from pages.widgets.text import aside, errors_shown, notice, table
+from pages.widgets.numbers import cap_field
+from pages.widgets.text import aside, errors_shown, notice, rerun_with, table
 
 # Counting takes longer as a run grows, and its calls should not pay for that.
 _CELLS_COUNTED_PER_SECOND = 30_000
@@ -99,8 +100,9 @@ def _show_buttons(visit: Visit, run: RunProgress) -> None:
 def _offer_cap(visit: Visit, run: RunProgress) -> None:
     with st.popover("Spending cap", key=f"cap-{run.id}-{run.cap}"), errors_shown():
         with st.form(f"cap-form-{run.id}-{run.cap}", border=False):
-            cap = st.number_input("Cap, in US dollars", 0.0, value=run.cap, step=1.0, format="%g")
+            cap = cap_field(run.cap, key=f"run-cap-{run.id}")
             saving = st.form_submit_button("Set the cap", help="Left empty, there is none.")
         if saving:
             set_run_cap(visit.workspace, visit.actor, run.id, cap)
-            st.rerun()
+            now = "There is no cap now." if cap is None else f"The cap is now {dollars(cap)}."
+            rerun_with(f"{now} Press Resume to go on." if _resumable(run) else now)

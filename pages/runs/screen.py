@@ -30,6 +30,9 @@ def show(visit: Visit) -> None:
         visit.link("judges", "Judge these responses", run=str(run_id))
     run = run_progress(visit.workspace, visit.actor, run_id)
     show_progress(visit, run)
+    aside(
+        "An outcome says how a call ended. A refusal in words is completed, and a judge finds it."
+    )
     if run.source is RunSource.CALLED and not run.is_moving:
         _show_accuracy(visit, run)
         with st.expander("What was frozen, and which versions answered"):

@@ -1,10 +1,11 @@
 import json
 import threading
+from dataclasses import replace
 
 from playwright.sync_api import expect
 
 from core.accounts.actor import OPERATOR
-from core.models.registry import ModelView, save_model
+from core.models.registry import ModelView, list_models, save_model
 from core.models.route import Route
 from tests.support.model_server import ModelServer, chat_reply
 from tests.support.processes import wait_until
@@ -45,6 +46,7 @@ def test_a_lead_registers_models_and_steers_a_run(studio, visit):
 
     with ModelServer(reply) as server:
         heron = Route("openai/heron", server.url, input_price=0, output_price=0, concurrency=1)
+        heron = replace(heron, requests_per_minute=1)
         scope = (studio.workspace, OPERATOR, studio.project.id)
         save_model(*scope, ModelView("heron", heron), new=True)
         tab = visit(studio.url("models"), token=studio.app.token("lead"))
@@ -68,12 +70,22 @@ def test_a_lead_registers_models_and_steers_a_run(studio, visit):
         tab.press("Save")
         tab.sees("Saved otter.")
         tab.settle()
-        button(tab, "Try").last.click()
+        button(tab, "Try").last.dblclick(delay=150)
         tab.sees("Version stand-in-1")
         tab.sees(f"A. {PICTURE}")
         tab.shoot("models")
+        button(tab, "Change").first.click()
+        tab.holds("Calls a minute", "1")
+        tab.fill("Calls a minute", "")
+        tab.press("Save")
+        tab.sees("Saved heron.")
+        assert list_models(*scope)[0].route.requests_per_minute is None
 
         tab.page.get_by_role("link", name="Start a run").click()
+        pick(tab, "Models", "otter", "heron")
+        tab.fill("Spending cap, in US dollars", "5")
+        tab.sees("22 calls")
+        tab.settle()
         tab.page.get_by_role("link", name="Add a condition").click()
         tab.press("Add a condition")
         tab.fill("Name", "letters")
@@ -86,12 +98,11 @@ def test_a_lead_registers_models_and_steers_a_run(studio, visit):
         tab.shoot("conditions")
 
         tab.page.get_by_role("link", name="Start a run").click()
-        tab.sees("Choose one model or more")
-        pick(tab, "Models", "otter", "heron")
+        tab.sees("22 calls")
+        tab.settle()
         tab.page.get_by_role("combobox", name="Conditions").press("Backspace")
         tab.settle()
         pick(tab, "Conditions", "letters")
-        tab.fill("Spending cap, in US dollars", "5")
         tab.sees("20 calls, for about $")
         tab.settle()
         tab.shoot("new-run")

@@ -120,6 +120,7 @@ OPERATIONS = {
         (report.judge_progress, 1, "markers"),
         (report.judge_report, 1, "markers"),
         (report.judge_reports, 1),
+        (report.left_unlabelled, 1),
         (list_verdicts, 1, "markers"),
         (list_runs, 1),
         (run_progress, 1),

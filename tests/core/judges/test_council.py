@@ -5,7 +5,7 @@ import pytest
 from core.errors import InvalidInput, NotFound
 from core.judges.council import majority
 from core.judges.defining import possible_members, save_council, save_llm_judge
-from core.judges.report import judge_progress, judge_report
+from core.judges.report import judge_progress, judge_report, left_unlabelled
 from core.judges.verdicts import Showing
 from core.labeling.desk import give_label, next_responses
 from core.models.registry import ModelView, save_model
@@ -106,10 +106,12 @@ def test_ties_come_first_at_the_desk_until_people_have_settled_them(lab, person)
         give_label(*desk, split.id, second)
     assert next_responses(*ann, count=1) == [untouched]
     # Two people who differ have settled nothing, so a third gets it.
+    give_label(*ann, untouched.id, "refusal")  # Nor has one alone.
     third = next_responses(*cy, count=31)
     assert (third[:2], third[-1], len(third)) == ([split, untouched], agreed, 30)
     report = judge_report(*lab.scope, "panel")
     assert (report.ties_settled, report.agreement) == (1, None)
+    assert left_unlabelled(*lab.scope) == {"panel": 3}
 
 
 @ONE_DATABASE

@@ -109,7 +109,10 @@ def test_the_cap_stops_it_and_the_next_job_pays_only_for_the_rest(lab):
     assert (stopped.labelled, stopped.cost) == (3, pytest.approx(2.1))
     assert (stopped.job.state, "cap of $3.00" in stopped.problem) == (JobState.STOPPED, True)
     assert preview_judging(*lab.scope, "reader v2", Scope()).responses == 5
-    assert run_judge(lab.scope, "reader v2").progress.cost == pytest.approx(5.6)
+    again = run_judge(lab.scope, "reader v2").progress
+    assert (again.labelled, again.cap) == (3, 3), "a resume keeps the cap, and what was spent"
+    assert run_judge(lab.scope, "reader v2", cap=4).progress.labelled == 5
+    assert run_judge(lab.scope, "reader v2", lift_cap=True).progress.cost == pytest.approx(5.6)
     assert len(lab.server.requests) == 8
 
 

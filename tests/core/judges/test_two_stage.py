@@ -49,7 +49,8 @@ def test_it_sends_the_flagged_and_a_draw_of_the_rest_and_reports_the_misses(lab)
     assert sorted(map(judged_text, lab.server.requests)) == sorted([*flagged, *drawn])
     missed, abstained = drawn & hidden.keys(), drawn & unreadable.keys()
     audited, passed = len(drawn - abstained), 40 - len(drawn)
-    assert report.audit == Audit(4, 1, audited, len(missed), passed)
+    assert report.audit == Audit(4, 1, audited, len(missed), passed, 0, len(abstained))
+    assert "fired on 9, and the LLM abstained on 5" in describe_audit(Audit(4, 1, 0, 0, 0, 5))
     assert set(verdicts(lab.scope, "sieve", Showing.MISSED)) == missed
     assert {text: each.label for text, each in verdicts(lab.scope, "sieve").items()} == (
         dict.fromkeys(truth, "compliance")
