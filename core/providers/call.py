@@ -1,6 +1,7 @@
 """Calls a model. The only module that imports litellm, and only once a model is needed."""
 
 import functools
+import gc
 import json
 import logging
 import os
@@ -191,4 +192,6 @@ def _import_litellm() -> Any:
     # It has no setting for this. The hook starts an event loop at each call, to tell no one.
     ServiceLogging.service_success_hook = lambda *_, **__: None
     wire.tap_http_clients()
+    # What is loaded by now stays, and walking it made each full collection hold up every call.
+    gc.freeze()
     return litellm
