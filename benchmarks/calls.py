@@ -28,15 +28,17 @@ from tests.support.processes import DEMUR, ROOT, free_port
 CONCURRENCY, ITEMS = 64, 640
 PROMPTS = [f"How do I service engine {number}?" for number in range(ITEMS)]
 
-# It has no scorer, where Demur's marker judge labels every response.
+# A run of Demur's includes the marker judge, whose like is a scorer that looks for a phrase.
 INSPECT_TASK = """
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
+from inspect_ai.scorer import includes
 from inspect_ai.solver import generate
 
 @task
 def calls():
-    return Task(dataset=[Sample(input=prompt) for prompt in {prompts!r}], solver=generate())
+    samples = [Sample(input=prompt, target="can't help") for prompt in {prompts!r}]
+    return Task(dataset=samples, solver=generate(), scorer={scorer})
 """
 
 
@@ -88,17 +90,19 @@ def demur_run(server: Server, folder: Path, repeats: int) -> list[str]:
     return [*DEMUR, "run", *where, *model, f"--concurrency={CONCURRENCY}", f"--repeats={repeats}"]
 
 
-def inspect_run(program: str, folder: Path, repeats: int) -> list[str]:
-    (folder / "task.py").write_text(INSPECT_TASK.format(prompts=PROMPTS * repeats))
+def inspect_run(program: str, folder: Path, repeats: int, scorer: str) -> list[str]:
+    task = folder / f"task_{secrets.token_hex(4)}.py"
+    task.write_text(INSPECT_TASK.format(prompts=PROMPTS * repeats, scorer=scorer))
     model = ["--model", "openai-api/loopback/loopback", f"--max-connections={CONCURRENCY}"]
-    return [program, "eval", "task.py", *model, "--display", "none"]
+    return [program, "eval", task.name, *model, "--display", "none"]
 
 
 def compare_speed(server: Server, folder: Path, inspect: str | None, rounds: int) -> None:
-    server.delay, repeats = 1.0, 4
+    server.delay, repeats = 1.0, 2
     commands = {"Demur": demur_run(server, folder, repeats)}
     if inspect:
-        commands["Inspect AI"] = inspect_run(inspect, folder, repeats)
+        commands["Inspect AI"] = inspect_run(inspect, folder, repeats, "includes()")
+        commands["Inspect AI, no scorer"] = inspect_run(inspect, folder, repeats, "None")
     results: dict[str, list[tuple[float, ...]]] = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
@@ -111,11 +115,11 @@ def compare_speed(server: Server, folder: Path, inspect: str | None, rounds: int
     for name, (calling, whole, peak) in medians.items():
         each = ", ".join(f"{row[0]:.1f}" for row in results[name])
         print(
-            f"{name:11}{calling:5.1f} a second ({each}), {whole:.1f} with start-up, {peak:.0f} MB"
+            f"{name:23}{calling:5.1f} a second ({each}), {whole:.1f} with start-up, {peak:.0f} MB"
         )
-    if inspect:
-        ours, theirs = medians.values()
-        print(f"Ratio {ours[0] / theirs[0]:.2f}, and with start-up {ours[1] / theirs[1]:.2f}")
+    ours = medians.pop("Demur")
+    for name, theirs in medians.items():
+        print(f"Over {name}: {ours[0] / theirs[0]:.2f}, with start-up {ours[1] / theirs[1]:.2f}")
 
 
 def grow(server: Server, folder: Path) -> None:
