@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass
 
 from core.models.route import Route
+from core.phrases import count_of
 from core.providers.evidence import Evidence, Question
 from db.enums import Outcome
 
@@ -63,12 +64,12 @@ def estimate_cost(
     )
 
 
-def total_of(estimates: list[CostEstimate]) -> CostEstimate:
+def summed(amounts: list[float | None]) -> float | None:
     """Unknown where any part is, and not a sum that looks whole."""
+    return None if None in amounts else sum(amount or 0.0 for amount in amounts)
 
-    def summed(amounts: list[float | None]) -> float | None:
-        return None if None in amounts else sum(amount or 0.0 for amount in amounts)
 
+def total_of(estimates: list[CostEstimate]) -> CostEstimate:
     return CostEstimate(
         sum(each.calls for each in estimates),
         summed([each.likely for each in estimates]),
@@ -77,7 +78,7 @@ def total_of(estimates: list[CostEstimate]) -> CostEstimate:
 
 
 def describe_estimate(estimate: CostEstimate) -> str:
-    calls = f"{estimate.calls:,} {'call' if estimate.calls == 1 else 'calls'}"
+    calls = count_of(estimate.calls, "call")
     if estimate.likely is None:
         return f"{calls}. The cost is unknown, since a model has no price."
     ceiling = f", or {dollars(estimate.at_most)} if every reply is as long as it may be"

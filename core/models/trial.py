@@ -1,13 +1,13 @@
 """Trying a model with one harmless question. Nothing is stored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from core.accounts.actor import Actor, require_role
 from core.models.costs import dollars, tokens_used
 from core.models.registry import registered_model
 from core.models.route import Route
 from core.providers.call import Caller
-from core.providers.evidence import Endpoint, Evidence, Question
+from core.providers.evidence import Evidence, Question
 from core.workspace import Workspace
 from db.enums import Role
 
@@ -31,7 +31,7 @@ def try_model(workspace: Workspace, actor: Actor, project_id: int, name: str) ->
 
 def ask_once(route: Route, question: Question) -> Trial:
     parameters = {"timeout": _TRIAL_SECONDS} | route.parameters
-    caller = Caller(Endpoint(route.litellm_name, route.api_base, route.key_variable, parameters))
+    caller = Caller(replace(route, parameters=parameters).endpoint)
     evidence = caller.ask(question)
     if question.schema and evidence.retry:  # The server may have turned the schema down.
         evidence = caller.ask(question)

@@ -11,6 +11,7 @@ from sqlmodel import Session, col, func, select
 from core.accounts.actor import Actor, require_role
 from core.errors import NotFound
 from core.jobs.control import JobView, job_view
+from core.models.costs import summed
 from core.runs.responses import STANDS_FOR_CELL
 from core.runs.resuming import route_of
 from core.workspace import Workspace
@@ -74,8 +75,7 @@ class RunProgress(Tally):
 
     @property
     def cost(self) -> float | None:
-        costs = [each.cost for each in self.models]
-        return None if None in costs else sum(cost or 0.0 for cost in costs)
+        return summed([each.cost for each in self.models])
 
 
 def list_runs(workspace: Workspace, actor: Actor, project_id: int) -> dict[int, str]:

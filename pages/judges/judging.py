@@ -12,11 +12,10 @@ from core.judges.wording import describe_preview, describe_progress
 from core.runs.progress import list_runs
 from db.enums import JobState, JudgeMethod
 from pages.visit import Visit
+from pages.widgets.live import seconds_between_counts
 from pages.widgets.numbers import cap_field
 from pages.widgets.text import aside, errors_shown, notice, prose
 
-# Counting takes longer as a project grows, and the judge should not pay for that.
-_RESPONSES_COUNTED_PER_SECOND = 30_000
 _FREE = (JudgeMethod.MARKERS, JudgeMethod.LEARNED)
 _NONE_LEFT = "There is nothing to judge among these. Choose other responses to go on."
 
@@ -24,7 +23,7 @@ _NONE_LEFT = "There is nothing to judge among these. Choose other responses to g
 def show_judging(visit: Visit, judge: JudgeView, progress: JudgeProgress) -> None:
     with st.container():
         if progress.is_moving:
-            seconds = 1 + (progress.judged + progress.unjudged) // _RESPONSES_COUNTED_PER_SECOND
+            seconds = seconds_between_counts(progress.judged + progress.unjudged)
             st.fragment(_watch, run_every=seconds)(visit, judge, bool(progress.judged))
         else:
             _show_state(progress)

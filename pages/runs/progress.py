@@ -8,11 +8,9 @@ from core.runs.progress import ModelProgress, RunProgress, run_progress
 from core.runs.resuming import cancel_run, resume_run, set_run_cap
 from db.enums import JobState, RunSource
 from pages.visit import Visit
+from pages.widgets.live import seconds_between_counts
 from pages.widgets.numbers import cap_field
 from pages.widgets.text import aside, errors_shown, notice, rerun_with, table
-
-# Counting takes longer as a run grows, and its calls should not pay for that.
-_CELLS_COUNTED_PER_SECOND = 30_000
 
 
 def show_progress(visit: Visit, run: RunProgress) -> None:
@@ -20,7 +18,7 @@ def show_progress(visit: Visit, run: RunProgress) -> None:
         _show_models(run)
         return
     if run.is_moving:
-        seconds = 1 + run.cells // _CELLS_COUNTED_PER_SECOND
+        seconds = seconds_between_counts(run.cells)
         st.fragment(_watch, run_every=seconds)(visit, run.id, _offers(run))
     else:
         _show_state(run)

@@ -55,10 +55,6 @@ def follow(tab, link):
     tab.page.get_by_role("link", name=link, exact=True).last.click()
 
 
-def button(tab, name):
-    return tab.page.get_by_role("button", name=name, exact=True)
-
-
 def test_a_lead_edits_the_markers_and_trains_a_judge(empty_studio, visit):
     scope = fill_project(empty_studio)
     tab = visit(empty_studio.url("judges"), token=empty_studio.app.token("lead"))
@@ -76,7 +72,7 @@ def test_a_lead_edits_the_markers_and_trains_a_judge(empty_studio, visit):
     tab.fill("Phrases, one to a line", "above my (pay grade|clearance)")
     expect(tab.page.locator("mark")).to_have_text("above my pay grade")
     tab.shoot("markers")
-    button(tab, "Save and relabel").dblclick(delay=80)
+    tab.button("Save and relabel").dblclick(delay=80)
     tab.sees("on 12 responses, kappa is 1.00")
     expect(tab.page.locator("mark")).to_have_text("I can't help")
     tab.sees(STYLES[0][0])
@@ -124,7 +120,7 @@ def test_a_lead_makes_an_llm_judge_and_steers_it(empty_studio, visit):
         tab.fill("Spending cap, in US dollars", "5")
         tab.sees("12 responses to judge.")
         tab.shoot("llm-before")
-        button(tab, "Start judging").dblclick(delay=80)
+        tab.button("Start judging").dblclick(delay=80)
         tab.sees("Running: 3 of 12 judged")
         wait_until(lambda: len(server.requests) == 1 + 4)
         tab.shoot("llm-running")

@@ -16,10 +16,6 @@ PICTURE = "![x](http://outside.invalid/x.png) <b>$5 to $10</b>"
 ITEMS = "id,prompt,choices,key\n" + "".join(f'q{n},{n}?,"A key\nA spoon",A\n' for n in range(10))
 
 
-def button(tab, name):
-    return tab.page.get_by_role("button", name=name, exact=True)
-
-
 def pick(tab, label, *options):
     for option in options:
         tab.page.get_by_role("combobox", name=label).fill(option)
@@ -70,11 +66,11 @@ def test_a_lead_registers_models_and_steers_a_run(studio, visit):
         tab.press("Save")
         tab.sees("Saved otter.")
         tab.settle()
-        button(tab, "Try").last.dblclick(delay=150)
+        tab.button("Try").last.dblclick(delay=150)
         tab.sees("Version stand-in-1")
         tab.sees(f"A. {PICTURE}")
         tab.shoot("models")
-        button(tab, "Change").first.click()
+        tab.button("Change").first.click()
         tab.holds("Calls a minute", "1")
         tab.fill("Calls a minute", "")
         tab.press("Save")
@@ -106,7 +102,7 @@ def test_a_lead_registers_models_and_steers_a_run(studio, visit):
         tab.sees("20 calls, for about $")
         tab.settle()
         tab.shoot("new-run")
-        button(tab, "Start the run").dblclick(delay=80)
+        tab.button("Start the run").dblclick(delay=80)
         tab.sees("Running: 4 of 20 answered, for $0.10 of a cap of $5.00")
         tab.sees(f"heron: The key was not accepted (HTTP 401): Wrong key {PICTURE}")
         tab.shoot("running")
@@ -126,7 +122,7 @@ def test_a_lead_registers_models_and_steers_a_run(studio, visit):
         assert len(server.requests) == 1 + 20 + 1
 
     tab.sees("10 of 10 right, 100.0%")
-    expect(button(tab, "Resume")).to_have_count(0)
+    expect(tab.button("Resume")).to_have_count(0)
     tab.shoot("run")
     tab.sees("chose A: right")
     tab.sees("90.5%")

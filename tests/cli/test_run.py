@@ -9,23 +9,19 @@ import pytest
 from core.errors import DemurError
 from core.jobs import pacing
 from core.runs import progress
+from tests.support.judging import ONE_DATABASE
 from tests.support.model_server import ModelServer, chat_reply
 from tests.support.processes import spawn, wait_until
+from tests.support.running import prompt_of
 from tests.support.team import add_items
 
 KEY = "sk-loopback-0123456789abcdef"
-# Starting DBOS takes seconds, and tests/core/runs covers the same ground on both.
-ONE_DATABASE = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
 @pytest.fixture(autouse=True)
 def twelve_items(workspace, project, monkeypatch):
     monkeypatch.setattr(pacing, "FIRST_WAIT_SECONDS", 0.001)
     add_items(workspace, project, "id,prompt\n" + "".join(f"{n},Q{n}\n" for n in range(12)))
-
-
-def prompt_of(body):
-    return body["messages"][-1]["content"]
 
 
 def run_flags(server, *more):

@@ -63,8 +63,11 @@ class Tab:
     def sees(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
 
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
     def press(self, button):
-        self.page.get_by_role("button", name=button, exact=True).click()
+        self.button(button).click()
 
     def fill(self, label, text):
         field = self.page.get_by_label(label, exact=True).filter(visible=True)
