@@ -166,7 +166,7 @@ def true_weighted_values(setting: Setting) -> dict[str, float]:
 
 def measure(setting: Setting, samples: int, *, ordered: bool = False) -> list[Result]:
     classes = len(setting.shares)
-    fits: dict[str, Callable[[Integers], disagreement.Disagreement]] = {
+    fits: dict[str, Callable[[Integers, Floats], disagreement.Disagreement]] = {
         "Cohen": disagreement.cohen,
         "Fleiss": disagreement.fleiss,
         "alpha": disagreement.krippendorff,
@@ -184,7 +184,7 @@ def measure(setting: Setting, samples: int, *, ordered: bool = False) -> list[Re
         if np.ptp(table[table != MISSING]) == 0:
             continue
         for name in truths:
-            fit = fits[name](table)
+            fit = fits[name](table, np.ones(len(table)))
             wald = wald_interval(fit, clusters, 0.95) or (fit.coefficient, fit.coefficient)
             limits[name].append((*score_interval(fit, clusters, 0.95), *wald))
     results = []

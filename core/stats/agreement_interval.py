@@ -5,6 +5,7 @@ independently, and the raters to be fixed. `benchmarks/interval_coverage.py` mea
 """
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist
 
@@ -12,6 +13,34 @@ import numpy as np
 
 from core.stats.disagreement import Disagreement
 from core.stats.ratings import Integers
+from core.stats.weights import unseen_weight
+
+
+@dataclass(frozen=True)
+class Precision:
+    """What a sample says of a coefficient, as a number of independent items of a model."""
+
+    ratio: float
+    # One item's variance, as a function of the true ratio.
+    variance: Callable[[float], float]
+    # How far one disagreement moves the ratio of a sample of one item.
+    step: float
+    # The effective sample size, judged by the disagreements in the sample.
+    seen: float
+    # The same for disagreements that it may have missed: in heavy items, or between far classes.
+    unseen: float
+
+    def interval(self, level: float) -> tuple[float, float]:
+        z, estimate = _critical_value(level), max(-1.0, 1 - self.ratio)
+
+        def plausible(value: float) -> bool:
+            ratio = 1 - value
+            missed = 1 - self.ratio / ratio if ratio > self.ratio else 0.0
+            per_item = (1 - missed) / self.seen + missed / self.unseen
+            margin = 0.5 * self.step * per_item + z * sqrt(self.variance(ratio) * per_item)
+            return abs(value - estimate) <= margin
+
+        return _limit(plausible, estimate, -1.0), _limit(plausible, estimate, 1.0)
 
 
 def score_interval(fit: Disagreement, clusters: Integers, level: float) -> tuple[float, float]:
@@ -23,15 +52,37 @@ def score_interval(fit: Disagreement, clusters: Integers, level: float) -> tuple
     if clusters.max() == 0:
         # One cluster says nothing of how clusters differ.
         return -1.0, 1.0
-    variance = _model_variance(fit)
-    size = _effective_size(fit, clusters, variance(fit.ratio))
-    z = _critical_value(level)
-    half_an_item = 0.5 * _step(fit) / (size * fit.chance)
+    return precision(fit, clusters).interval(level)
 
-    def plausible(value: float) -> bool:
-        return abs(value - fit.coefficient) <= half_an_item + z * sqrt(variance(1 - value) / size)
 
-    return _limit(plausible, fit.coefficient, -1.0), _limit(plausible, fit.coefficient, 1.0)
+def precision(fit: Disagreement, clusters: Integers) -> Precision:
+    """How many independent items of the model would be as precise as this sample.
+
+    The idea is that of Korn and Graubard (1998) for proportions in surveys.
+    """
+    items, weights, variance = len(clusters), fit.weights, _model_variance(fit)
+    step, heavy = _step(fit), unseen_weight(weights)
+    cluster_size = float(np.sum(np.bincount(clusters, weights) ** 2) / np.sum(weights**2))
+    # Half a cluster of disagreements is added to every sum of squares. Without it, perfect
+    # agreement gives 0 / 0. With it, errors count as shared in a cluster until the data say not.
+    padding = 0.5 * cluster_size * step**2 / fit.chance**2
+    # As drawn, and as a simple random sample of the same population would have it.
+    squares = float(np.sum(fit.influence**2)) + padding * heavy**2
+    even_squares = float(np.sum(fit.influence**2 / weights)) + padding * heavy
+    even_size = items * (items * variance(fit.ratio) + padding * heavy) / even_squares
+    clustered = _clustered_squares(fit, clusters) + padding * heavy**2 * cluster_size
+    cluster_effect, weight_effect = max(1.0, clustered / squares), squares / even_squares
+    # A sample in which nobody agrees on a rare class looks far more precise than it is, so
+    # never claim more than one item for every two labels, unless disagreements are near misses.
+    most = fit.labels / 2
+    seen = (
+        min(even_size, most * max(1.0, step / _seen_step(fit, 0.5 * cluster_size * heavy)))
+        / weight_effect
+    )
+    unseen = min(even_size, most) / max(heavy, weight_effect)
+    return Precision(
+        fit.ratio, variance, step / fit.chance, seen / cluster_effect, unseen / cluster_effect
+    )
 
 
 def wald_interval(
@@ -81,22 +132,12 @@ def _step(fit: Disagreement) -> float:
     return float(np.sum(pairs * fit.distances**2) / np.sum(pairs * fit.distances))
 
 
-def _effective_size(fit: Disagreement, clusters: Integers, model_variance: float) -> float:
-    """How many independent items of the model would be as precise as this sample.
-
-    The idea is that of Korn and Graubard (1998) for proportions in surveys.
-    """
-    items = len(clusters)
-    cluster_size = float(np.sum(np.bincount(clusters) ** 2)) / items
-    # Half a cluster of disagreements is added to every sum of squares. Without it, perfect
-    # agreement gives 0 / 0. With it, errors count as shared in a cluster until the data say not.
-    padding = 0.5 * cluster_size * _step(fit) ** 2 / fit.chance**2
-    squares = float(np.sum(fit.influence**2)) + padding
-    unclustered = items * (items * model_variance + padding) / squares
-    design_effect = (_clustered_squares(fit, clusters) + padding * cluster_size) / squares
-    # A sample in which nobody agrees on a rare class looks far more precise than it is, so
-    # never claim more than one item for every two labels.
-    return min(unclustered, fit.labels / 2) / max(design_effect, 1.0)
+def _seen_step(fit: Disagreement, added: float) -> float:
+    """As `_step`, over the disagreements in the sample and `added` random ones."""
+    if fit.distances is None:
+        return 1.0
+    step, weighted = _step(fit), fit.weights * fit.observed
+    return float((weighted @ fit.observed + added * step**2) / (weighted.sum() + added * step))
 
 
 def _clustered_squares(fit: Disagreement, clusters: Integers) -> float:

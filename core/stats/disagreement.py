@@ -2,7 +2,8 @@
 
 The coefficients differ only in what they take chance to be, and in how they weigh items. Each is
 linearised by the delta method, as in Gwet (2008), so that one interval serves them all. Every
-function here takes a table in which each item has two labels or more, and two classes occur.
+function here takes a table in which each item has two labels or more, and two classes occur,
+and the items' sampling weights, which average 1.
 """
 
 from dataclasses import dataclass, replace
@@ -24,6 +25,10 @@ class Disagreement:
     shares: Floats | None
     # How many labels were compared, over all items.
     labels: float
+    # Each item's sampling weight, which `influence` already holds as a factor.
+    weights: Floats
+    # Each item's disagreement.
+    observed: Floats
     # How far apart each two classes of `shares` are. None if all are 1 apart.
     distances: Floats | None = None
 
@@ -33,12 +38,25 @@ class Disagreement:
         return max(-1.0, 1 - self.ratio)
 
 
-def cohen(table: Integers) -> Disagreement:
+def percent(table: Integers, weights: Floats) -> Disagreement:
+    """No correction for chance, so the coefficient is the share of pairs that agree."""
+    votes = count_votes(table)
+    return _linearised(
+        observed=votes.disagreement(),
+        chance=1.0,
+        chance_influence=np.zeros(len(table)),
+        shares=None,
+        labels=float(votes.labels.sum()),
+        weights=weights,
+    )
+
+
+def cohen(table: Integers, weights: Floats) -> Disagreement:
     """Chance is two raters who each draw from their own class shares. No label may be missing."""
     codes = compact(table)
     first, second = codes.T
     first_shares, second_shares = (
-        np.bincount(column, minlength=codes.max() + 1) / len(codes) for column in (first, second)
+        np.bincount(column, weights, codes.max() + 1) / len(codes) for column in (first, second)
     )
     chance = 1 - float(np.sum(first_shares * second_shares))
     against_others = 1 - (second_shares[first] + first_shares[second]) / 2
@@ -48,16 +66,17 @@ def cohen(table: Integers) -> Disagreement:
         chance_influence=2 * (against_others - chance),
         shares=(first_shares + second_shares) / 2,
         labels=codes.size,
+        weights=weights,
     )
 
 
-def weighted_cohen(table: Integers, classes: int, power: int) -> Disagreement:
+def weighted_cohen(table: Integers, weights: Floats, classes: int, power: int) -> Disagreement:
     """As `cohen`, but a disagreement counts as the distance between the codes, to a power."""
     positions = np.arange(classes, dtype=np.float64)
     distances = np.abs(positions[:, None] - positions) ** power
     first, second = table.astype(np.intp).T
     first_shares, second_shares = (
-        np.bincount(column, minlength=classes) / len(table) for column in (first, second)
+        np.bincount(column, weights, classes) / len(table) for column in (first, second)
     )
     chance = float(first_shares @ distances @ second_shares)
     against_others = ((distances @ second_shares)[first] + (distances @ first_shares)[second]) / 2
@@ -72,40 +91,46 @@ def weighted_cohen(table: Integers, classes: int, power: int) -> Disagreement:
         chance_influence=2 * (against_others - chance),
         shares=pooled / pooled.sum(),
         labels=table.size,
+        weights=weights,
     )
     return replace(fit, distances=distances)
 
 
-def fleiss(table: Integers) -> Disagreement:
+def fleiss(table: Integers, weights: Floats) -> Disagreement:
     """Chance is two draws from the pooled class shares. Every item weighs the same."""
     votes = count_votes(table)
-    return _pooled(votes, weights=np.ones_like(votes.labels), correction=1.0)
+    return _pooled(votes, weights, emphasis=1.0, correction=1.0)
 
 
-def krippendorff(table: Integers) -> Disagreement:
+def krippendorff(table: Integers, weights: Floats) -> Disagreement:
     """As `fleiss`, but every label weighs the same, and chance draws without replacement."""
     votes = count_votes(table)
-    total = float(votes.labels.sum())
+    labels = weights * votes.labels
+    # The smallest population that these weights allow: the lightest item stands for itself.
+    total = float(labels.sum() / weights.min())
     return _pooled(
-        votes, weights=votes.labels / votes.labels.mean(), correction=total / (total - 1)
+        votes, weights, emphasis=votes.labels / labels.mean(), correction=total / (total - 1)
     )
 
 
-def gwet(table: Integers, classes: int) -> Disagreement:
+def gwet(table: Integers, weights: Floats, classes: int) -> Disagreement:
     """Chance agreement is at most 1 / classes, and falls to 0 as one class takes over."""
     votes = count_votes(table)
-    spread, spread_influence, _ = _pooled_chance(votes, np.ones_like(votes.labels))
+    spread, spread_influence, _ = _pooled_chance(votes, weights)
     return _linearised(
         observed=votes.disagreement(),
         chance=1 - spread / (classes - 1),
         chance_influence=-spread_influence / (classes - 1),
         shares=None,
         labels=float(votes.labels.sum()),
+        weights=weights,
     )
 
 
-def _pooled(votes: Votes, *, weights: Floats, correction: float) -> Disagreement:
-    chance, chance_influence, shares = _pooled_chance(votes, weights)
+def _pooled(
+    votes: Votes, weights: Floats, *, emphasis: Floats | float, correction: float
+) -> Disagreement:
+    chance, chance_influence, shares = _pooled_chance(votes, weights * emphasis)
     return _linearised(
         observed=votes.disagreement(),
         chance=chance * correction,
@@ -113,6 +138,7 @@ def _pooled(votes: Votes, *, weights: Floats, correction: float) -> Disagreement
         shares=shares,
         labels=float(votes.labels.sum()),
         weights=weights,
+        emphasis=emphasis,
     )
 
 
@@ -130,10 +156,14 @@ def _linearised(
     chance_influence: Floats,
     shares: Floats | None,
     labels: float,
-    weights: Floats | float = 1.0,
+    weights: Floats,
+    emphasis: Floats | float = 1.0,
 ) -> Disagreement:
-    """Apply the quotient rule. `weights` must average 1."""
-    mean = float(np.mean(weights * observed))
+    """Apply the quotient rule. `emphasis` is the coefficient's own weight for each item.
+
+    Its product with `weights` must average 1.
+    """
+    mean = float(np.mean(weights * emphasis * observed))
     ratio = mean / chance
-    influence = weights * (observed - mean - ratio * chance_influence) / chance
-    return Disagreement(ratio, chance, influence, shares, labels)
+    influence = weights * emphasis * (observed - mean - ratio * chance_influence) / chance
+    return Disagreement(ratio, chance, influence, shares, labels, weights, observed)

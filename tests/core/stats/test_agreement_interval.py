@@ -65,8 +65,8 @@ def test_one_cluster_gives_the_value_and_rules_nothing_out():
 def test_influence_is_what_adding_an_item_does(fit):
     rows = np.array([[0, 0, 0, 0], [0, 1, MISSING, MISSING], [1, 1, 2, MISSING], [0, 0, 0, 2]])
     table = np.tile(rows, (2000, 1))
-    base = fit(table)
-    changes = [(fit(np.vstack([table, row])).ratio - base.ratio) * len(table) for row in rows]
+    base, more = fit(table, np.ones(8000)), np.ones(8001)
+    changes = [(fit(np.vstack([table, row]), more).ratio - base.ratio) * len(table) for row in rows]
     assert base.influence[:4] == pytest.approx(changes, abs=0.002)
 
 
