@@ -124,3 +124,25 @@ class Say(StrEnum):
     NONE = "none"
     VOTES = "votes"
     ADJUDICATES = "adjudicates"
+
+
+class BatchDesign(StrEnum):
+    RANDOM = "random"
+    STRATIFIED = "stratified"
+    # Toward responses on which judges disagree or are unsure.
+    WEIGHTED = "weighted"
+    # A council's ties. They are picked, so they stand for nothing else.
+    TIES = "ties"
+
+
+class RemarkKind(StrEnum):
+    SKIP = "skip"
+    FLAG = "flag"
+    NOTE = "note"
+
+
+class KnownUse(StrEnum):
+    """What a response with a known answer is for."""
+
+    PRACTICE = "practice"
+    CHECK = "check"

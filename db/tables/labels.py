@@ -48,6 +48,10 @@ class Label(DatedRecord, table=True):
     reason_code: str | None = text(default=None)
     # By label, from a judge that gives them.
     probabilities: dict[str, float] | None = json()
+    # To the rubric's extra questions, by name.
+    answers: dict[str, str] | None = json()
+    # How long the response was on screen, at the desk.
+    seconds: float | None = None
     superseded: bool = False
 
 
