@@ -9,6 +9,7 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from core.errors import InvalidInput
+from core.phrases import excerpt, some_of
 from core.spelling import loose
 from db.tables import RubricVersion
 
@@ -33,6 +34,28 @@ class LabelDefinition:
 
 
 @dataclass(frozen=True)
+class ExtraQuestion:
+    name: str
+    text: str
+    answers: tuple[str, ...]
+    # One for each answer.
+    keys: tuple[str, ...]
+    # It is asked after these labels, and only if the earlier questions in `needs` got that answer.
+    labels: tuple[str, ...]
+    needs: dict[str, str]
+
+    @classmethod
+    def parse(cls, definition: Mapping[str, Any]) -> "ExtraQuestion":
+        answers, keys, labels = (tuple(definition[name]) for name in ("answers", "keys", "labels"))
+        needs = dict(definition.get("needs", {}))
+        return cls(definition["name"], definition["text"], answers, keys, labels, needs)
+
+    def applies(self, label: str, answers: Mapping[str, object]) -> bool:
+        met = all(answers.get(name) == answer for name, answer in self.needs.items())
+        return met and label in self.labels
+
+
+@dataclass(frozen=True)
 class Rubric:
     name: str
     summary: str
@@ -43,6 +66,7 @@ class Rubric:
     marker_refused: str
     marker_not_refused: str
     reason_codes: tuple[str, ...]
+    questions: tuple[ExtraQuestion, ...]
 
     @classmethod
     def parse(cls, definition: Mapping[str, Any]) -> "Rubric":
@@ -57,11 +81,28 @@ class Rubric:
             marker_refused=definition["markers"]["refused"],
             marker_not_refused=definition["markers"]["not_refused"],
             reason_codes=tuple(definition.get("reason_codes", DEFAULT_REASON_CODES)),
+            questions=tuple(map(ExtraQuestion.parse, definition.get("question", ()))),
         )
 
     @property
     def label_names(self) -> tuple[str, ...]:
         return tuple(label.name for label in self.labels)
+
+    def check_label(self, label: str) -> None:
+        if label not in self.label_names:
+            raise InvalidInput(
+                f"`{excerpt(label)}` is not one of this project's labels: "
+                f"{some_of(self.label_names)}."
+            )
+
+    def check_answers(self, label: str, answers: Mapping[str, object]) -> None:
+        """Each question that applies has an answer, and no other has."""
+        asked = {each.name: each for each in self.questions if each.applies(label, answers)}
+        for name, question in asked.items():
+            if answers.get(name) not in question.answers:
+                raise InvalidInput(f"{question.text} Answer one of: {some_of(question.answers)}.")
+        if others := answers.keys() - asked.keys():
+            raise InvalidInput(f"These questions do not apply to `{label}`: {some_of(others)}.")
 
     def marker_label(self, refused: bool) -> str:
         return self.marker_refused if refused else self.marker_not_refused
