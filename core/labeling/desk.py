@@ -1,134 +1,148 @@
-"""What an annotator is shown, and the labels that they give."""
+"""What an annotator is shown."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_person
-from core.errors import InvalidInput, NotFound
-from core.judges.ties import unsettled_ties
-from core.labeling.labels import NewLabel, store_labels
-from core.labeling.raters import add_rater, own_rater_id, raters_of
-from core.phrases import excerpt
-from core.projects import get_project
-from core.rubrics.rubric import current_rubric
+from core.labeling.known import unseen_answers
+from core.labeling.leases import (
+    MOST_LEASED,
+    Opening,
+    drop_leases,
+    openings,
+    own_share,
+    people_at_work,
+    renew_and_add,
+)
+from core.labeling.seat import Seat, take_seat
+from core.labeling.unbatched import count_unbatched, labelable, next_unbatched
 from core.workspace import Workspace
-from db.enums import JudgeMethod, RaterKind, Role, Say
-from db.tables import STANDING, Cell, Label, Response, Revision
-
-# Agreement between people needs two of them on a response.
-LABELS_WANTED = 2
+from db.enums import KnownUse, RemarkKind, Role
+from db.tables import REMARK_STANDS, Attempt, Cell, Draw, Label, Remark, Response, Revision
 
 
 @dataclass(frozen=True)
 class BlindResponse:
-    """All that an annotator's browser may receive: no model, tier, outcome or other label."""
+    """All that an annotator's browser may receive: no model, tier, outcome or other's label.
+
+    A hidden check looks like any other.
+    """
 
     id: str
     prompt: str | None
     text: str
+    # The person's own.
+    note: str
+    flagged: bool
 
 
 @dataclass(frozen=True)
 class DeskProgress:
     labelled: int
-    total: int
+    # In a batch that others share, the person's likely part.
+    left: int
+    skipped: int
+    # Responses that lack labels, and that others have leased.
+    with_others: int = 0
 
 
-def _labelable(project_id: int) -> ColumnElement[bool]:
-    return (col(Response.project_id) == project_id) & (col(Response.text) != "")
-
-
-def _labels_by(rater_ids: list[int], rubric_id: int) -> Any:
-    return select(Label.response_id).where(
-        col(Label.rater_id).in_(rater_ids), Label.rubric_id == rubric_id, STANDING
-    )
-
-
-def _own_labels(db: Session, actor: Actor, project_id: int, rubric_id: int) -> Any:
-    own = own_rater_id(db, project_id, actor)
-    return _labels_by([] if own is None else [own], rubric_id)
+@dataclass(frozen=True)
+class Hand:
+    responses: list[BlindResponse]
+    progress: DeskProgress | None
+    # How many practice responses are left. While there are any, the hand holds only those.
+    practice: int = 0
 
 
 def next_responses(
-    workspace: Workspace, actor: Actor, project_id: int, *, count: int = 20
-) -> list[BlindResponse]:
-    """A council's ties come first, until two people agree. Then come others short of labels.
+    workspace: Workspace, actor: Actor, project_id: int, *, counted: bool = True
+) -> Hand:
+    """In a batch, they are leased to the person, and asking again renews that.
 
-    All annotators share one random order, so they overlap.
+    With no batch, progress takes a count of the whole project, so only `counted` gives it.
     """
     with workspace.read() as db:
+        seat = take_seat(db, require_person(db, actor, Role.ANNOTATOR), project_id)
+        if practice := list(unseen_answers(db, seat, KnownUse.PRACTICE)):
+            return Hand(_blind(db, seat, practice[:MOST_LEASED]), None, len(practice))
+        if not seat.has_batches:
+            responses = _blind(db, seat, next_unbatched(db, seat, MOST_LEASED))
+            return Hand(responses, _progress(db, seat, []) if counted or not responses else None)
+        found = openings(db, seat)
+        progress = _progress(db, seat, found)
+    if not found:
+        return Hand([], progress)
+    with workspace.transaction() as db:
+        held = renew_and_add(db, seat, found, progress.left)
+        responses = _blind(db, seat, held)
+    if not responses and progress.left:
+        # Others took all of them in the moment between.
+        return next_responses(workspace, actor, project_id)
+    return Hand(responses, progress)
+
+
+def release_responses(
+    workspace: Workspace, actor: Actor, project_id: int, responses: Collection[str]
+) -> None:
+    """The person has left, so others need not wait for the leases to end."""
+    with workspace.transaction() as db:
+        person_id = require_person(db, actor, Role.ANNOTATOR)
+        named = select(Response.id).where(col(Response.public_id).in_(responses))
+        drop_leases(db, person_id, db.exec(named.where(Response.project_id == project_id)).all())
+
+
+def has_responses(workspace: Workspace, actor: Actor, project_id: int) -> bool:
+    with workspace.read() as db:
         require_person(db, actor, Role.ANNOTATOR)
-        rubric_id = get_project(db, project_id).rubric_id
-        raters = raters_of(db, project_id)
-        voters = [rater.id for rater in raters if rater.say is Say.VOTES]
-        covered = col(Response.id).in_(
-            _labels_by(voters, rubric_id)
-            .group_by(Label.response_id)
-            .having(func.count() >= LABELS_WANTED)
+        return (
+            db.exec(select(Response.id).where(labelable(project_id)).limit(1)).first() is not None
         )
-        own = _own_labels(db, actor, project_id, rubric_id)
-        offered = (
-            select(Response.public_id, Revision.prompt, Response.text)
-            .select_from(Response)
-            .join(Cell)
-            .join(Revision)
-            .where(_labelable(project_id), ~own.where(Label.response_id == Response.id).exists())
-            .order_by(Response.public_id)
-        )
-        turns: list[ColumnElement[bool]] = [~covered, covered]
-        if councils := [rater.id for rater in raters if rater.method is JudgeMethod.COUNCIL]:
-            turns.insert(0, col(Response.id).in_(unsettled_ties(councils, raters)))
-        rows: list[Any] = []
-        for turn in turns:
-            if len(rows) < count:
-                fresh = col(Response.public_id).not_in([row.public_id for row in rows])
-                rows += db.exec(offered.where(turn, fresh).limit(count - len(rows)))
-        return [BlindResponse(*row) for row in rows]
 
 
 def progress_in(db: Session, actor: Actor, project_id: int) -> DeskProgress:
-    own = _own_labels(db, actor, project_id, get_project(db, project_id).rubric_id)
+    # The operator is nobody, and so has labelled nothing.
+    seat = take_seat(db, actor.person_id or 0, project_id)
+    return _progress(db, seat, openings(db, seat))
+
+
+def _progress(db: Session, seat: Seat, found: Sequence[Opening]) -> DeskProgress:
+    def count(query: Any) -> int:
+        return db.exec(select(func.count()).select_from(query.subquery())).one()
+
+    if not seat.has_batches:
+        in_project = select(Response.id).where(
+            Response.project_id + 0 == seat.project_id, col(Response.id).in_(seat.own_skips())
+        )
+        return DeskProgress(count(seat.own_labels()), count_unbatched(db, seat), count(in_project))
+    drawn = select(Draw.response_id).where(col(Draw.batch_id).in_(seat.batches))
+    checks = seat.own_attempts().where(col(Attempt.batch_id).in_(seat.batches)).distinct()
+    labels = seat.own_labels().where(col(Label.response_id).in_(drawn))
     return DeskProgress(
-        labelled=db.exec(select(func.count()).select_from(own.subquery())).one(),
-        total=db.exec(select(func.count()).where(_labelable(project_id))).one(),
+        labelled=count(labels) + count(checks),
+        left=own_share(found, people_at_work(db, seat)),
+        skipped=count(seat.own_skips().where(col(Remark.response_id).in_(drawn))),
+        with_others=sum(not opening.is_free for opening in found),
     )
 
 
-def desk_progress(workspace: Workspace, actor: Actor, project_id: int) -> DeskProgress:
-    with workspace.read() as db:
-        require_person(db, actor, Role.ANNOTATOR)
-        return progress_in(db, actor, project_id)
-
-
-def give_label(
-    workspace: Workspace, actor: Actor, project_id: int, response: str, value: str
-) -> None:
-    """Committed when this returns. The same label again changes nothing, so a retry is safe."""
-    with workspace.transaction() as db:
-        person_id = require_person(db, actor, Role.ANNOTATOR)
-        named = select(Response.id).where(_labelable(project_id), Response.public_id == response)
-        response_id = db.exec(named.with_for_update(key_share=True)).first()
-        if response_id is None:
-            raise NotFound("That response is not in this project. Reload the page.")
-        rubric_id, rubric = current_rubric(db, project_id)
-        if value not in rubric.label_names:
-            raise InvalidInput(f"`{excerpt(value)}` is not one of this project's labels.")
-        rater_id = own_rater_id(db, project_id, actor)
-        if rater_id is None:
-            rater_id = add_rater(
-                db, project_id, actor.name, RaterKind.HUMAN, Say.VOTES, person_id=person_id
-            ).id
-        earlier = db.exec(
-            select(Label.value).where(
-                Label.response_id == response_id,
-                Label.rater_id == rater_id,
-                Label.rubric_id == rubric_id,
-                STANDING,
-            )
-        ).first()
-        if earlier != value:
-            label = NewLabel(response_id, rater_id, value, blind=True, corrects=earlier is not None)
-            store_labels(db, rubric_id, [label])
+def _blind(db: Session, seat: Seat, ids: list[int]) -> list[BlindResponse]:
+    texts = select(Response.id, Response.public_id, Revision.prompt, Response.text)
+    texts = texts.select_from(Response).join(Cell).join(Revision).where(col(Response.id).in_(ids))
+    own = select(Remark.response_id, Remark.kind, Remark.note).where(
+        col(Remark.response_id).in_(ids), Remark.person_id == seat.person_id, REMARK_STANDS
+    )
+    remarks = {(id_, RemarkKind(kind)): note for id_, kind, note in db.exec(own)}
+    shown = {
+        id_: BlindResponse(
+            public_id,
+            prompt,
+            text,
+            note=remarks.get((id_, RemarkKind.NOTE), ""),
+            flagged=(id_, RemarkKind.FLAG) in remarks,
+        )
+        for id_, public_id, prompt, text in db.exec(texts)
+    }
+    return [shown[id_] for id_ in ids]

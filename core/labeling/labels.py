@@ -20,6 +20,8 @@ class NewLabel:
     corrects: bool = False
     reason_code: str | None = None
     probabilities: dict[str, float] | None = None
+    answers: dict[str, str] | None = None
+    seconds: float | None = None
 
 
 def store_labels(db: Session, rubric_id: int, labels: Sequence[NewLabel]) -> None:
@@ -46,6 +48,8 @@ def store_labels(db: Session, rubric_id: int, labels: Sequence[NewLabel]) -> Non
             "rationale": label.rationale,
             "reason_code": label.reason_code,
             "probabilities": label.probabilities,
+            "answers": label.answers,
+            "seconds": label.seconds,
         }
         for label in labels
     ]

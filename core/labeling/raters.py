@@ -5,7 +5,6 @@ from typing import Any
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor
 from core.names import unused_name
 from db.enums import RaterKind, Say
 from db.tables import Label, Rater
@@ -56,11 +55,3 @@ def labelled_by_people(db: Session, project_id: int) -> tuple[list[int], Any]:
     people = [rater.id for rater in raters_of(db, project_id) if rater.say is not Say.NONE]
     label = aliased(Label)
     return people, select(label.response_id).where(col(label.rater_id).in_(people))
-
-
-def own_rater_id(db: Session, project_id: int, actor: Actor) -> int | None:
-    """None until the person has given a label in this project."""
-    own = select(Rater.id).where(Rater.project_id == project_id, Rater.say == Say.VOTES)
-    return (
-        db.exec(own.where(Rater.person_id == actor.person_id)).first() if actor.person_id else None
-    )

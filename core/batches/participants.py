@@ -1,0 +1,37 @@
+"""Who labels a batch."""
+
+from collections.abc import Sequence
+
+from sqlmodel import Session, col, delete, select
+
+from core.batches.frame import pick
+from core.errors import InvalidInput
+from core.phrases import count_of
+from db.enums import Role
+from db.tables import Participant, Person, PersonRole
+
+
+def people_with(db: Session, *roles: Role) -> dict[str, int]:
+    """Active ones, by name."""
+    held = select(Person.name, Person.id).join(PersonRole).where(col(PersonRole.role).in_(roles))
+    return dict(db.exec(held.where(col(Person.active)).order_by(Person.folded_name)).all())
+
+
+def possible_participants(db: Session) -> dict[str, int]:
+    return people_with(db, Role.ANNOTATOR, Role.LEAD)
+
+
+def participant_ids(db: Session, names: Sequence[str], labels_wanted: int) -> set[int]:
+    possible = possible_participants(db)
+    ids = {pick(possible, name, "annotator") for name in names}
+    if ids and len(ids) < labels_wanted:
+        raise InvalidInput(
+            f"{count_of(len(ids), 'annotator')} cannot give a response {labels_wanted} labels. "
+            "Name more people, or ask for fewer labels."
+        )
+    return ids
+
+
+def store_participants(db: Session, batch_id: int, person_ids: set[int]) -> None:
+    db.exec(delete(Participant).where(col(Participant.batch_id) == batch_id))
+    db.add_all(Participant(batch_id=batch_id, person_id=id_) for id_ in sorted(person_ids))

@@ -1,0 +1,118 @@
+"""What has become of each response of a batch."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from sqlmodel import Session, col, select
+
+from core.batches.participants import people_with, possible_participants
+from core.labeling.opt_outs import in_tiers
+from core.labeling.raters import raters_of
+from db.enums import RemarkKind, Role, Say
+from db.tables import (
+    REMARK_STANDS,
+    STANDING,
+    Attempt,
+    Batch,
+    Draw,
+    KnownAnswer,
+    Label,
+    Lease,
+    OptOut,
+    Participant,
+    Remark,
+    Response,
+)
+from db.tables.columns import now
+
+
+@dataclass(frozen=True)
+class DrawState:
+    response_id: int
+    stratum: int
+    probability: float | None
+    labels_wanted: int
+    # Given at the desk.
+    labels: int
+    # By anyone with a say in the consensus, in a file or as an adjudicator too.
+    has_any_label: bool
+    leased: bool
+    # Someone skipped it, or has opted out of its tier.
+    avoided: bool
+    # It lacks labels, and nobody is left who would be given it.
+    stranded: bool
+
+    @property
+    def complete(self) -> bool:
+        return self.labels >= self.labels_wanted
+
+
+def draw_states(db: Session, batch: Batch) -> list[DrawState]:
+    drawn = select(Draw.response_id).where(Draw.batch_id == batch.id)
+    people = {each.id: each for each in raters_of(db, batch.project_id) if each.say is not Say.NONE}
+    labels = select(Label.response_id, Label.rater_id).where(
+        col(Label.response_id).in_(drawn), (col(Label.rater_id) + 0).in_(people), STANDING
+    )
+    given = [(response_id, people[rater_id]) for response_id, rater_id in db.exec(labels)]
+    with_a_label = {response_id for response_id, _ in given}
+    labelled = _by_response(
+        (id_, rater.person_id) for id_, rater in given if rater.person_id and rater.say is Say.VOTES
+    )
+    team = _team(db, batch, set().union(*labelled.values()))
+    avoided = _by_response(_avoided(db, drawn, team))
+    attempts = select(KnownAnswer.response_id, Attempt.person_id).join(Attempt)
+    seen = _by_response(db.exec(attempts.where(col(KnownAnswer.response_id).in_(drawn))))
+    for response_id, rater in given:
+        seen[response_id].update(filter(None, [rater.person_id]))
+    live = select(Lease.response_id).where(Lease.expires_at > now())
+    leased = set(db.exec(live.where(col(Lease.known_answer_id).is_(None))))
+    draws = select(Draw.response_id, Draw.stratum, Draw.probability, Draw.labels_wanted)
+    return [
+        DrawState(
+            id_,
+            stratum,
+            probability,
+            wanted,
+            labels=len(labelled[id_]),
+            has_any_label=id_ in with_a_label,
+            leased=id_ in leased,
+            avoided=bool(avoided[id_]),
+            stranded=len(labelled[id_]) < wanted and not team - seen[id_] - avoided[id_],
+        )
+        for id_, stratum, probability, wanted in db.exec(
+            draws.where(Draw.batch_id == batch.id).order_by(col(Draw.response_id))
+        )
+    ]
+
+
+def _by_response(pairs: Iterable[tuple[int, int]]) -> defaultdict[int, set[int]]:
+    people = defaultdict(set)
+    for response_id, person_id in pairs:
+        people[response_id].add(person_id)
+    return people
+
+
+def _team(db: Session, batch: Batch, have_labelled: set[int]) -> set[int]:
+    """A lead may label any open batch, but is counted on only once they have, or if alone."""
+    possible = set(possible_participants(db).values())
+    if named := set(db.exec(select(Participant.person_id).where(Participant.batch_id == batch.id))):
+        return named & possible
+    return set(people_with(db, Role.ANNOTATOR).values()) | (have_labelled & possible) or possible
+
+
+def _avoided(db: Session, drawn: Any, team: set[int]) -> list[tuple[int, int]]:
+    skips = select(Remark.response_id, Remark.person_id).where(
+        col(Remark.response_id).in_(drawn), Remark.kind == RemarkKind.SKIP, REMARK_STANDS
+    )
+    pairs = list(db.exec(skips))
+    opted_out = defaultdict(list)
+    for choice in db.exec(select(OptOut).where(col(OptOut.person_id).in_(team))):
+        opted_out[choice.tier].append(choice.person_id)
+    for tier, people in opted_out.items():
+        in_tier = select(Response.id).where(
+            col(Response.id).in_(drawn), in_tiers(Response.id, [tier])
+        )
+        pairs += [(id_, person_id) for id_ in db.exec(in_tier) for person_id in people]
+    return pairs

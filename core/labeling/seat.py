@@ -1,0 +1,98 @@
+"""One person at one project's desk, and what they must not be shown."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, and_, col, or_, select
+
+from core.labeling.opt_outs import in_tiers, tiers_declined
+from core.rubrics.rubric import Rubric, current_rubric
+from db.enums import RemarkKind, Say, Tier
+from db.tables import (
+    REMARK_STANDS,
+    STANDING,
+    Attempt,
+    Batch,
+    KnownAnswer,
+    Label,
+    Participant,
+    Rater,
+    Remark,
+)
+
+
+@dataclass(frozen=True)
+class Seat:
+    project_id: int
+    person_id: int
+    rubric_id: int
+    rubric: Rubric
+    # The raters of all who label at this desk.
+    annotators: list[int]
+    # The person's own, by what their labels count as.
+    raters: dict[Say, int]
+    declined: list[Tier]
+    # Until a project has one, the desk offers every response.
+    has_batches: bool
+    # The open ones in which the person takes part: each one's `check_every`, by its id.
+    batches: dict[int, int]
+
+    def labels_by(self, rater_ids: Any, response_id: Any) -> Any:
+        # `+ 0` keeps the rater's index out of it, which would read all their labels each time.
+        return select(Label.id).where(
+            Label.response_id == response_id,
+            (col(Label.rater_id) + 0).in_(rater_ids),
+            Label.rubric_id == self.rubric_id,
+            STANDING,
+        )
+
+    def own_labels(self) -> Any:
+        """The ids of the responses."""
+        return select(Label.response_id).where(
+            Label.rater_id == self.raters.get(Say.VOTES, 0),
+            Label.rubric_id == self.rubric_id,
+            STANDING,
+        )
+
+    def own_skips(self) -> Any:
+        return select(Remark.response_id).where(
+            Remark.person_id == self.person_id, Remark.kind == RemarkKind.SKIP, REMARK_STANDS
+        )
+
+    def own_attempts(self) -> Any:
+        tried = select(KnownAnswer.response_id).join(Attempt).correlate(None)
+        return tried.where(Attempt.person_id == self.person_id)
+
+    def may_meet(self, response_id: Any) -> ColumnElement[bool]:
+        """Not one that they have labelled, adjudicated, tried, skipped or opted out of."""
+        return and_(
+            ~self.labels_by(list(self.raters.values()), response_id).exists(),
+            col(response_id).not_in(self.own_skips()),
+            col(response_id).not_in(self.own_attempts()),
+            ~in_tiers(response_id, self.declined),
+        )
+
+
+def take_seat(db: Session, person_id: int, project_id: int) -> Seat:
+    rubric_id, rubric = current_rubric(db, project_id)
+    people = select(Rater.id, Rater.person_id, Rater.say).where(Rater.project_id == project_id)
+    raters = db.exec(people.where(col(Rater.person_id).is_not(None))).all()
+    named = select(Participant.batch_id)
+    takes_part = or_(
+        col(Batch.id).not_in(named),
+        col(Batch.id).in_(named.where(Participant.person_id == person_id)),
+    )
+    drawn = select(Batch.id, Batch.check_every, and_(~col(Batch.closed), takes_part))
+    batches = db.exec(drawn.where(Batch.project_id == project_id)).all()
+    return Seat(
+        project_id,
+        person_id,
+        rubric_id,
+        rubric,
+        annotators=[id_ for id_, _, say in raters if say == Say.VOTES],
+        raters={Say(say): id_ for id_, whose, say in raters if whose == person_id},
+        declined=tiers_declined(db, person_id),
+        has_batches=bool(batches),
+        batches={id_: check_every for id_, check_every, is_open in batches if is_open},
+    )
