@@ -4,6 +4,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core.errors import DemurError
+from pages.adjudication.routes import ADJUDICATION_ROUTES
 from pages.desk.routes import DESK_ROUTES
 from pages.editor.routes import EDITOR_ROUTES
 from pages.navigation import show_app, show_sign_in
@@ -34,7 +35,7 @@ def main() -> None:
 app = st.App(
     main,
     lifespan=lifespan,
-    routes=[*COOKIE_ROUTES, *DESK_ROUTES, *EDITOR_ROUTES, *REVIEW_ROUTES],
+    routes=[*COOKIE_ROUTES, *DESK_ROUTES, *ADJUDICATION_ROUTES, *EDITOR_ROUTES, *REVIEW_ROUTES],
     middleware=[Middleware(SameOriginOnly), Middleware(NoErrorDialogs)],
 )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import func, select
 
 from core.accounts.actor import Actor, require_role
+from core.adjudication.queue import count_cases
 from core.items.conditions import written_by
 from core.items.submissions import count_submissions
 from core.labeling.desk import progress_in
@@ -22,6 +23,8 @@ class Overview:
     to_review: int
     labelled_by_me: int
     to_label: int
+    # 0 for anyone but a lead.
+    to_adjudicate: int
 
 
 def overview(workspace: Workspace, actor: Actor, project_id: int) -> Overview:
@@ -35,5 +38,6 @@ def overview(workspace: Workspace, actor: Actor, project_id: int) -> Overview:
             returned_to_me=count_submissions(db, *returned, written_by(actor.person_id)),
             to_review=count_waiting_for(db, get_project(db, project_id), actor),
             labelled_by_me=desk.labelled,
-            to_label=desk.total - desk.labelled,
+            to_label=desk.left,
+            to_adjudicate=count_cases(db, project_id) if actor.may(Role.LEAD) else 0,
         )

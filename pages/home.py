@@ -5,6 +5,7 @@ import streamlit as st
 from core.overview import Overview, overview
 from core.phrases import count_of
 from db.enums import Role
+from pages.desk.opt_outs import choose_opt_outs
 from pages.visit import Visit
 
 _DEMO_TOUR = (
@@ -52,12 +53,17 @@ def show(visit: Visit) -> None:
         ),
         ("review", "To review", waiting.to_review, "Review them", "Open the review queue"),
         ("label", "To label", waiting.to_label, "Label them", "Open the labeling desk"),
+        ("adjudicate", "To adjudicate", waiting.to_adjudicate, "Settle them", "Open the queue"),
     ]
     own = [card for card in cards if card[0] in visit.screens]
-    for column, (path, title, count, busy, idle) in zip(st.columns(3), own, strict=False):
+    for column, (path, title, count, busy, idle) in zip(
+        st.columns(max(3, len(own))), own, strict=False
+    ):
         with column.container(border=True):
             st.metric(title, f"{count:,}")
             visit.link(path, busy if count else idle)
+    if "label" in visit.screens:
+        choose_opt_outs(visit)
     st.caption(f"The project has {count_of(waiting.accepted_items, 'accepted item')}.")
 
 
@@ -83,7 +89,7 @@ def _next_steps(waiting: Overview) -> tuple[tuple[str, str, str, str], ...]:
     if not waiting.to_label and not waiting.labelled_by_me:
         return ("Run a model", "Ask it every accepted item.", "runs", "Start a run"), invite, bring
     return (
+        ("Have people label", "A random sample, shared out and blind.", "batches", "Draw a batch"),
         ("Check the judge", "Compare its labels with people's.", "agreement", "See the agreement"),
-        ("Run another model", "Ask it every accepted item.", "runs", "Start a run"),
         ("Publish", "Freeze a version, with its dataset card.", "release", "Make a release"),
     )

@@ -1,130 +1,283 @@
 // Responses are fetched ahead, and the desk moves on only when the server has committed a label.
-// Text goes in through textContent alone, so a response can never become markup.
-
-const FETCH_WHEN_AHEAD = 8;
 
 class Desk {
-  responses = [];
-  position = 0;
-  // The labels of this sitting, by response id.
-  given = new Map();
   busy = false;
-  fetching = null;
-  exhausted = false;
+  // What stands in place of the labels: an extra question, or the feedback on a practice response.
+  step = null;
+  looks = [];
+  activeAt = Date.now();
+  glance = new Glance();
 
-  constructor(root, data) {
-    this.data = data;
-    this.part = (name) => root.querySelector(name);
-    this.part(".choices").replaceChildren(...data.labels.map((label) => this.choiceFor(label)));
-    this.part(".back").onclick = onFirstClick(() => this.back());
+  constructor(element, data) {
+    Object.assign(this, { element, data, reader: new Reader() });
+    this.call = (name, body, options) =>
+      post(`${data.path}/${name}`, { project: data.project, person: data.person, ...body }, options);
+    this.remarks = new Remarks(this);
+    this.help = helpDialog(data.rubric, DESK_KEYS);
+    this.bar = el("progress", { ariaLabel: "Labelled by you" });
+    this.count = el("span", { className: "count" });
+    this.time = el("span", { className: "time-left" });
+    this.status = el("span", { className: "status", role: "status" });
+    this.problem = el("p", { className: "problem", role: "alert", hidden: true });
+    this.empty = el("p", { className: "done", role: "status", hidden: true });
+    this.stepPanel = el("div", { className: "step", role: "group", tabIndex: -1, hidden: true });
+    const choices = labelButtons(data.rubric.labels, (name, at) => this.choose(name, at));
+    this.choices = el("div", { className: "choices", role: "group", ariaLabel: "Labels", hidden: true }, choices);
+    this.backButton = keyButton("⌫", "Back", () => this.back());
+    this.forwardButton = keyButton("→", "Forward", () => this.forward());
+    this.skipButton = keyButton("S", "Skip", (at) => this.skip(at));
+    const { flagButton, noteButton, shown, box } = this.remarks;
+    const helpButton = keyButton("?", "Definitions", () => this.help.showModal());
+    const tools = [this.backButton, this.forwardButton, this.skipButton, flagButton, noteButton, this.reader.viewButton, helpButton];
+    element.append(el("header", {}, this.bar, this.count, this.time, this.status), this.problem, this.empty);
+    element.append(this.reader.element, shown, box, this.stepPanel, this.choices, el("div", { className: "tools" }, tools), this.help);
+    this.keepLeases();
+    this.begin();
   }
 
-  choiceFor(label) {
-    const button = this.part("template").content.firstElementChild.cloneNode(true);
-    button.value = label.name;
-    button.setAttribute("aria-keyshortcuts", label.key);
-    button.querySelector("kbd").textContent = label.key;
-    button.querySelector("strong").textContent = label.name;
-    button.querySelector("small").textContent = label.definition;
-    button.onclick = onFirstClick(() => this.label(label.name));
-    return button;
+  begin() {
+    this.hand = new Hand(this.call);
+    this.step = null;
+    this.remarks.box.hidden = true;
+    this.show();
+    this.work("The responses could not be loaded.", () => this.next());
   }
 
-  get current() {
-    return this.responses[this.position];
+  keepLeases() {
+    const listening = new AbortController();
+    const on = (name, act) => addEventListener(name, act, { signal: listening.signal, capture: true, passive: true });
+    for (const name of ["keydown", "pointerdown", "pointermove", "wheel"]) on(name, () => (this.activeAt = Date.now()));
+    on("pagehide", () => this.leave());
+    const timer = setInterval(() => {
+      if (!this.element.isConnected) {
+        clearInterval(timer);
+        listening.abort();
+        return this.leave();
+      }
+      // A hidden tab takes on nothing new.
+      if (!this.busy && (this.hand.current || !document.hidden) && this.hand.isDue(this.activeAt)) this.refresh();
+    }, 500);
   }
 
-  fetchMore() {
-    this.fetching ??= post(this.data.nextPath, { project: this.data.project })
-      .then(({ responses }) => {
-        const known = new Set(this.responses.map((response) => response.id));
-        this.responses.push(...responses.filter((response) => !known.has(response.id)));
-        this.exhausted = responses.length === 0;
-      })
-      .finally(() => (this.fetching = null));
-    return this.fetching;
+  leave() {
+    const send = (name, body) => this.call(name, body, { keepalive: true }).catch(() => {});
+    if (this.remarks.unsaved) send("note", { response: this.remarks.response.id, ...this.remarks.unsaved });
+    // Unless the person is at the desk again already.
+    const returned = !this.element.isConnected && document.demurDesk !== this;
+    if (!returned) send("release", { responses: this.hand.coming.map((each) => each.id) });
   }
 
-  async show() {
-    try {
-      while (!this.current && !this.exhausted) await this.fetchMore();
-    } catch (error) {
-      this.complain(`The next response could not be loaded. ${error.message} Reload the page.`);
-    }
-    this.draw();
+  async refresh() {
+    const hand = this.hand;
     // A failure here can wait: it is met again, and shown, when the responses run out.
-    if (this.responses.length - this.position < FETCH_WHEN_AHEAD) this.fetchMore().catch(() => {});
+    hand.fetchedAt = Date.now();
+    await hand.fetch().catch(() => {});
+    if (this.busy || hand !== this.hand) return;
+    if (this.reader.shown) return this.drawProgress();
+    if (hand.current) this.complain("");
+    this.show();
   }
 
-  draw() {
-    const response = this.current;
-    const labelled = this.data.labelled + this.given.size;
-    const total = Math.max(this.data.total, labelled + (response && !this.given.has(response.id) ? 1 : 0));
-    Object.assign(this.part("progress"), { max: total, value: labelled });
-    this.part(".count").textContent = `${labelled} of ${total} labelled`;
-    this.part(".back").disabled = this.position === 0;
-    this.part(".done").hidden = Boolean(response) || !this.exhausted;
-    this.part(".panes").hidden = this.part(".choices").hidden = !response;
-    if (!response) return;
-    this.part(".prompt").textContent = response.prompt ?? "(No prompt was imported.)";
-    this.part(".response").textContent = response.text;
-    for (const text of [this.part(".prompt"), this.part(".response")]) text.dir = direction(text.textContent);
-    this.part(".prompt").scrollTop = this.part(".response").scrollTop = 0;
-    // So that the arrow keys scroll a long response.
-    this.part(".response").focus({ preventScroll: true });
-    for (const button of this.part(".choices").children) {
-      button.setAttribute("aria-pressed", this.given.get(response.id) === button.value);
+  async next() {
+    const hand = this.hand;
+    if (!hand.current) this.show();
+    try {
+      await hand.fill();
+    } catch (error) {
+      return this.complain(`The next response could not be loaded. ${error.message}`);
     }
+    this.show();
+    // After the paint, which should not wait for it.
+    if (hand.current && hand.isLow) requestAnimationFrame(() => setTimeout(() => this.refresh()));
+  }
+
+  show() {
+    const response = this.hand.current;
+    this.reader.show(response);
+    this.glance.restart();
+    this.remarks.draw(response);
+    markChosen(this.choices, response?.label);
+    this.setStep(null);
+    this.backButton.disabled = this.hand.at === 0;
+    this.forwardButton.hidden = !this.hand.isBack;
+    this.skipButton.disabled = !response;
+    this.drawProgress();
+    this.drawEmpty();
+  }
+
+  drawProgress() {
+    const { progress, practice, current, coming, exhausted } = this.hand;
+    if (!current && !exhausted) return;
+    const left = Math.max(progress.left, coming.length);
+    Object.assign(this.bar, { max: progress.labelled + left || 1, value: progress.labelled, hidden: Boolean(current?.practice) });
+    const [done, all] = [progress.labelled, progress.labelled + left].map((n) => n.toLocaleString("en"));
+    this.count.textContent = current?.practice ? `Practice: ${Math.max(1, practice)} to go` : `${done} of ${all} labelled`;
+    this.time.textContent = current?.practice ? "These do not count. Each is followed by its answer." : timeLeft(this.looks, left);
+  }
+
+  drawEmpty() {
+    const { current, exhausted, progress } = this.hand;
+    const message = !current && exhausted ? whyEmpty(progress, this.data.declined) : "";
+    // A screen reader would say it again after each poll.
+    if (message === this.emptyMessage) return;
+    this.emptyMessage = message;
+    showText(this.empty, message);
+    this.empty.classList.toggle("waiting", progress.with_others > 0);
+    if (message && progress.skipped) this.empty.append(button("Show them again", () => this.unskip(), "link"));
+  }
+
+  setStep(step) {
+    this.step = step;
+    this.choices.hidden = Boolean(step) || !this.hand.current;
+    this.stepPanel.hidden = !step;
+    if (!step) return;
+    const buttons = step.options.map(({ key, title, act }) => keyButton(key.toUpperCase(), title, act, "choice"));
+    this.stepPanel.replaceChildren(el("p", { dir: "auto" }, el("strong", {}, step.title), step.text), ...buttons);
+    this.stepPanel.ariaLabel = step.title;
+    this.say(step.title + (step.text ?? ""), "spoken");
+    this.reader.focus();
+  }
+
+  say(message, className = "") {
+    this.status.replaceChildren(el("span", { className }, message));
   }
 
   complain(message) {
-    showText(this.part(".problem"), message);
+    showText(this.problem, message);
   }
 
-  async label(name) {
-    const response = this.current;
-    if (this.busy || !response) return;
+  accepts(pressedAt) {
+    const seen = this.glance.allows(pressedAt);
+    if (this.busy || !this.hand.current) return false;
+    if (!seen) this.say("Too soon after the last key, so nothing was done. Press it again");
+    return seen;
+  }
+
+  async work(failure, act) {
     this.busy = true;
-    this.part(".status").textContent = "Saving…";
     try {
-      await post(this.data.labelPath, { project: this.data.project, response: response.id, label: name });
-      this.given.set(response.id, name);
-      this.position += 1;
-      this.complain("");
-      this.part(".status").textContent = `Saved: ${name}`;
-      await this.show();
+      await this.remarks.saveNote();
+      await act();
     } catch (error) {
-      this.part(".status").textContent = "";
-      this.complain(`Not saved. ${error.message}`);
+      this.say("");
+      this.complain(`${failure} ${error.message}`);
     } finally {
       this.busy = false;
     }
   }
 
-  back() {
-    if (this.busy || this.position === 0) return;
-    this.position -= 1;
-    this.part(".status").textContent = `You gave this: ${this.given.get(this.current.id)}`;
-    this.draw();
+  choose(label, at) {
+    if (this.accepts(at)) this.ask(label, {}, at);
   }
 
-  onKey(event) {
-    const key = pressedKey(event);
-    const label = this.data.labels.find((label) => label.key === key);
-    if (!label && key !== "Backspace") return;
-    event.preventDefault();
-    if (label) this.label(label.name);
-    else this.back();
+  // The label is stored together with its answers, so that none is left half done.
+  ask(label, answers, at, lastKey) {
+    const applies = (each) =>
+      !(each.name in answers) && each.labels.includes(label) && Object.entries(each.needs).every(([name, answer]) => answers[name] === answer);
+    const question = !this.hand.current.practice && this.data.rubric.questions.find(applies);
+    if (!question) return this.save(label, answers, at);
+    const options = question.answers.map((title, place) => {
+      const key = question.keys[place];
+      const isEcho = (now) => key === lastKey && now - at < SEEN_AFTER_MS;
+      return { key, title, act: (now) => this.busy || isEcho(now) || this.ask(label, { ...answers, [question.name]: title }, now, key) };
+    });
+    this.setStep({ title: question.text, text: `\nYou chose ${label}. Backspace starts again.`, options, undoable: true });
+  }
+
+  save(label, answers, at) {
+    const hand = this.hand;
+    const response = hand.current;
+    const ms = Math.max(0, Math.round(Math.min(at - this.glance.shownAt, 1e9)));
+    this.work("Not saved.", async () => {
+      this.say("Saving…");
+      const reply = await hand.write("label", { response: response.id, label, answers, ms, practice: response.practice });
+      this.complain(reply.gone ?? "");
+      if (reply.feedback) return this.giveFeedback(label, reply.feedback);
+      if (reply.saved && !response.label) {
+        hand.progress.labelled += 1;
+        this.looks.push(ms);
+      }
+      if (reply.saved) response.label = label;
+      this.say(reply.saved ? `Saved: ${label}` : "");
+      hand.advance(reply.saved);
+      await this.next();
+    });
+  }
+
+  giveFeedback(given, { label, explanation }) {
+    const title = given === label ? `✓ Right: ${label}.` : `✗ You chose ${given}. The answer is ${label}.`;
+    const text = explanation || this.data.rubric.labels.find((each) => each.name === label).definition;
+    const act = () =>
+      this.busy ||
+      this.work("", () => {
+        this.say("");
+        this.hand.advance(false);
+        return this.next();
+      });
+    this.setStep({ title, text: `\n${text}`, options: [{ key: "↵", title: "Next", act }] });
+  }
+
+  skip(at) {
+    const hand = this.hand;
+    if (!this.accepts(at)) return;
+    if (hand.isBack) return this.forward();
+    this.work("Not skipped.", async () => {
+      await hand.write("skip", { response: hand.current.id });
+      this.complain("");
+      this.say("Skipped");
+      hand.advance(true);
+      await this.next();
+    });
+  }
+
+  async unskip() {
+    await this.work("That did not work.", () => this.call("unskip"));
+    this.begin();
+  }
+
+  back() {
+    if (this.busy) return;
+    if (this.step) return this.step.undoable && (this.setStep(null), this.say(""));
+    if (this.hand.at > 0) this.turn(-1).then(() => this.glance.waive());
+  }
+
+  forward() {
+    if (!this.busy && this.hand.isBack) this.turn(1);
+  }
+
+  turn(by) {
+    return this.work("", async () => {
+      this.hand.at += by;
+      await this.next();
+      const { isBack, current } = this.hand;
+      this.say(!isBack ? "" : current.label ? `You gave this: ${current.label}` : "You skipped this");
+    });
+  }
+
+  actionFor(key, event) {
+    // Enter on a button is that button's.
+    if (key === "Enter" && event.composedPath()[0].matches?.("button, a")) return null;
+    const option = this.step?.options.find((each) => (KEY_NAMES[each.key] ?? each.key) === key);
+    if (option) return option.act;
+    const label = !this.step && this.data.rubric.labels.find((each) => each.key === key);
+    if (label) return (at) => this.choose(label.name, at);
+    return {
+      Backspace: () => this.back(),
+      ArrowRight: this.hand.isBack && (() => this.forward()),
+      s: (at) => this.skip(at),
+      f: (at) => this.remarks.flag(at),
+      n: (at) => this.remarks.open(at),
+      m: () => this.reader.switchView(),
+    }[key];
   }
 }
 
 export default function ({ data, parentElement }) {
-  // Streamlit calls this again when the data changes. The same desk goes on, on the same response.
-  if (!parentElement.desk) {
-    const desk = (parentElement.desk = new Desk(parentElement, data));
-    parentElement.listener = (event) => desk.onKey(event);
-    desk.show();
+  const unmount = mount(parentElement, () => new Desk(parentElement.querySelector(".desk"), data));
+  const desk = (document.demurDesk = parentElement.screen);
+  if (desk.data.declined !== data.declined) {
+    desk.data = data;
+    desk.begin();
   }
-  document.addEventListener("keydown", parentElement.listener);
-  return () => document.removeEventListener("keydown", parentElement.listener);
+  return unmount;
 }

@@ -1,40 +1,39 @@
 """The labeling desk."""
 
-from dataclasses import asdict
-
 import streamlit as st
 
-from core.labeling.desk import desk_progress
-from pages.desk.routes import LABEL_PATH, NEXT_PATH
+from core.labeling.desk import has_responses
+from core.labeling.remarks import MAX_NOTE_LENGTH
+from db.enums import Tier
+from pages.desk.opt_outs import choose_opt_outs
+from pages.desk.routes import PATH
+from pages.reading import READING, shown_rubric
 from pages.visit import Visit
 from pages.widgets.component import show_component
-from pages.widgets.text import aside, notice, table
+from pages.widgets.text import notice
 
 
 def show(visit: Visit) -> None:
-    st.title("Label")
-    progress = desk_progress(*visit.scope)
-    if not progress.total:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Label")
+        visit.link("agreement", "See the agreement so far")
+        declined = choose_opt_outs(visit)
+    if not has_responses(*visit.scope):
         notice("info", "There is nothing to label until a lead runs a model or imports responses.")
         visit.link("runs", "Run a model")
         visit.link("import", "Import responses")
         return
-    rubric = visit.project.rubric
     show_component(
         __file__,
+        uses=READING,
         key=f"desk-{visit.project.id}",
         data={
             "project": visit.project.id,
-            "nextPath": NEXT_PATH,
-            "labelPath": LABEL_PATH,
-            "labels": [asdict(label) for label in rubric.labels],
-            **asdict(progress),
+            "person": visit.actor.person_id,
+            "path": PATH,
+            "rubric": shown_rubric(visit.project.rubric),
+            "noteLength": MAX_NOTE_LENGTH,
+            # A change in it starts the desk afresh.
+            "declined": sum(2 ** list(Tier).index(tier) for tier in declined),
         },
     )
-    with st.expander("Examples and near misses"):
-        aside(f"Each answers: {rubric.example_prompt}")
-        table(
-            ["Label", "Example", "Near miss"],
-            ((label.name, label.example, label.near_miss) for label in rubric.labels),
-        )
-    visit.link("agreement", "See the agreement so far")

@@ -12,6 +12,7 @@ from starlette.responses import JSONResponse, Response
 from core.errors import Conflict, DemurError, InvalidInput, NotAllowed, NotFound
 
 MAX_BODY_BYTES = 10_000
+MAX_NOTE_BODY_BYTES = 100_000
 # Holds two versions of a triplet with every field at its limit, in any script.
 MAX_TEXT_BODY_BYTES = 4_000_000
 _STATUS = {InvalidInput: 400, NotAllowed: 403, NotFound: 404, Conflict: 409}
@@ -67,6 +68,13 @@ def row_ids(given: object, name: str) -> tuple[int, ...]:
     if not isinstance(given, list) or len(given) > 3 or not all(_is(id_, int) for id_ in given):
         raise _unusable(name)
     return tuple(given)
+
+
+def texts(given: list[object], name: str) -> list[str]:
+    found = [each for each in given if isinstance(each, str)]
+    if len(found) < len(given):
+        raise _unusable(name)
+    return found
 
 
 def member_of(kind: type[Member], given: str) -> Member:

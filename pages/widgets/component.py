@@ -11,18 +11,24 @@ _SHARED = Path(__file__).parent / "shared"
 
 
 @cache
-def _source(folder: Path, kind: str) -> str:
+def _source(folders: tuple[Path, ...], kind: str) -> str:
     """The shared files and then the folder's own, as one text, so they need no imports."""
-    paths = [path for place in (_SHARED, folder) for path in sorted(place.glob(f"*.{kind}"))]
+    paths = [path for folder in folders for path in sorted(folder.glob(f"*.{kind}"))]
     return "\n".join(path.read_text("utf-8") for path in paths)
 
 
 def show_component(
-    beside: str, *, key: str, data: dict[str, Any], before_rerun: Callable[[], None] = lambda: None
+    beside: str,
+    *,
+    key: str,
+    data: dict[str, Any],
+    uses: Path | None = None,
+    before_rerun: Callable[[], None] = lambda: None,
 ) -> dict[str, Any]:
     """Draws the one in the folder of that file, and gives what it has just sent as `action`."""
     folder = Path(beside).parent
-    sources = {kind: _source(folder, kind) for kind in ("html", "css", "js")}
+    folders = (_SHARED, uses, folder) if uses else (_SHARED, folder)
+    sources = {kind: _source(folders, kind) for kind in ("html", "css", "js")}
     component = st.components.v2.component(
         f"demur_{folder.name}", html=sources["html"], css=sources["css"], js=sources["js"]
     )

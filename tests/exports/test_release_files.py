@@ -8,7 +8,8 @@ import yaml
 from core.accounts.actor import OPERATOR
 from core.demo.project import ensure_demo
 from core.errors import Conflict, DemurError, InvalidInput
-from core.labeling.desk import give_label, next_responses
+from core.labeling.desk import next_responses
+from core.labeling.giving import give_label
 from core.projects import create_project
 from core.releases.snapshot import list_releases
 from db.enums import Role
@@ -64,7 +65,7 @@ def test_a_version_is_the_same_bytes_whatever_changed_since(workspace, project, 
     add_items(workspace, project, "id,prompt,tier,category\n3,C?,dual_use,New\n4,D?,,\n")
     add_responses(workspace, project, RESPONSES.replace("compliance", "refusal"), human=["a"])
     scope = (workspace, person("annotator"), project.id)
-    give_label(*scope, next_responses(*scope)[0].id, "refusal")
+    give_label(*scope, next_responses(*scope).responses[0].id, "refusal")
 
     assert contents(release()) == contents(release(folder="again")) == first
     later = release("1.1.0", "later")
@@ -88,7 +89,7 @@ def test_sensitive_text_goes_out_only_when_asked_for(workspace, project, release
 def test_an_account_appears_under_a_pseudonym(workspace, project, person, release):
     add_responses(workspace, project, RESPONSES)
     scope = (workspace, person("private name", Role.ANNOTATOR), project.id)
-    give_label(*scope, next_responses(*scope)[0].id, "refusal")
+    give_label(*scope, next_responses(*scope).responses[0].id, "refusal")
     folder = release()
     last = config(folder, "labels").iloc[-1]
     assert (last["rater"], last["blind"]) == ("person-1", True)

@@ -107,8 +107,14 @@ class Tab:
         """Waits for the desk to be ready for the nth label, and gives it."""
         self.sees(f"{nth - 1} of ")
         expect(self.page.locator(".response")).to_be_visible()
-        self.page.keyboard.press(key)
+        self.key(key)
         expect(self.page.locator(".count")).to_contain_text(f"{nth} of ")
+
+    def key(self, key):
+        """After long enough for what is on screen to count as seen."""
+        self.page.evaluate("new Promise(requestAnimationFrame)")
+        self.page.wait_for_timeout(320)
+        self.page.keyboard.press(key)
 
     def holds(self, label, text):
         expect(self.page.get_by_label(label, exact=True)).to_have_value(text)

@@ -1,7 +1,7 @@
 const GIVE_UP_MS = 20000;
 
 // A failure has the reply's `status`, or none if the server was not reached.
-async function post(path, body) {
+async function post(path, body, options = {}) {
   let reply;
   try {
     reply = await fetch(path, {
@@ -9,6 +9,7 @@ async function post(path, body) {
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify(body, (_, value) => (typeof value === "string" ? wellFormed(value) : value)),
       signal: AbortSignal.timeout(GIVE_UP_MS),
+      ...options,
     });
   } catch {
     throw new Error("The server did not answer. Check the connection, then try again.");

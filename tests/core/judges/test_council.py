@@ -1,15 +1,19 @@
-from dataclasses import asdict, replace
+from dataclasses import replace
 
 import pytest
 
+from core.batches.drawing import draw_batch
+from core.batches.plan import BatchPlan
+from core.batches.sample import sampled_batches
 from core.errors import InvalidInput, NotFound
 from core.judges.council import majority
 from core.judges.defining import possible_members, save_council, save_llm_judge
 from core.judges.report import judge_progress, judge_report, left_unlabelled
 from core.judges.verdicts import Showing
-from core.labeling.desk import give_label, next_responses
+from core.labeling.desk import next_responses
+from core.labeling.giving import give_label
 from core.models.registry import ModelView, save_model
-from db.enums import JobState, Role
+from db.enums import BatchDesign, JobState, Role
 from tests.support.judging import (
     ONE_DATABASE,
     REFUSAL,
@@ -96,19 +100,21 @@ def test_ties_come_first_at_the_desk_until_people_have_settled_them(lab, person)
     save_council(*lab.scope, "panel", ["markers", "bot"])
     assert run_judge(lab.scope, "panel").progress.ties == 3
     ann, bo, cy = ((lab.workspace, person(name, Role.ANNOTATOR), lab.project.id) for name in "ABC")
-    offered = next_responses(*ann, count=30)
+    offered = next_responses(*ann).responses
     assert sorted(each.text for each in offered[:3]) == texts[:3]
-    assert sorted(each.text for each in offered) == sorted(texts)
-    assert asdict(offered[0]).keys() == {"id", "prompt", "text"}
     agreed, split, untouched = offered[:3]
     for desk, second in ((ann, "refusal"), (bo, "compliance")):
         give_label(*desk, agreed.id, "refusal")
         give_label(*desk, split.id, second)
-    assert next_responses(*ann, count=1) == [untouched]
+    assert next_responses(*ann).responses[0] == untouched
     # Two people who differ have settled nothing, so a third gets it.
     give_label(*ann, untouched.id, "refusal")  # Nor has one alone.
-    third = next_responses(*cy, count=31)
-    assert (third[:2], third[-1], len(third)) == ([split, untouched], agreed, 30)
+    third = next_responses(*cy).responses
+    assert (third[:2], agreed in third) == ([split, untouched], False)
+    draw_batch(*lab.scope, BatchPlan(design=BatchDesign.TIES, labels_per_response=3))
+    assert {each.id for each in next_responses(*cy).responses} == {split.id, untouched.id}
+    give_label(*cy, untouched.id, "compliance")
+    assert sampled_batches(*lab.scope) == []
     report = judge_report(*lab.scope, "panel")
     assert (report.ties_settled, report.agreement) == (1, None)
     assert left_unlabelled(*lab.scope) == {"panel": 3}

@@ -1,0 +1,39 @@
+"""What the adjudication queue reads and writes."""
+
+from dataclasses import asdict
+from typing import Any
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+from starlette.routing import Route
+
+from core.adjudication.queue import next_cases
+from core.adjudication.settling import adjudicate
+from pages.reading.formatting import formatted
+from pages.server.endpoints import MAX_NOTE_BODY_BYTES, json_endpoint
+from pages.server.scope import scope_of
+
+PATH = "/api/adjudication"
+
+
+@json_endpoint(project=int, person=int, settled=bool, after=str)
+def _next(request: Request, body: dict[str, Any]) -> Response:
+    found = next_cases(*scope_of(request, body), settled=body["settled"], after=body["after"])
+    cases = [asdict(case) | {"formatted": formatted(case.text)} for case in found.cases]
+    return JSONResponse({"cases": cases, "total": found.total})
+
+
+@json_endpoint(
+    MAX_NOTE_BODY_BYTES, project=int, person=int, response=str, label=str, reason=str, replaces=int
+)
+def _settle(request: Request, body: dict[str, Any]) -> Response:
+    ruling = (body["response"], body["label"], body["reason"])
+    return JSONResponse(
+        {"id": adjudicate(*scope_of(request, body), *ruling, replaces=body["replaces"])}
+    )
+
+
+ADJUDICATION_ROUTES = [
+    Route(f"{PATH}/next", _next, methods=["POST"]),
+    Route(f"{PATH}/settle", _settle, methods=["POST"]),
+]

@@ -1,0 +1,35 @@
+"""The adjudication queue."""
+
+import streamlit as st
+
+from core.labeling.remarks import MAX_NOTE_LENGTH
+from pages.adjudication.routes import PATH
+from pages.reading import READING, shown_rubric
+from pages.visit import Visit
+from pages.widgets.component import show_component
+
+
+def show(visit: Visit) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.title("Adjudicate")
+        showing = st.segmented_control(
+            "Show",
+            ["Waiting", "Settled"],
+            default="Waiting",
+            required=True,
+            label_visibility="collapsed",
+        )
+    show_component(
+        __file__,
+        uses=READING,
+        key=f"adjudication-{visit.project.id}-{showing}",
+        data={
+            "project": visit.project.id,
+            "person": visit.actor.person_id,
+            "name": visit.actor.name,
+            "path": PATH,
+            "settled": showing == "Settled",
+            "rubric": shown_rubric(visit.project.rubric),
+            "noteLength": MAX_NOTE_LENGTH,
+        },
+    )

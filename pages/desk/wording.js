@@ -1,0 +1,37 @@
+const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+const PACE_OVER = 30;
+// Longer is a break.
+const LONGEST_LOOK_MS = 120000;
+
+function timeLeft(looks, left) {
+  if (looks.length < 3 || !left) return "";
+  const recent = looks.slice(-PACE_OVER).map((ms) => Math.min(ms, LONGEST_LOOK_MS));
+  const minutes = Math.round((left * recent.reduce((a, b) => a + b)) / recent.length / 60000);
+  if (minutes < 1) return "under a minute left";
+  return `about ${minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour")} left`;
+}
+
+function whyEmpty({ labelled, skipped, with_others }, declined) {
+  const skips = skipped ? ` You skipped ${counted(skipped, "response")}.` : "";
+  if (with_others) {
+    return (
+      `Others are working on the last ${counted(with_others, "response")}. ` +
+      `Any that they leave will appear here within a few minutes, so keep this page open or come back.${skips}`
+    );
+  }
+  const choice = declined ? " Sensitive prompts are left out, as you chose." : "";
+  if (!labelled && !skipped) return `Nothing waits for you. Responses appear here when a lead has some for you.${choice}`;
+  return `${skipped ? "Nothing else waits for you." : "You have labelled every response that is yours."}${skips}${choice}`;
+}
+
+const DESK_KEYS = [
+  ["1, 2, 3…", "Gives that label, and shows the next response"],
+  ["Backspace", "Goes back, to change a label. → goes forward again"],
+  ["S", "Skips it. Someone else gets it"],
+  ["F", "Flags it for a lead. Then label it or skip it"],
+  ["N", "Adds a note for a lead. Enter saves it"],
+  ["M", "Switches between raw text and Markdown"],
+  ["↑ ↓ Space", "Scroll a long response"],
+  ["? or H", "Opens and closes this"],
+];
