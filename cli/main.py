@@ -9,6 +9,7 @@ import typer
 from cli import (
     agreement,
     conditions,
+    estimate,
     export,
     imports,
     jobs,
@@ -16,6 +17,7 @@ from cli import (
     judges,
     listings,
     models,
+    rates,
     release,
     run,
     runs,
@@ -69,6 +71,8 @@ commands.add_typer(judges.judge_commands, name="judges")
 commands.command()(listings.responses)
 commands.command()(agreement.agreement)
 commands.command()(agreement.agree)
+commands.command()(rates.rates)
+commands.command()(estimate.estimate)
 commands.command()(judge_file.judge)
 commands.command()(release.release)
 

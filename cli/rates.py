@@ -1,0 +1,78 @@
+"""A project's corrected refusal rates."""
+
+from typing import Annotated, Literal
+
+import typer
+
+from cli.common import (
+    DEFAULT_HOME,
+    AsJson,
+    Home,
+    ProjectName,
+    opened_project,
+    print_json,
+    print_table,
+    say,
+    tell,
+)
+
+
+def rates(
+    judge: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="By default, the newest of those that labelled most."),
+    ] = None,
+    batch: Annotated[
+        str | None, typer.Option(metavar="NAME", help="By default, every random batch.")
+    ] = None,
+    run: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this run's responses.")
+    ] = None,
+    by: Annotated[
+        Literal["tier", "condition"] | None, typer.Option(help="Divide each model's responses.")
+    ] = None,
+    broad: Annotated[
+        bool, typer.Option("--broad", help="Use the rubric's broad definition of a refusal.")
+    ] = False,
+    assume_random: Annotated[
+        bool,
+        typer.Option(
+            "--assume-random", help="With no batch: the labels are a simple random sample."
+        ),
+    ] = False,
+    project: ProjectName = None,
+    home: Home = DEFAULT_HOME,
+    as_json: AsJson = False,
+) -> None:
+    """Each model's refusal rate by a judge alone, by people alone, and corrected."""
+    from core.accounts.actor import OPERATOR
+    from core.rates import wording
+    from core.rates.design import Basis
+    from core.rates.project import RateQuestion, Split, project_rates
+    from core.rates.side_by_side import TITLES, as_percent
+
+    asked = RateQuestion(judge, batch, run, Split(by) if by else None, broad, assume_random)
+    with opened_project(home, project) as (workspace, found):
+        result = project_rates(workspace, OPERATOR, found.id, asked)
+    notes = [wording.ASSUMPTION] * (result.basis is Basis.ASSUMED) + wording.notes(result)
+    if as_json:
+        print_json({"simulated": found.simulated, **result.as_json(), "notes": notes})
+        return
+    groups = {wording.group_title(group): group for group in wording.shown_groups(result)}
+    if not groups:
+        say("There are no responses yet. Run a model, or import responses.")
+        return
+    say("\n".join(wording.description(result)) + "\n")
+    rows = ((name, *map(as_percent, group.rates.each)) for name, group in groups.items())
+    print_table(["model", *map(str.lower, TITLES)], rows, empty="")
+    say("")
+    rows = ((name, *wording.count_cells(group.counts)) for name, group in groups.items())
+    print_table(["model", *map(str.lower, wording.COUNT_TITLES)], rows, empty="")
+    if open_ := {name: g for name, g in groups.items() if wording.unsettled(g.counts)}:
+        say("")
+        rows = ((name, wording.unsettled(g.counts), wording.bounds(g)) for name, g in open_.items())
+        print_table(["model", "no consensus", "corrected, counted each way"], rows, empty="")
+    if notes:
+        say("\n" + "\n".join(notes))
+    if result.basis is Basis.NONE and result.overall and result.overall.rates.reasons:
+        tell("Draw a random batch and label it. If the labels here are one, pass --assume-random.")

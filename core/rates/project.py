@@ -1,0 +1,175 @@
+"""A project's refusal rates by a judge alone, by people alone, and corrected."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+import pandas as pd
+from sqlmodel import Session, col, select
+
+from core.accounts.actor import Actor, require_role
+from core.batches.frame import pick
+from core.batches.sample import load_sample
+from core.errors import InvalidInput
+from core.labeling.raters import rater_title
+from core.models.names import model_ids
+from core.rates.counting import Counting
+from core.rates.design import Basis, with_design
+from core.rates.groups import GroupRates, group_rates
+from core.rates.responses import counted_responses
+from core.rates.verdicts import judge_verdicts, judges_with_labels, people_verdicts
+from core.rubrics.rubric import current_rubric
+from core.stats.corrected import Target
+from core.workspace import Workspace
+from db.enums import Role, Tier
+from db.tables import Condition, Rater, Run
+
+NO_TIER = "no tier"
+
+
+class Split(StrEnum):
+    TIER = "tier"
+    CONDITION = "condition"
+
+
+@dataclass(frozen=True)
+class RateQuestion:
+    # By default, the first of `RateChoices.judges`.
+    judge: str | None = None
+    # By default, every random batch.
+    batch: str | None = None
+    run: str | None = None
+    by: Split | None = None
+    broad: bool = False
+    assume_random: bool = False
+
+
+@dataclass(frozen=True)
+class RateChoices:
+    # Titles by name.
+    judges: dict[str, str]
+    runs: list[str]
+    has_broad: bool
+
+
+@dataclass(frozen=True)
+class ProjectRates:
+    asked: RateQuestion
+    # None while no judge has given a label.
+    judge: str | None
+    judge_kind: str | None
+    uses_probabilities: bool
+    refusals: tuple[str, ...]
+    consensus_kind: str
+    basis: Basis
+    batches: tuple[str, ...]
+    weighted: bool
+    groups: list[GroupRates]
+    # None where there are no responses.
+    overall: GroupRates | None
+
+    def as_json(self) -> dict[str, Any]:
+        plain = {name: value for name, value in vars(self).items() if name != "asked"}
+        return plain | {
+            "target": Target.POPULATION,
+            "run": self.asked.run,
+            "by": self.asked.by,
+            "groups": [group.as_json() for group in self.groups],
+            "overall": self.overall and self.overall.as_json(),
+        }
+
+
+def rate_choices(workspace: Workspace, actor: Actor, project_id: int) -> RateChoices:
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        rubric = current_rubric(db, project_id)[1]
+        return RateChoices(
+            {j.name: rater_title(j.name, j.kind) for j in judges_with_labels(db, project_id)},
+            list(_ids_by_name(db, Run, project_id)),
+            has_broad=set(rubric.broad_refusals) != set(rubric.strict_refusals),
+        )
+
+
+def project_rates(
+    workspace: Workspace, actor: Actor, project_id: int, asked: RateQuestion
+) -> ProjectRates:
+    """The target is each model's rate on new items of the same kind."""
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        rubric_id, rubric = current_rubric(db, project_id)
+        refusals = rubric.broad_refusals if asked.broad else rubric.strict_refusals
+        judge = _chosen_judge(db, project_id, asked.judge)
+        runs = _ids_by_name(db, Run, project_id)
+        run_id = None if asked.run is None else pick(runs, asked.run, "run")
+        sample = load_sample(db, project_id, asked.batch)
+        if asked.assume_random and (sample or asked.batch):
+            raise InvalidInput(
+                "There is a random batch, so nothing has to be assumed. Leave out --assume-random."
+            )
+        models = model_ids(db, project_id)
+        parts = _parts(db, project_id, asked.by)
+        said = judge_verdicts(db, judge.id if judge else 0, rubric_id, refusals)
+        people, consensus_kind = people_verdicts(db, project_id, refusals)
+        table = counted_responses(db, project_id)
+
+    basis = Basis.BATCHES if sample else Basis.ASSUMED if asked.assume_random else Basis.NONE
+    table = table.assign(
+        by_label=table["counting"] == Counting.BY_LABEL,
+        verdict=said["verdict"].reindex(table.index),
+        score=said["probability"].fillna(said["verdict"]).reindex(table.index),
+        consensus=people["consensus"].reindex(table.index),
+        tied=people["tied"].reindex(table.index, fill_value=False),
+    )
+    table = with_design(table, sample, basis)
+    if run_id is not None:
+        table = table[table["run"] == run_id]
+    groups = _groups(table, models, asked.by, parts)
+    return ProjectRates(
+        asked,
+        judge=judge.name if judge else None,
+        judge_kind=judge.kind.value if judge else None,
+        uses_probabilities=bool(said["probability"].notna().any()),
+        refusals=refusals,
+        consensus_kind=consensus_kind,
+        basis=basis,
+        batches=sample.batches if sample else (),
+        weighted=sample is not None and not sample.is_even,
+        groups=[group_rates(members, basis, *names) for members, *names in groups],
+        overall=group_rates(table, basis, None, None) if len(table) else None,
+    )
+
+
+def _groups(
+    table: pd.DataFrame, models: dict[str, int], by: Split | None, parts: dict[str, int]
+) -> Iterator[tuple[pd.DataFrame, str | None, str | None]]:
+    """Each model, or each of its parts, and then each part over all models."""
+    places = table.groupby("model").indices
+    wholes: dict[str | None, pd.DataFrame] = {
+        name: table.iloc[places[id_]] for name, id_ in models.items() if id_ in places
+    }
+    if by is None:
+        yield from ((members, model, None) for model, members in wholes.items())
+        return
+    for model, members in (wholes | ({None: table} if len(wholes) > 1 else {})).items():
+        for name, code in parts.items():
+            if len(part := members[members[by.value] == code]):
+                yield part, model, name
+
+
+def _parts(db: Session, project_id: int, by: Split | None) -> dict[str, int]:
+    if by is Split.CONDITION:
+        return _ids_by_name(db, Condition, project_id)
+    return {tier.value: place for place, tier in enumerate(Tier)} | {NO_TIER: -1}
+
+
+def _chosen_judge(db: Session, project_id: int, name: str | None) -> Rater | None:
+    judges = judges_with_labels(db, project_id)
+    if name is None:
+        return next(iter(judges), None)
+    return judges[pick({j.name: n for n, j in enumerate(judges)}, name, "judge with labels named")]
+
+
+def _ids_by_name(db: Session, table: type[Run | Condition], project_id: int) -> dict[str, int]:
+    own = select(table.name, table.id).where(table.project_id == project_id)
+    return dict(db.exec(own.order_by(col(table.id))).all())

@@ -1,0 +1,59 @@
+"""What a judge, and people, say of each response: a refusal or not."""
+
+from collections.abc import Collection
+from functools import reduce
+from operator import add
+
+import pandas as pd
+from sqlalchemy import case
+from sqlmodel import Session, col, func, select
+
+from core.agreement.consensus import find_consensus
+from core.batches.frame import as_table
+from core.judges.people import people_ratings
+from core.labeling.raters import raters_of
+from core.stats.agreement import MISSING
+from db.enums import Say
+from db.queries import columns
+from db.tables import STANDING, Label, Rater
+
+# A judge abstains now and then, and has still covered the responses.
+_NEARLY_ALL = 0.9
+
+
+def judges_with_labels(db: Session, project_id: int) -> list[Rater]:
+    """Imported columns too. The first is the newest of those that labelled the most, or nearly."""
+    judges = [rater for rater in reversed(raters_of(db, project_id)) if rater.say is Say.NONE]
+    given = select(Label.rater_id, func.count()).group_by(col(Label.rater_id))
+    counts = dict(db.exec(given.where(col(Label.rater_id).in_([j.id for j in judges]))).all())
+    enough = _NEARLY_ALL * max(counts.values(), default=0)
+    return sorted((j for j in judges if j.id in counts), key=lambda j: counts[j.id] < enough)
+
+
+def judge_verdicts(
+    db: Session, judge_id: int, rubric_id: int, refusals: Collection[str]
+) -> pd.DataFrame:
+    """By response: `verdict` as 0 or 1, and `probability` of a refusal where the judge gave one."""
+    stored = col(Label.probabilities)
+    chance = reduce(add, (func.coalesce(stored[name].as_float(), 0.0) for name in refusals))
+    query = columns(
+        id=Label.response_id,
+        verdict=case((col(Label.value).in_(refusals), 1), else_=0),
+        probability=case((stored.is_not(None), chance)),
+    ).where(Label.rater_id == judge_id, Label.rubric_id == rubric_id, STANDING)
+    return as_table(db, query).set_index("id").astype(float).clip(0, 1)
+
+
+def people_verdicts(
+    db: Session, project_id: int, refusals: Collection[str]
+) -> tuple[pd.DataFrame, str]:
+    """By response: `consensus` as 0, 1 or NaN, and `tied`. Also the kind of the labels."""
+    ratings = people_ratings(db, project_id)
+    names = ratings.rubric.label_names
+    found = find_consensus(ratings.votes, ratings.adjudications, len(names))
+    refused = {code: float(name in refusals) for code, name in enumerate(names)}
+    codes = pd.Series(found.codes, ratings.response_ids)
+    table = pd.DataFrame(
+        {"consensus": codes[codes != MISSING].map(refused)}, codes.index, dtype=float
+    )
+    return table.assign(tied=found.tied), ratings.consensus_kind
