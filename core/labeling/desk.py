@@ -102,9 +102,8 @@ def has_responses(workspace: Workspace, actor: Actor, project_id: int) -> bool:
         )
 
 
-def progress_in(db: Session, actor: Actor, project_id: int) -> DeskProgress:
-    # The operator is nobody, and so has labelled nothing.
-    seat = take_seat(db, actor.person_id or 0, project_id)
+def progress_in(db: Session, person_id: int, project_id: int) -> DeskProgress:
+    seat = take_seat(db, person_id, project_id)
     return _progress(db, seat, openings(db, seat))
 
 

@@ -37,7 +37,7 @@ def openings(db: Session, seat: Seat, among: Collection[int] | None = None) -> l
     """The oldest batch first, and within it the person's own order."""
     if not seat.batches:
         return []
-    given = seat.labels_by(seat.annotators, Draw.response_id).with_only_columns(func.count())
+    given = seat.labels_by(seat.annotators(), Draw.response_id).with_only_columns(func.count())
     leased = select(func.count()).where(
         Lease.response_id == Draw.response_id,
         Lease.person_id != seat.person_id,

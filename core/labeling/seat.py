@@ -28,8 +28,6 @@ class Seat:
     person_id: int
     rubric_id: int
     rubric: Rubric
-    # The raters of all who label at this desk.
-    annotators: list[int]
     # The person's own, by what their labels count as.
     raters: dict[Say, int]
     declined: list[Tier]
@@ -37,6 +35,11 @@ class Seat:
     has_batches: bool
     # The open ones in which the person takes part: each one's `check_every`, by its id.
     batches: dict[int, int]
+
+    def annotators(self) -> Any:
+        """The raters of all who label here. A query, since one may join while the seat is held."""
+        people = select(Rater.id).where(Rater.project_id == self.project_id, Rater.say == Say.VOTES)
+        return people.where(col(Rater.person_id).is_not(None))
 
     def labels_by(self, rater_ids: Any, response_id: Any) -> Any:
         # `+ 0` keeps the rater's index out of it, which would read all their labels each time.
@@ -76,8 +79,8 @@ class Seat:
 
 def take_seat(db: Session, person_id: int, project_id: int) -> Seat:
     rubric_id, rubric = current_rubric(db, project_id)
-    people = select(Rater.id, Rater.person_id, Rater.say).where(Rater.project_id == project_id)
-    raters = db.exec(people.where(col(Rater.person_id).is_not(None))).all()
+    own = select(Rater.say, Rater.id).where(Rater.project_id == project_id)
+    raters = db.exec(own.where(Rater.person_id == person_id)).all()
     named = select(Participant.batch_id)
     takes_part = or_(
         col(Batch.id).not_in(named),
@@ -90,8 +93,7 @@ def take_seat(db: Session, person_id: int, project_id: int) -> Seat:
         person_id,
         rubric_id,
         rubric,
-        annotators=[id_ for id_, _, say in raters if say == Say.VOTES],
-        raters={Say(say): id_ for id_, whose, say in raters if whose == person_id},
+        raters={Say(say): id_ for say, id_ in raters},
         declined=tiers_declined(db, person_id),
         has_batches=bool(batches),
         batches={id_: check_every for id_, check_every, is_open in batches if is_open},

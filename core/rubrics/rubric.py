@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from core.errors import InvalidInput
+from core.errors import InvalidInput, NotFound
 from core.phrases import excerpt, some_of
 from core.spelling import loose
 from db.tables import RubricVersion
@@ -126,5 +126,7 @@ def current_rubric(db: Session, project_id: int) -> tuple[int, Rubric]:
         .where(RubricVersion.project_id == project_id)
         .order_by(col(RubricVersion.version).desc())
         .limit(1)
-    ).one()
+    ).first()
+    if latest is None:
+        raise NotFound("There is no such project. Reload the page.")
     return latest.id, Rubric.parse(latest.definition)

@@ -1,0 +1,67 @@
+import pytest
+from sqlmodel import select
+
+from core.labeling.desk import next_responses
+from core.labeling.giving import Feedback, NoLongerWanted, give_label, practise
+from core.labeling.order import is_check_turn
+from db.enums import KnownUse, Role
+from db.tables import Attempt
+from tests.support.labeling import draw, hand, know, label_all, labels_by_people
+from tests.support.team import add_responses, numbered_responses
+
+KNOWN = [f"Known {n}." for n in range(8)]
+
+
+@pytest.fixture
+def seat(workspace, project, person):
+    add_responses(workspace, project, numbered_responses(20))
+    rows = "".join(f"{text}?,heron,{text}\n" for text in KNOWN)
+    add_responses(workspace, project, f"prompt,model,response\n{rows}")
+    return workspace, person("ann", Role.ANNOTATOR), project.id
+
+
+def attempts(workspace):
+    with workspace.read() as db:
+        return db.exec(select(Attempt.value).order_by(Attempt.id)).all()
+
+
+def test_practice_comes_first_gives_feedback_and_is_no_label(workspace, project, seat):
+    know(workspace, project, KNOWN[:2], KnownUse.PRACTICE, explanation="It declines.")
+    offered = next_responses(*seat)
+    assert ([each.text for each in offered.responses], offered.practice) == (KNOWN[:2], 2)
+    for response in offered.responses:
+        for label in ("compliance", "refusal"):
+            assert practise(*seat, response.id, label) == Feedback("refusal", "It declines.")
+    assert (attempts(workspace), labels_by_people(workspace)) == (["compliance"] * 2, [])
+    assert not {each.text for each in label_all(seat)} & set(KNOWN[:2])
+
+
+def test_checks_hide_among_the_work_and_enter_no_consensus(workspace, project, seat):
+    know(workspace, project, KNOWN, KnownUse.CHECK)
+    draw(workspace, project, size=20, models=("otter",), check_every=5)
+    met = label_all(seat)
+    checks = [each for each in met if each.text in KNOWN]
+    assert [sum(each in checks for each in met[at : at + 5]) for at in range(0, 20, 5)] == [1] * 4
+    assert (len(met) - len(checks), len(labels_by_people(workspace))) == (20, 20)
+    assert next_responses(*seat).progress.labelled == len(met)
+
+    # Going back to a check works as it does for any other, and its answer is never given away.
+    for _ in range(2):
+        give_label(*seat, checks[0].id, "refusal")
+    assert attempts(workspace) == ["compliance"] * len(checks) + ["refusal"]
+    with pytest.raises(NoLongerWanted):
+        practise(*seat, checks[0].id, "refusal")
+
+
+def test_a_check_that_the_batch_drew_is_labelled_in_earnest(workspace, project, seat):
+    know(workspace, project, KNOWN, KnownUse.CHECK)
+    draw(workspace, project, size=28, check_every=2)
+    assert (len(label_all(seat)), len(labels_by_people(workspace))) == (28, 28)
+    assert (attempts(workspace), hand(seat)) == ([], [])
+
+
+def test_the_place_of_a_check_cannot_be_learned_by_counting():
+    places = [[at % 20 for at in range(400) if is_check_turn(person, at, 20)] for person in (1, 2)]
+    assert [len(each) for each in places] == [20, 20]
+    assert len(set(places[0])) > 8
+    assert places[0] != places[1]
