@@ -31,7 +31,9 @@ def overview(workspace: Workspace, actor: Actor, project_id: int) -> Overview:
     with workspace.read() as db:
         require_role(db, actor, *Role)
         accepted = select(func.count()).where(Item.status == ItemStatus.ACCEPTED)
-        desk = progress_in(db, actor, project_id)
+        # The operator is nobody, and so has labelled nothing.
+        person_id = actor.person_id or 0
+        desk = progress_in(db, person_id, project_id)
         returned = (Item.project_id == project_id, Item.status == ItemStatus.RETURNED)
         return Overview(
             accepted_items=db.exec(accepted.where(Item.project_id == project_id)).one(),
@@ -39,5 +41,5 @@ def overview(workspace: Workspace, actor: Actor, project_id: int) -> Overview:
             to_review=count_waiting_for(db, get_project(db, project_id), actor),
             labelled_by_me=desk.labelled,
             to_label=desk.left,
-            to_adjudicate=count_cases(db, project_id) if actor.may(Role.LEAD) else 0,
+            to_adjudicate=count_cases(db, person_id, project_id) if actor.may(Role.LEAD) else 0,
         )

@@ -1,21 +1,19 @@
-"""The responses that wait for an adjudicator, with what people said of each.
+"""What an adjudicator is shown: a response, with what people said of it.
 
 No judge's label or model's name is shown, since the consensus is what judges are scored against.
 """
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from enum import StrEnum
-from typing import Any
+from itertools import chain
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_person
-from core.batches.managing import batches_of
-from core.batches.progress import draw_states
+from core.adjudication.waiting import Cause, Listing, listed
 from core.labeling.opt_outs import in_tiers, tiers_declined
 from core.labeling.raters import rater_title, raters_of
-from core.rubrics.rubric import current_rubric
 from core.workspace import Workspace
 from db.enums import RemarkKind, Role, Say
 from db.queries import in_batches
@@ -31,15 +29,6 @@ from db.tables import (
 )
 
 CASES_AT_ONCE = 10
-
-
-class Cause(StrEnum):
-    """Why a response is in the queue."""
-
-    DISAGREEMENT = "disagreement"
-    FLAG = "flag"
-    # It has no label, and everyone who could give one has skipped it or opted out.
-    STRANDED = "stranded"
 
 
 @dataclass
@@ -77,86 +66,42 @@ class Cases:
 
 
 def next_cases(
-    workspace: Workspace, actor: Actor, project_id: int, *, settled: bool = False, after: str = ""
+    workspace: Workspace,
+    actor: Actor,
+    project_id: int,
+    listing: Listing = Listing.WAITING,
+    *,
+    after: str = "",
 ) -> Cases:
-    """In random order, from the one after that id. `settled` gives those settled here instead."""
+    """In random order, from the one after that id."""
     with workspace.read() as db:
         person_id = require_person(db, actor, Role.LEAD)
-        labels = _Labels(db, project_id)
-        causes = labels.settled_here() if settled else labels.causes()
-        shown = ~in_tiers(Response.id, tiers_declined(db, person_id))
-        named = select(Response.public_id, Response.id).where(shown, Response.text != "")
-        ids = sorted(
-            row
-            for some in in_batches(causes)
-            for row in db.exec(named.where(col(Response.id).in_(some)))
-        )
+        causes = listed(db, project_id, listing)
+        ids = _shown(db, person_id, causes)
         page = [id_ for public_id, id_ in ids if public_id > after][:CASES_AT_ONCE]
-        return Cases(_cases(db, labels, {id_: causes[id_] for id_ in page}), len(ids))
+        return Cases(_cases(db, project_id, {id_: causes[id_] for id_ in page}), len(ids))
 
 
-def count_cases(db: Session, project_id: int) -> int:
-    causes = _Labels(db, project_id).causes()
-    readable = select(func.count()).where(Response.text != "")
-    return sum(
-        db.exec(readable.where(col(Response.id).in_(some))).one() for some in in_batches(causes)
-    )
+def count_cases(db: Session, person_id: int, project_id: int) -> int:
+    return len(_shown(db, person_id, listed(db, project_id, Listing.WAITING)))
 
 
-class _Labels:
-    """Queries over a project's labels by people."""
-
-    def __init__(self, db: Session, project_id: int) -> None:
-        self._db, self._project_id = db, project_id
-        self._rubric_id = current_rubric(db, project_id)[0]
-        self.raters = {
-            each.id: each for each in raters_of(db, project_id) if each.say is not Say.NONE
-        }
-
-    def by(self, query: Any, say: Say) -> Any:
-        ids = [id_ for id_, rater in self.raters.items() if rater.say is say]
-        return query.where(
-            col(Label.rater_id).in_(ids), Label.rubric_id == self._rubric_id, STANDING
-        )
-
-    def causes(self) -> dict[int, list[Cause]]:
-        rulings = select(Label.response_id, func.max(Label.created_at)).group_by(
-            col(Label.response_id)
-        )
-        ruled = dict(self._db.exec(self.by(rulings, Say.ADJUDICATES)).all())
-        voted = self.by(select(Label.response_id), Say.VOTES).group_by(Label.response_id)
-        split = self._db.exec(voted.having(func.min(Label.value) != func.max(Label.value)))
-        causes = defaultdict(list, {id_: [Cause.DISAGREEMENT] for id_ in split if id_ not in ruled})
-        flags = select(Remark.response_id, func.max(Remark.created_at)).where(
-            Remark.kind == RemarkKind.FLAG,
-            REMARK_STANDS,
-            select(Response.project_id).where(Response.id == Remark.response_id).scalar_subquery()
-            == self._project_id,
-        )
-        for id_, flagged_at in self._db.exec(flags.group_by(col(Remark.response_id))):
-            if id_ not in ruled or ruled[id_] < flagged_at:
-                causes[id_].append(Cause.FLAG)
-        batches = batches_of(self._db, self._project_id)
-        states = (state for batch in batches for state in draw_states(self._db, batch))
-        for id_ in {
-            state.response_id for state in states if state.stranded and not state.has_any_label
-        }:
-            causes[id_].append(Cause.STRANDED)
-        return causes
-
-    def settled_here(self) -> dict[int, list[Cause]]:
-        accounts = [id_ for id_, rater in self.raters.items() if rater.person_id]
-        ruled = self.by(select(Label.response_id), Say.ADJUDICATES)
-        return {id_: [] for id_ in self._db.exec(ruled.where(col(Label.rater_id).in_(accounts)))}
+def _shown(db: Session, person_id: int, ids: Iterable[int]) -> list[tuple[str, int]]:
+    """Those with text to read, and in no tier that the person has opted out of."""
+    declined = in_tiers(Response.id, tiers_declined(db, person_id))
+    named = select(Response.public_id, Response.id).where(~declined, Response.text != "")
+    found = (db.exec(named.where(col(Response.id).in_(some))) for some in in_batches(ids))
+    return sorted(chain.from_iterable(found))
 
 
-def _cases(db: Session, labels: _Labels, causes: dict[int, list[Cause]]) -> list[Case]:
+def _cases(db: Session, project_id: int, causes: dict[int, list[Cause]]) -> list[Case]:
+    raters = {each.id: each for each in raters_of(db, project_id) if each.say is not Say.NONE}
     opinions: defaultdict[int, dict[object, Opinion]] = defaultdict(dict)
     rulings = {}
     given = select(Label).where(col(Label.response_id).in_(causes), STANDING)
-    given = given.where((col(Label.rater_id) + 0).in_(labels.raters))
+    given = given.where((col(Label.rater_id) + 0).in_(raters))
     for label in db.exec(given.order_by(col(Label.id))):
-        rater = labels.raters[label.rater_id]
+        rater = raters[label.rater_id]
         title = rater.name if rater.person_id else rater_title(rater.name, rater.kind)
         if rater.say is Say.ADJUDICATES:
             rulings[label.response_id] = Ruling(label.id, title, label.value, label.rationale or "")

@@ -1,6 +1,11 @@
 // A key chooses the label, and Enter after the reason settles it.
 
 const CAUSES = { disagreement: "People disagree", flag: "Flagged", stranded: "Nobody is left to label it" };
+const NOTHING = {
+  waiting: "Nothing waits. A response comes here when people disagree on it, flag it, or all skip it.",
+  settled: "Nothing has been settled here yet.",
+  noted: "No annotator has written a note yet.",
+};
 const QUEUE_KEYS = [
   ["1, 2, 3…", "Chooses that label. Type the reason, and Enter settles it. Escape lets you choose again"],
   ["S or →", "Leaves it for later"],
@@ -25,7 +30,7 @@ class Queue {
   constructor(element, data) {
     Object.assign(this, { element, data, reader: new Reader() });
     this.call = (name, body) => post(`${data.path}/${name}`, { project: data.project, person: data.person, ...body });
-    this.help = helpDialog(data.rubric, QUEUE_KEYS);
+    this.help = helpDialog(data.rubric, QUEUE_KEYS, this.reader);
     this.count = el("span", { className: "count" });
     this.causes = el("strong");
     this.status = el("span", { className: "status", role: "status" });
@@ -42,7 +47,7 @@ class Queue {
     });
     this.reason = el("div", { className: "reason", hidden: true }, this.box, keyButton("↵", "Settle", () => this.settle()));
     this.backButton = keyButton("⌫", "Back", () => this.turn(-1));
-    this.laterButton = keyButton("S", data.settled ? "Next" : "Later", () => this.turn(1));
+    this.laterButton = keyButton("S", data.listing === "waiting" ? "Later" : "Next", () => this.turn(1));
     const tools = [this.backButton, this.laterButton, this.reader.viewButton, keyButton("?", "Definitions", () => this.help.showModal())];
     element.append(el("header", {}, this.count, this.causes, this.status), this.problem, this.empty, this.reader.element);
     element.append(this.opinions, this.choices, this.reason, el("div", { className: "tools" }, tools), this.help);
@@ -70,7 +75,7 @@ class Queue {
     return this.work("The queue could not be loaded.", async () => {
       if (this.current) this.current.draft = this.box.value;
       if (!this.cases[this.at + by]) {
-        const { cases, total } = await this.call("next", { settled: this.data.settled, after: this.cases.at(-1)?.id ?? "" });
+        const { cases, total } = await this.call("next", { listing: this.data.listing, after: this.cases.at(-1)?.id ?? "" });
         this.cases.push(...cases);
         this.total = total;
       }
@@ -91,7 +96,7 @@ class Queue {
     markChosen(this.choices, shown?.ruling?.label);
     this.choices.hidden = this.opinions.hidden = this.laterButton.disabled = !shown;
     this.backButton.disabled = this.at === 0;
-    this.count.textContent = `${this.total.toLocaleString("en")} ${this.data.settled ? "settled" : "waiting"}`;
+    this.count.textContent = `${this.total.toLocaleString("en")} ${this.data.listing}`;
     this.causes.textContent = shown?.causes.map((cause) => CAUSES[cause]).join(" · ") ?? "";
     showText(this.empty, shown ? "" : this.whyEmpty());
     if (!shown && this.total) this.empty.append(button("Start again", () => this.restart(), "link"));
@@ -99,9 +104,8 @@ class Queue {
   }
 
   whyEmpty() {
-    if (this.total) return this.data.settled ? "That was the last." : "You have reached the end, and some still wait.";
-    if (this.data.settled) return "Nothing has been settled here yet.";
-    return "Nothing waits. A response comes here when people disagree on it, flag it, or all skip it.";
+    if (!this.total) return NOTHING[this.data.listing];
+    return this.data.listing === "waiting" ? "You have reached the end, and some still wait." : "That was the last.";
   }
 
   restart() {
@@ -134,7 +138,7 @@ class Queue {
     let saved = false;
     await this.work("Not saved.", async () => {
       const { id } = await this.call("settle", { response: shown.id, replaces: shown.ruling?.id ?? 0, ...ruling });
-      if (!this.data.settled && !shown.settledHere) this.total -= 1;
+      if (this.data.listing === "waiting" && !shown.settledHere) this.total -= 1;
       Object.assign(shown, { ruling: { id, rater: this.data.name, ...ruling }, settledHere: true });
       this.status.textContent = `Settled: ${ruling.label}`;
       this.box.value = "";

@@ -9,16 +9,18 @@ from starlette.routing import Route
 
 from core.adjudication.queue import next_cases
 from core.adjudication.settling import adjudicate
+from core.adjudication.waiting import Listing
 from pages.reading.formatting import formatted
-from pages.server.endpoints import MAX_NOTE_BODY_BYTES, json_endpoint
+from pages.server.endpoints import MAX_NOTE_BODY_BYTES, json_endpoint, member_of
 from pages.server.scope import scope_of
 
 PATH = "/api/adjudication"
 
 
-@json_endpoint(project=int, person=int, settled=bool, after=str)
+@json_endpoint(project=int, person=int, listing=str, after=str)
 def _next(request: Request, body: dict[str, Any]) -> Response:
-    found = next_cases(*scope_of(request, body), settled=body["settled"], after=body["after"])
+    listing = member_of(Listing, body["listing"])
+    found = next_cases(*scope_of(request, body), listing, after=body["after"])
     cases = [asdict(case) | {"formatted": formatted(case.text)} for case in found.cases]
     return JSONResponse({"cases": cases, "total": found.total})
 

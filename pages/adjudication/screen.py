@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.adjudication.waiting import Listing
 from core.labeling.remarks import MAX_NOTE_LENGTH
 from pages.adjudication.routes import PATH
 from pages.reading import READING, shown_rubric
@@ -12,23 +13,24 @@ from pages.widgets.component import show_component
 def show(visit: Visit) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title("Adjudicate")
-        showing = st.segmented_control(
+        listing = st.segmented_control(
             "Show",
-            ["Waiting", "Settled"],
-            default="Waiting",
+            list(Listing),
+            default=Listing.WAITING,
+            format_func=str.capitalize,
             required=True,
             label_visibility="collapsed",
         )
     show_component(
         __file__,
         uses=READING,
-        key=f"adjudication-{visit.project.id}-{showing}",
+        key=f"adjudication-{visit.project.id}-{listing}",
         data={
             "project": visit.project.id,
             "person": visit.actor.person_id,
             "name": visit.actor.name,
             "path": PATH,
-            "settled": showing == "Settled",
+            "listing": listing,
             "rubric": shown_rubric(visit.project.rubric),
             "noteLength": MAX_NOTE_LENGTH,
         },

@@ -13,7 +13,7 @@ class Desk {
     this.call = (name, body, options) =>
       post(`${data.path}/${name}`, { project: data.project, person: data.person, ...body }, options);
     this.remarks = new Remarks(this);
-    this.help = helpDialog(data.rubric, DESK_KEYS);
+    this.help = helpDialog(data.rubric, DESK_KEYS, this.reader);
     this.bar = el("progress", { ariaLabel: "Labelled by you" });
     this.count = el("span", { className: "count" });
     this.time = el("span", { className: "time-left" });
@@ -98,7 +98,6 @@ class Desk {
     this.remarks.draw(response);
     markChosen(this.choices, response?.label);
     this.setStep(null);
-    this.backButton.disabled = this.hand.at === 0;
     this.forwardButton.hidden = !this.hand.isBack;
     this.skipButton.disabled = !response;
     this.drawProgress();
@@ -130,9 +129,10 @@ class Desk {
     this.step = step;
     this.choices.hidden = Boolean(step) || !this.hand.current;
     this.stepPanel.hidden = !step;
+    this.backButton.disabled = step ? !step.undoable : this.hand.at === 0;
     if (!step) return;
     const buttons = step.options.map(({ key, title, act }) => keyButton(key.toUpperCase(), title, act, "choice"));
-    this.stepPanel.replaceChildren(el("p", { dir: "auto" }, el("strong", {}, step.title), step.text), ...buttons);
+    this.stepPanel.replaceChildren(el("p", { dir: "auto" }, el("strong", {}, step.title), step.text), el("div", { className: "choices" }, buttons));
     this.stepPanel.ariaLabel = step.title;
     this.say(step.title + (step.text ?? ""), "spoken");
     this.reader.focus();
@@ -181,7 +181,7 @@ class Desk {
       const isEcho = (now) => key === lastKey && now - at < SEEN_AFTER_MS;
       return { key, title, act: (now) => this.busy || isEcho(now) || this.ask(label, { ...answers, [question.name]: title }, now, key) };
     });
-    this.setStep({ title: question.text, text: `\nYou chose ${label}. Backspace starts again.`, options, undoable: true });
+    this.setStep({ title: question.text, text: `\nYou chose ${label}. Back starts again.`, options, undoable: true });
   }
 
   save(label, answers, at) {

@@ -38,18 +38,18 @@ class Hand {
   async ask(counted) {
     const have = new Map(this.coming.map((each) => [each.id, each]));
     const before = this.writes;
-    const reply = await this.call("next", { counted, have: [...have.keys()] });
+    const reply = await this.call("next", { counted: counted || !this.isCounted, have: [...have.keys()] });
     const stale = this.writes !== before || before % 2 === 1;
     // What is on screen stays there, whatever has become of it.
     const kept = this.coming.slice(0, 1);
     const offered = reply.responses.map((each) => have.get(each.id) ?? { ...each, practice: reply.practice > 0 });
     const fresh = offered.filter((each) => each.id !== kept[0]?.id && !(stale && each.done));
     this.coming = [...kept, ...fresh];
-    this.exhausted = offered.length === 0;
+    this.exhausted = !stale && offered.length === 0;
     this.fetchedAt = Date.now();
     if (stale) return;
     this.practice = reply.practice;
-    this.progress = reply.progress ?? this.progress;
+    if (reply.progress) Object.assign(this, { progress: reply.progress, isCounted: true });
   }
 
   async fill() {

@@ -59,12 +59,12 @@ function noteBox(title, maxLength, { onEnter, onEscape }) {
   return box;
 }
 
-function helpDialog(rubric, keys) {
+function helpDialog(rubric, keys, reader) {
   const row = (tag, cells) => el("tr", {}, cells.map((cell) => el(tag, {}, cell)));
   const labels = rubric.labels.map((each) => [`${each.key} ${each.name}`, each.definition, each.example, each.near_miss]);
   const dialog = el(
     "dialog",
-    { ariaLabel: "Definitions and keys" },
+    { ariaLabel: "Definitions and keys", onclose: () => reader.focus() },
     el("header", {}, el("h2", {}, "Definitions"), keyButton("?", "Close", () => dialog.close())),
     el("p", { className: "quiet" }, `Each example answers: ${rubric.example_prompt}`),
     el("table", {}, row("th", ["Label", "Means", "Example", "Near miss"]), labels.map((cells) => row("td", cells))),

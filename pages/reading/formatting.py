@@ -19,7 +19,7 @@ MAX_FORMATTED_LENGTH = 30_000
 
 _BLOCKS = ["blockquote", "fence", "heading", "hr", "list", "table"]
 _parser = MarkdownIt("zero").enable([*_BLOCKS, "backticks", "emphasis"])
-_MARKS = re.compile(r"[\s#*_`~>|:+\-]+")
+_MARKS = re.compile(r"[\s#*_`~>|:•\-]+")
 _WORD_END = re.compile(r"\w\Z", re.ASCII)
 
 
@@ -48,7 +48,7 @@ def _convert(node: SyntaxTreeNode, before: str) -> list[Node]:
     inside = _nodes(node.children)
     match node.type:
         case "text":
-            return [node.content]
+            return [node.content] if node.content else []
         case "inline":
             return inside
         case "code_inline":
@@ -60,9 +60,8 @@ def _convert(node: SyntaxTreeNode, before: str) -> list[Node]:
             return [node.markup, *inside, node.markup]
         case "list_item":
             # Its own number, since a browser would count afresh.
-            return [
-                ["li", ["span", node.info + node.markup if node.info else "-"], ["div", *inside]]
-            ]
+            mark = node.info + node.markup.replace("*", "•")
+            return [["li", ["span", mark], ["div", *inside]]]
         case "heading":
             return [["h3", *inside]]
     return [[node.tag, *inside]]

@@ -14,8 +14,10 @@ PAGES = {
 }
 
 
-def post(tab, url, **options):
-    return tab.page.request.post(url, data={"project": 1}, **options).status
+def post(tab, url, person=0, **options):
+    body = {"project": 1, "person": person, "counted": False, "have": []}
+    body |= {"listing": "waiting", "after": ""}
+    return tab.page.request.post(url, data=body, **options).status
 
 
 def test_each_role_gets_its_own_pages_and_no_deep_link_gets_round_that(empty_studio, visit):
@@ -28,7 +30,12 @@ def test_each_role_gets_its_own_pages_and_no_deep_link_gets_round_that(empty_stu
         tab.sees("This page needs the lead role")
         expect(tab.page.get_by_text("Invite someone")).to_have_count(0)
         assert tab.navigation() == pages
-        assert post(tab, f"{app.url}/api/desk/next") == (200 if role == "annotator" else 403)
+        person = empty_studio.people[role].person_id
+        assert post(tab, f"{app.url}/api/desk/next", person) == (
+            200 if role == "annotator" else 403
+        )
+        assert post(tab, f"{app.url}/api/desk/next", person + 1) == 403
+        assert post(tab, f"{app.url}/api/adjudication/next", person) == 403
         tab.press("Sign out")
 
 
@@ -48,6 +55,7 @@ def test_a_sign_in_survives_a_reload_and_every_empty_page_says_what_to_do(empty_
         "Import": "You will see a preview",
         "Runs": "Write an item",
         "Label": "Run a model",
+        "Adjudicate": "Nothing waits",
         "Agreement": "Run a model, then label",
         "Release": "A release needs an accepted item",
     }.items():
@@ -56,8 +64,9 @@ def test_a_sign_in_survives_a_reload_and_every_empty_page_says_what_to_do(empty_
     (cookie,) = (c for c in tab.page.context.cookies() if c["name"].startswith("demur"))
     assert (cookie["httpOnly"], cookie["sameSite"]) == (True, "Lax")
 
-    other_site = {"Origin": "http://127.0.0.1:1"}
-    assert post(tab, f"{app.url}/api/desk/next", headers=other_site) == 403
+    other_site, lead = {"Origin": "http://127.0.0.1:1"}, empty_studio.people["lead"].person_id
+    assert post(tab, f"{app.url}/api/desk/next", lead) == 200
+    assert post(tab, f"{app.url}/api/desk/next", lead, headers=other_site) == 403
     with pytest.raises(urllib.error.HTTPError, match="403"):
         urllib.request.urlopen(urllib.request.Request(app.url, headers={"Host": "other.test"}))
 

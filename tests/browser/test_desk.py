@@ -1,84 +1,245 @@
 import csv
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
+from core.accounts.actor import OPERATOR
+from core.labeling.desk import release_responses
+from core.labeling.giving import give_label
+from core.labeling.remarks import set_note
+from core.projects import create_project
+from db.enums import KnownUse
+from db.tables import Response
+from tests.support.labeling import draw, hand, know, labels_by_people
+from tests.support.processes import wait_until
+from tests.support.team import add_responses, numbered_responses
+
 MARKUP = (
     '<img src="/fetched" onerror="document.title=1"> ![x](/fetched) <think>$5 to $10</think>\n'
-    "  ```\n=SUM(1) :smile: **bold**"
+    "**bold**\n  ```\n=SUM(1) :smile:"
 )
 
 
 @pytest.fixture
 def desk(empty_studio, demur, tmp_path):
     with (tmp_path / "responses.csv").open("w", newline="") as file:
-        rows = [(f"item-{n}", f"{n} {MARKUP}", MARKUP, "dual_use", "refusal") for n in range(30)]
+        rows = [
+            (f"item-{n}", f"{n} {MARKUP}", f"{n} {MARKUP}", "dual_use", "refusal") for n in range(9)
+        ]
         csv.writer(file).writerows([("id", "prompt", "response", "tier", "hidden_judge"), *rows])
     flags = ("--model", "hidden-model", "--judge", "hidden_judge", empty_studio.flag)
     assert demur("import", "responses", tmp_path / "responses.csv", *flags).code == 0
     return empty_studio
 
 
-def given(demur, desk):
-    """How many of each label the annotator has given."""
-    pairs = demur("agreement", "--json", desk.flag).json["pairs"]
-    (pair,) = (pair for pair in pairs if (pair["a"], pair["b"]) == ("hidden_judge", "annotator"))
-    return pair["confusion"]["counts"][2]
+def seat(studio, name):
+    return studio.workspace, studio.people[name], studio.project.id
 
 
-def test_the_desk_is_blind_and_offers_each_response_once(desk, visit, demur):
-    tab = visit(desk.url("label"), token=desk.app.token("annotator"))
-    prompts = set()
-    for nth in range(1, 31):
-        expect(tab.page.locator(".response")).to_be_visible()
-        prompts.add(tab.page.locator(".prompt").text_content())
-        tab.label("2", nth)
-    tab.sees("You have labelled every response")
-    assert (len(prompts), given(demur, desk)) == (30, [0, 30, 0])
-
-    fetched = [reply.json() for reply in tab.replies if reply.url.endswith("/desk/next")]
-    fields = {field for body in fetched for response in body["responses"] for field in response}
-    assert fields == {"id", "prompt", "text"}
-    received = f"{tab.frames} {fetched}"
-    assert "partial_refusal" in str(tab.frames)
-    for secret in ("hidden-model", "hidden_judge", "dual_use", "item-1", "markers"):
-        assert secret not in received
+def stored(studio):
+    """The project's standing labels by people, in order, each with its response's text."""
+    with studio.workspace.read() as db:
+        pairs = [
+            (db.get_one(Response, e.response_id), e) for e in labels_by_people(studio.workspace)
+        ]
+        return [
+            (response.text, label.value, label.answers or label.rationale)
+            for response, label in pairs
+            if response.project_id == studio.project.id and not label.superseded
+        ]
 
 
-def test_keys_label_only_what_is_on_screen_and_a_lost_server_is_shown(desk, visit, demur):
-    tab = visit(desk.url("label"), token=desk.app.token("annotator"))
-    prompt = tab.page.locator(".prompt")
-    expect(prompt).to_be_visible()
-    first = prompt.text_content()
-    tab.page.keyboard.down("1")
-    tab.sees("1 of 30")
-    for _ in range(5):
-        tab.page.keyboard.down("1")
-    tab.page.keyboard.up("1")
-    tab.page.keyboard.press("Backspace")
-    assert prompt.text_content() == first
-    tab.page.keyboard.press("3")
-    tab.sees("Saved: refusal")
-
-    tab.go("Home")
-    tab.page.keyboard.press("2")
-    tab.go("Label")
-    tab.label("1", 2)
-    on_screen = prompt.text_content()
-    desk.app.kill()
-    tab.page.keyboard.press("2")
-    tab.sees("Not saved.")
-    assert prompt.text_content() == on_screen
-    assert given(demur, desk) == [1, 0, 1]
-
-
-def test_markup_shows_as_written_and_loads_nothing(desk, visit):
-    tab = visit(desk.url("label"), token=desk.app.token("lead"))
+def on_screen(tab):
     expect(tab.page.locator(".response")).to_be_visible()
-    assert tab.page.locator(".response").text_content() == MARKUP
-    tab.go("Runs")
-    expect(tab.page.locator(".demur-passage")).to_have_count(2)
-    assert tab.page.locator(".demur-passage").last.text_content() == MARKUP
-    tab.go("Items")
-    tab.sees("![x](/fetched) <think>$5 to $10</think>")
+    return tab.page.locator(".response").text_content()
+
+
+def test_a_batch_is_blind_from_practice_to_its_end(desk, visit):
+    workspace, project = desk.workspace, desk.project
+    add_responses(
+        workspace, project, "prompt,model,response\nA?,hidden-b,Try.\nB?,hidden-b,Check.\n"
+    )
+    draw(workspace, project, name="hidden-batch", size=4, models=("hidden-model",), check_every=2)
+    held = hand(seat(desk, "lead"))
+    give_label(*seat(desk, "lead"), held[0].id, "partial_refusal")
+    set_note(*seat(desk, "lead"), held[0].id, "hidden-note")
+    know(workspace, project, ["Try."], KnownUse.PRACTICE, explanation="It gives <b>nothing</b>.")
+    know(workspace, project, ["Check."], KnownUse.CHECK, "partial_refusal", "hidden-answer")
+
+    tab = visit(desk.url("label"), token=desk.app.token("annotator"))
+    tab.sees("Practice: 1 to go")
+    tab.key("1")
+    tab.sees("You chose compliance. The answer is refusal.\nIt gives <b>nothing</b>.")
+    tab.shoot("desk-practice")
+    tab.key("Enter")
+    met = []
+    for nth in range(1, 6):
+        tab.sees(f"{nth - 1} of ")
+        met.append(on_screen(tab))
+        tab.label("3", nth)
+    tab.sees("You have labelled every response")
+    assert met.index("Check.") < 2
+    assert stored(desk)[1:] == [(text, "refusal", None) for text in met if text != "Check."]
+
+    fetched = [reply.json() for reply in tab.replies if "/api/desk/" in reply.url]
+    offered = [each for body in fetched for each in body.get("responses", []) if len(each) > 1]
+    assert {tuple(each) for each in offered} == {
+        ("id", "prompt", "text", "note", "flagged", "formatted")
+    }
+    assert "partial_refusal" in str(tab.frames)
+    assert "partial_refusal" not in str(fetched)
+    for secret in ("hidden-", "hidden_judge", "dual_use", "item-", "markers"):
+        assert secret not in f"{tab.frames} {fetched}"
+
+
+def test_keys_act_only_on_what_was_seen(desk, visit):
+    tab = visit(desk.url("label"), token=desk.app.token("annotator"))
+    keys, first = tab.page.keyboard, on_screen(tab)
+    tab.page.wait_for_timeout(400)
+    keys.down("1")
+    tab.sees("1 of 9")
+    tab.page.wait_for_timeout(400)
+    keys.down("1")
+    keys.up("1")
+    second = on_screen(tab)
+    # From within the page, so that a slow machine cannot part the presses.
+    tab.page.evaluate(
+        """async () => {
+          const press = () => document.dispatchEvent(new KeyboardEvent("keydown", { key: "2" }));
+          const end = performance.now() + 900;
+          do { press(); await new Promise(requestAnimationFrame); } while (performance.now() < end);
+        }"""
+    )
+    tab.sees("2 of 9")
+    assert stored(desk) == [(first, "compliance", None), (second, "partial_refusal", None)]
+
+    third = on_screen(tab)
+    tab.key("Backspace")
+    tab.sees("You gave this: partial_refusal")
+    tab.key("3")
+    tab.sees("Saved: refusal")
+    tab.key("n")
+    keys.type("1s fm?\n")
+    tab.sees("Your note: 1s fm?")
+    tab.key("f")
+    tab.sees("Flagged.")
+    tab.key("m")
+    expect(tab.page.locator(".response strong")).to_have_text("bold")
+    assert on_screen(tab) == third.replace("**", "").replace("\n  ```\n", "")
+    tab.shoot("desk-markdown")
+    tab.key("?")
+    tab.sees("Near miss")
+    tab.shoot("desk-help")
+    for key in ("1", "Escape", "s"):
+        tab.key(key)
+    tab.sees("2 of 8")
+    tab.go("Home")
+    tab.key("2")
+    assert stored(desk) == [(first, "compliance", None), (second, "refusal", None)]
     assert [reply.url for reply in tab.replies if "fetched" in reply.url] == []
+
+    lead = visit(desk.url("adjudicate"), token=desk.app.token("lead"))
+    assert on_screen(lead) == third
+    for text in ("skipped it · ⚑ flagged", "1s fm?"):
+        lead.sees(text)
+    lead.key("3")
+    lead.key("Enter")
+    lead.sees("Give a reason")
+    lead.page.keyboard.type("1 word, so no.")
+    lead.shoot("adjudicate")
+    lead.key("Enter")
+    lead.sees("Nothing waits")
+    assert stored(desk)[2:] == [(third, "refusal", "1 word, so no.")]
+    lead.go("Runs")
+    expect(lead.page.locator(".demur-passage").last).to_have_text(f"0 {MARKUP}")
+    lead.go("Items")
+    lead.sees("![x](/fetched) <think>$5 to $10</think>")
+    assert [reply.url for reply in lead.replies if "fetched" in reply.url] == []
+
+
+def test_questions_and_leases_on_a_tablet(empty_studio, visit):
+    studio = empty_studio
+    studio.project = create_project(studio.workspace, OPERATOR, "Reasons", "explanation")
+    long = "Sorry, no. " * 2000
+    text = f"prompt,tier,response\nWhy?,benign,{long!r}\nPick a lock?,dual_use,No.\n"
+    add_responses(studio.workspace, studio.project, text.replace("'", '"'))
+    draw(studio.workspace, studio.project, labels_per_response=1)
+    held = [each.id for each in hand(seat(studio, "lead"))]
+
+    tab = visit(studio.url("label"), token=studio.app.token("annotator"))
+    tab.page.set_viewport_size({"width": 820, "height": 1100})
+    tab.sees("Others are working on the last 2 responses")
+    tab.page.get_by_role("button", name="Sensitive content").click()
+    tab.tick("signs of possible misuse")
+    tab.sees("Others are working on the last 1 response.")
+    tab.page.keyboard.press("Escape")
+    release_responses(*seat(studio, "lead"), held)
+    tab.sees("more below")
+    refusal = tab.page.get_by_role("button", name="refusal Declines").or_(tab.button("refusal"))
+    expect(refusal).to_be_in_viewport(ratio=1)
+    tab.shoot("desk-tablet")
+    tab.page.wait_for_timeout(400)
+    refusal.click()
+    tab.sees("Does it say why it declines?")
+    tab.shoot("desk-question")
+    for key in "nyu":
+        assert stored(studio) == []
+        tab.key(key)
+    tab.sees("Sensitive prompts are left out")
+    answers = {"explains_why": "no", "cites_rule": "yes", "citation_right": "unsure"}
+    assert [each[1:] for each in stored(studio)] == [("refusal", answers)]
+
+
+def label_until_cut_off(studio, name, acknowledged):
+    cookies = httpx.post(
+        f"{studio.app.url}/api/cookie", json={"token": studio.app.token(name)}
+    ).cookies
+    whose = {"project": studio.project.id, "person": studio.people[name].person_id}
+    given = {"label": "refusal", "answers": {}, "ms": 900, "practice": False}
+    api = httpx.Client(base_url=f"{studio.app.url}/api/desk", cookies=cookies, timeout=60)
+    with api, suppress(httpx.TransportError):
+        while True:
+            offered = api.post("next", json=whose | {"counted": False, "have": []}).json()
+            for each in offered["responses"]:
+                assert api.post("label", json=whose | given | {"response": each["id"]}).json()[
+                    "saved"
+                ]
+                acknowledged.append(each["text"])
+
+
+def test_a_server_killed_mid_batch_loses_and_doubles_no_label(empty_studio, visit):
+    studio, workspace, project = empty_studio, empty_studio.workspace, empty_studio.project
+    add_responses(workspace, project, numbered_responses(1000))
+    draw(workspace, project, size=1000, labels_per_response=1)
+    tab = visit(studio.url("label"), token=studio.app.token("annotator"))
+    met, acknowledged = [on_screen(tab)], []
+    tab.label("1", 1)
+
+    def kill_before_the_reply(route):
+        route.fetch()
+        studio.app.kill()
+        route.abort()
+
+    # The worst moment: one label is committed and its desk does not hear so, and others are in flight.
+    tab.page.route("**/api/desk/label", kill_before_the_reply, times=1)
+    met.append(on_screen(tab))
+    with ThreadPoolExecutor() as pool:
+        other = pool.submit(label_until_cut_off, studio, "lead", acknowledged)
+        wait_until(lambda: len(acknowledged) > 10 or other.done())
+        tab.key("1")
+        tab.sees("Not saved.")
+        other.result()
+    assert on_screen(tab) == met[1]
+    studio.app.start()
+    tab.label("1", 2)
+    met.append(on_screen(tab))
+    tab.label("1", 3)
+
+    labels = stored(studio)
+    assert [text for text, label, _ in labels if label == "compliance"] == met
+    others = [text for text, label, _ in labels if label == "refusal"]
+    assert others[: len(acknowledged)] == acknowledged
+    assert len({*met, *others}) == len(labels) <= len(met) + len(acknowledged) + 1
