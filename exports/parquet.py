@@ -57,6 +57,7 @@ SCHEMAS = {
         "blind": _FLAG,
         "simulated": _FLAG,
         "reason_code": _TEXT,
+        "answers": _TEXT,
     },
 }
 

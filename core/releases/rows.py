@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import case, literal
+from sqlalchemy import Text, case, cast, literal
 from sqlmodel import col
 
 from core.accounts.actor import Actor, require_role
@@ -109,6 +109,7 @@ def _labels(release: ReleaseView) -> Any:
             adjudicated=col(Rater.say) == Say.ADJUDICATES,
             blind=Label.blind,
             reason_code=Label.reason_code,
+            answers=cast(col(Label.answers), Text),
         )
         .select_from(ReleasedLabel)
         .join(Label)
