@@ -8,6 +8,8 @@ import typer
 
 from cli import (
     agreement,
+    annotators,
+    batches,
     conditions,
     estimate,
     export,
@@ -15,6 +17,7 @@ from cli import (
     jobs,
     judge_file,
     judges,
+    known_answers,
     listings,
     models,
     rates,
@@ -69,6 +72,9 @@ commands.add_typer(runs.run_commands, name="runs")
 commands.command()(jobs.worker)
 commands.add_typer(judges.judge_commands, name="judges")
 commands.command()(listings.responses)
+commands.add_typer(batches.batch_commands, name="batches")
+commands.add_typer(known_answers.known_commands, name="known-answers")
+commands.command()(annotators.annotators)
 commands.command()(agreement.agreement)
 commands.command()(agreement.agree)
 commands.command()(rates.rates)
