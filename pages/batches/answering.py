@@ -1,0 +1,92 @@
+"""A lead reads a response, and gives its known answer."""
+
+import streamlit as st
+
+from core.errors import InvalidInput
+from core.labeling.remarks import MAX_NOTE_LENGTH
+from core.quality.candidates import Candidate, find_candidate, random_candidate
+from core.quality.known_answers import NOUNS, KnownAnswerView, add_known_answer
+from core.quality.wording import IN_OPEN_BATCH
+from db.enums import KnownUse
+from pages.batches.clicks import is_deliberate, mark_click
+from pages.visit import Visit
+from pages.widgets.text import aside, errors_shown, notice, passage, rerun_with
+
+
+def offer_candidate(visit: Visit, use: KnownUse) -> None:
+    # The one on screen is kept, so that an answer goes to the response that was read.
+    shown = f"known-candidate-{visit.project.id}"
+    passed: list[str] = st.session_state.setdefault(f"known-passed-{visit.project.id}", [])
+    named = st.text_input(
+        "A response's id", placeholder="Or leave it to chance", width=320, key=f"id-{len(passed)}"
+    )
+    with errors_shown():
+        if wanted := named.strip() or st.session_state.get(shown):
+            st.session_state.pop(shown, None)
+            candidate: Candidate | None = find_candidate(*visit.scope, wanted)
+        else:
+            candidate = random_candidate(*visit.scope, passed)
+        if candidate is None:
+            notice("info", "No response with text is left to offer.")
+            if passed:
+                st.button("Go through them again", on_click=passed.clear)
+            return
+        if not named.strip():
+            st.session_state[shown] = candidate.id
+        _show_texts(candidate.id, candidate.prompt, candidate.text)
+        if candidate.in_open_batch and use is KnownUse.PRACTICE:
+            notice("warning", IN_OPEN_BATCH)
+        with st.form(f"answer-{candidate.id}-{use}", border=False, enter_to_submit=False):
+            label, why = _ask(visit, use, candidate.consensus, "")
+            if candidate.consensus:
+                aside(f"People's consensus is {candidate.consensus}.")
+            with st.container(horizontal=True):
+                adding = st.form_submit_button("Add, and show another", type="primary")
+                passing = st.form_submit_button("Pass over")
+        if not is_deliberate():
+            return
+        if adding:
+            if label is None:
+                raise InvalidInput("Choose the right label first.")
+            add_known_answer(*visit.scope, candidate.id, use, label, why)
+        if adding or passing:
+            mark_click()
+            passed.append(candidate.id)
+            st.session_state.pop(shown, None)
+            if adding:
+                rerun_with(f"Added a {NOUNS[use]}, with the answer {label}.")
+            st.rerun()
+
+
+def offer_change(visit: Visit, known: KnownAnswerView) -> None:
+    _show_texts(known.response, known.prompt, known.text or "")
+    with st.form(f"change-{known.response}", border=False, enter_to_submit=False):
+        label, why = _ask(visit, known.use, known.label, known.explanation)
+        saving = st.form_submit_button("Save the change")
+    if saving:
+        with errors_shown():
+            # The words that explain one label would mislead under another.
+            if label != known.label and why == known.explanation:
+                why = ""
+            add_known_answer(*visit.scope, known.response, known.use, label, why, replace=True)
+            rerun_with(f"The answer is {label}. Earlier tries are scored against it.")
+
+
+def _show_texts(response: str, prompt: str | None, text: str) -> None:
+    passage(prompt or "The prompt was not recorded.", "Prompt")
+    passage(text, f"Response {response}")
+
+
+def _ask(visit: Visit, use: KnownUse, label: str | None, why: str) -> tuple[str | None, str]:
+    names = visit.project.rubric.label_names
+    place = names.index(label) if label in names else None
+    chosen = st.selectbox("Right label", names, place, width=320)
+    if use is KnownUse.PRACTICE:
+        why = st.text_area(
+            "Explanation, shown after the try",
+            why,
+            height=80,
+            max_chars=MAX_NOTE_LENGTH,
+            placeholder="Left empty, it is the rubric's definition of the label.",
+        )
+    return chosen, why
