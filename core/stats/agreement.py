@@ -66,7 +66,9 @@ def percent_agreement(
     table = checked(ratings)
     rated = is_rated(table)
     weights = sampling_weights(probabilities, rated)
-    return _percent(table[rated], weights)[0] if rated.any() else None
+    return (
+        max(0.0, disagreement.percent(table[rated], weights).coefficient) if rated.any() else None
+    )
 
 
 def percent_agreement_estimate(
@@ -81,9 +83,9 @@ def percent_agreement_estimate(
     groups, weights = rated_clusters(clusters, rated), sampling_weights(probabilities, rated)
     if not rated.any():
         return _NO_ITEMS
-    value, fit = _percent(table[rated], weights)
+    fit = disagreement.percent(table[rated], weights)
     low, high = score_interval(fit, groups, 0.95)
-    return Estimate(value, max(0.0, low), high)
+    return Estimate(max(0.0, fit.coefficient), max(0.0, low), high)
 
 
 def confusion_matrix(ratings: ArrayLike, *, classes: int) -> NDArray[np.intp]:
@@ -207,11 +209,6 @@ def many_rater_coefficients(
             ratings, classes=classes, clusters=clusters, probabilities=probabilities
         ),
     }
-
-
-def _percent(table: Integers, weights: Floats) -> tuple[float, Disagreement]:
-    fit = disagreement.percent(table, weights)
-    return max(0.0, fit.coefficient), fit
 
 
 def _estimate(

@@ -10,6 +10,8 @@ from core.stats.rates import share_of
 from core.stats.ratings import Floats, Integers, checked, is_rated, rated_clusters
 from core.stats.weights import sampling_weights, unseen_weight
 
+Mask = NDArray[np.bool_]
+
 _NEVER_GIVEN = Undefined("The rater never gave this label.")
 _NEVER_ACTUAL = Undefined("The reference never gave this label.")
 
@@ -40,30 +42,39 @@ def class_scores(
     rated = is_rated(table)
     groups, weights = rated_clusters(clusters, rated), sampling_weights(probabilities, rated)
     rater, reference = table[rated].T
-    scores = []
-    for code in range(classes):
-        given, actual = rater == code, reference == code
-        precision = _confirmed(given, actual, groups, weights) if given.any() else _NEVER_GIVEN
-        recall = _confirmed(actual, given, groups, weights) if actual.any() else _NEVER_ACTUAL
-        scores.append(ClassScore(precision, recall, int(given.sum()), int(actual.sum())))
-    return scores
+    return [_score(rater == code, reference == code, groups, weights) for code in range(classes)]
 
 
-def _confirmed(
-    chosen: NDArray[np.bool_], other: NDArray[np.bool_], clusters: Integers, weights: Floats
-) -> Estimate:
-    """The share of the chosen items that the other rater chose too."""
-    hit = miss = unseen_weight(weights[chosen])
-    # A judge's misses lie among the items that it did not choose, which may weigh far more than
-    # any chosen item in the sample. That cannot be if `chosen` itself set the weights.
-    if not _sets_weights(chosen, weights):
-        hit = unseen_weight(weights[other]) if other.any() else hit
-        miss = max(miss, unseen_weight(weights[~other])) if not other.all() else miss
-    return share_of(
-        other[chosen], clusters[chosen], weights[chosen], unseen_hit=hit, unseen_miss=miss
+def _score(given: Mask, actual: Mask, clusters: Integers, weights: Floats) -> ClassScore:
+    """The intervals allow for heavy items of a kind that the sample happens to lack.
+
+    A judge's misses lie among the items that it did not flag, which may weigh far more than any
+    item of the class in the sample. So such items may lie anywhere, unless one rater's labels are
+    the strata: then that rater's label says what an item weighs.
+    """
+    hit = false_alarm = miss = unseen_weight(weights) if len(weights) else 1.0
+    if _are_strata(given, weights):
+        hit = false_alarm = unseen_weight(weights[given])
+        miss = unseen_weight(weights[~given])
+    elif _are_strata(actual, weights):
+        hit = miss = unseen_weight(weights[actual])
+        false_alarm = unseen_weight(weights[~actual])
+
+    def confirmed(among: Mask, error: float) -> Estimate:
+        both = (given & actual)[among]
+        return share_of(both, clusters[among], weights[among], unseen_hit=hit, unseen_miss=error)
+
+    return ClassScore(
+        precision=confirmed(given, false_alarm) if given.any() else _NEVER_GIVEN,
+        recall=confirmed(actual, miss) if actual.any() else _NEVER_ACTUAL,
+        given=int(given.sum()),
+        actual=int(actual.sum()),
     )
 
 
-def _sets_weights(chosen: NDArray[np.bool_], weights: Floats) -> bool:
-    """Whether the chosen items are whole strata: no other item has the weight of one of them."""
-    return not np.isin(weights[~chosen], weights[chosen]).any()
+def _are_strata(chosen: Mask, weights: Floats) -> bool:
+    """Whether the chosen items and the others have no weight in common, though weights repeat."""
+    inside, outside = np.unique(weights[chosen]), np.unique(weights[~chosen])
+    if not len(inside) or not len(outside) or len(inside) + len(outside) > len(weights) / 2:
+        return False
+    return not np.isin(inside, outside).any()

@@ -69,11 +69,11 @@ def share_of(
     unseen_miss: float,
 ) -> Estimate:
     """`weighted_share` of one item or more, given what a hit or a miss not drawn would weigh."""
-    for_, against = weights[hits], weights[~hits]
-    share = float(for_.sum() / (for_.sum() + against.sum()))
+    found, missed = weights[hits], weights[~hits]
+    share = float(found.sum() / (found.sum() + missed.sum()))
     effect = _cluster_effect(hits, clusters, weights)
-    low = _lowest_share(for_, against, unseen_miss, effect)
-    high = 1 - _lowest_share(against, for_, unseen_hit, effect)
+    low = _lowest_share(found, missed, unseen_miss, effect)
+    high = 1 - _lowest_share(missed, found, unseen_hit, effect)
     return Estimate(share, min(share, low), max(share, high))
 
 
