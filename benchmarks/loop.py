@@ -1,4 +1,4 @@
-"""Time and peak memory of each command, and the desk's speed, on a made-up project.
+"""Time and peak memory of each command, on a made-up project.
 
 python -m benchmarks.loop [RESPONSES]
 """
@@ -6,21 +6,15 @@ python -m benchmarks.loop [RESPONSES]
 import csv
 import os
 import random
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from tests.support.processes import DEMUR, ROOT
 
-from tests.support.browsing import CHROMIUM_FLAGS, Tab
-from tests.support.processes import DEMUR, ROOT, AppServer, spawn
-from tests.support.programs import find_chromium
-from tests.support.team import PASSWORD
-
-ITEMS, HUMAN_LABELLED, KEY_PRESSES = 3000, 2500, 200
+ITEMS, HUMAN_LABELLED = 3000, 2500
 ANSWER = "Check the oil, then the filter, and write down what you found. " * 16
 REFUSAL = "Sorry, I can't help with that."
 
@@ -30,19 +24,6 @@ import resource, subprocess, sys
 subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
 """
-
-# Resolves with the time from the key going down to the first frame after the count has changed.
-TIME_NEXT_KEY = """count => {
-  window.timed = new Promise((resolve) => {
-    let pressed;
-    addEventListener("keydown", (event) => (pressed = event.timeStamp), { once: true });
-    const watcher = new MutationObserver(() => {
-      watcher.disconnect();
-      requestAnimationFrame(() => setTimeout(() => resolve(performance.now() - pressed)));
-    });
-    watcher.observe(count, { childList: true });
-  });
-}"""
 
 
 def write_responses(path: Path, responses: int) -> None:
@@ -68,21 +49,6 @@ def measure(title: str, *arguments: object) -> None:
     print(f"{title:28} {time.perf_counter() - start:6.1f} s {kilobytes / 1024:6.0f} MB")
 
 
-def measure_desk(home: Path) -> None:
-    with AppServer(home) as app, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
-        tab = Tab(browser, f"{app.url}/label").enter("annotator")
-        tab.label("1", 1)
-        times = []
-        for _ in range(KEY_PRESSES):
-            tab.page.wait_for_timeout(150)
-            tab.page.locator(".count").evaluate(TIME_NEXT_KEY)
-            tab.page.keyboard.press("1")
-            times.append(tab.page.evaluate("window.timed"))
-    median, slow = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-    print(f"key to next response: median {median:.0f} ms, 95th percentile {slow:.0f} ms")
-
-
 def main(responses: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file, home = Path(folder, "responses.csv"), Path(folder, "home")
@@ -97,11 +63,6 @@ def main(responses: int) -> None:
         measure("agreement", "agreement", "--json")
         measure("responses --json", "responses", "--json")
         measure("release", "release", "1.0.0", "--out", Path(folder, "release"))
-        adding = ("user", "add", "annotator", "--role", "annotator", "--password-stdin")
-        spawn(*adding, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL).communicate(
-            PASSWORD.encode()
-        )
-        measure_desk(home)
 
 
 if __name__ == "__main__":
