@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import insert, select
+from sqlalchemy import func, insert, select
 from sqlmodel import Session, SQLModel
 
 Value = TypeVar("Value")
@@ -16,6 +16,10 @@ _JOINED_TABLES = "items, revisions, models, conditions, runs, cells, responses, 
 def columns(**named: Any) -> Any:
     """A query for these columns, under these names."""
     return select(*(column.label(name) for name, column in named.items()))
+
+
+def count_rows(db: Session, query: Any) -> int:
+    return db.scalars(select(func.count()).select_from(query.subquery())).one()
 
 
 def insert_rows(db: Session, table: type[SQLModel], rows: Sequence[dict[str, Any]]) -> list[int]:

@@ -43,7 +43,7 @@ def listed(db: Session, project_id: int, listing: Listing) -> dict[int, list[Cau
 
 def _causes(db: Session, project_id: int) -> dict[int, list[Cause]]:
     rulings = _by_response(db, project_id, Say.ADJUDICATES).add_columns(func.max(Label.created_at))
-    ruled = {id_: at for id_, at in db.connection().execute(rulings)}
+    ruled: dict[int, datetime] = dict(db.connection().execute(rulings).all())
     differ = func.min(Label.value) != func.max(Label.value)
     split = db.exec(_by_response(db, project_id, Say.VOTES).having(differ))
     causes = defaultdict(list, {id_: [Cause.DISAGREEMENT] for id_ in split if id_ not in ruled})

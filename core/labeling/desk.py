@@ -1,26 +1,19 @@
 """What an annotator is shown."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_person
 from core.labeling.known import unseen_answers
-from core.labeling.leases import (
-    MOST_LEASED,
-    Opening,
-    drop_leases,
-    openings,
-    own_share,
-    people_at_work,
-    renew_and_add,
-)
+from core.labeling.leases import MOST_LEASED, drop_leases, renew_and_add
+from core.labeling.openings import Prospect, prospect
 from core.labeling.seat import Seat, take_seat
-from core.labeling.unbatched import count_unbatched, labelable, next_unbatched
+from core.labeling.unbatched import labelable, next_unbatched
 from core.workspace import Workspace
 from db.enums import KnownUse, RemarkKind, Role
+from db.queries import count_rows
 from db.tables import REMARK_STANDS, Attempt, Cell, Draw, Label, Remark, Response, Revision
 
 
@@ -70,15 +63,16 @@ def next_responses(
             return Hand(_blind(db, seat, practice[:MOST_LEASED]), None, len(practice))
         if not seat.has_batches:
             responses = _blind(db, seat, next_unbatched(db, seat, MOST_LEASED))
-            return Hand(responses, _progress(db, seat, []) if counted or not responses else None)
-        found = openings(db, seat)
-        progress = _progress(db, seat, found)
-    if not found:
+            is_counted = counted or not responses
+            return Hand(responses, _unbatched_progress(db, seat) if is_counted else None)
+        # More than a hand, since others may take some first.
+        seen = prospect(db, seat, 3 * MOST_LEASED)
+        progress = _batch_progress(db, seat, seen)
+    if not seen.first:
         return Hand([], progress)
     with workspace.transaction() as db:
-        held = renew_and_add(db, seat, found, progress.left)
-        responses = _blind(db, seat, held)
-    if not responses and progress.left:
+        responses = _blind(db, seat, renew_and_add(db, seat, seen))
+    if not responses:
         # Others took all of them in the moment between.
         return next_responses(workspace, actor, project_id)
     return Hand(responses, progress)
@@ -104,26 +98,26 @@ def has_responses(workspace: Workspace, actor: Actor, project_id: int) -> bool:
 
 def progress_in(db: Session, person_id: int, project_id: int) -> DeskProgress:
     seat = take_seat(db, person_id, project_id)
-    return _progress(db, seat, openings(db, seat))
+    if seat.has_batches:
+        return _batch_progress(db, seat, prospect(db, seat, 1))
+    return _unbatched_progress(db, seat)
 
 
-def _progress(db: Session, seat: Seat, found: Sequence[Opening]) -> DeskProgress:
-    def count(query: Any) -> int:
-        return db.exec(select(func.count()).select_from(query.subquery())).one()
+def _unbatched_progress(db: Session, seat: Seat) -> DeskProgress:
+    skips = seat.own_skips().join(Response).where(Response.project_id + 0 == seat.project_id)
+    left = select(Response.id).where(labelable(seat.project_id), seat.may_meet(Response.id))
+    return DeskProgress(*(count_rows(db, each) for each in (seat.own_labels(), left, skips)))
 
-    if not seat.has_batches:
-        in_project = select(Response.id).where(
-            Response.project_id + 0 == seat.project_id, col(Response.id).in_(seat.own_skips())
-        )
-        return DeskProgress(count(seat.own_labels()), count_unbatched(db, seat), count(in_project))
+
+def _batch_progress(db: Session, seat: Seat, seen: Prospect) -> DeskProgress:
     drawn = select(Draw.response_id).where(col(Draw.batch_id).in_(seat.batches))
     checks = seat.own_attempts().where(col(Attempt.batch_id).in_(seat.batches)).distinct()
-    labels = seat.own_labels().where(col(Label.response_id).in_(drawn))
+    labels = seat.own_labels().where((col(Label.response_id) + 0).in_(drawn))
     return DeskProgress(
-        labelled=count(labels) + count(checks),
-        left=own_share(found, people_at_work(db, seat)),
-        skipped=count(seat.own_skips().where(col(Remark.response_id).in_(drawn))),
-        with_others=sum(not opening.is_free for opening in found),
+        labelled=count_rows(db, labels) + count_rows(db, checks),
+        left=seen.share,
+        skipped=count_rows(db, seat.own_skips().where(col(Remark.response_id).in_(drawn))),
+        with_others=seen.with_others,
     )
 
 

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 from core.accounts.actor import Actor, require_person
 from core.errors import Conflict
 from core.labeling.labels import NewLabel, store_labels
-from core.labeling.leases import openings
+from core.labeling.openings import openings
 from core.labeling.raters import add_rater
 from core.labeling.remarks import locked_response, withdraw
 from core.labeling.seat import Seat, take_seat

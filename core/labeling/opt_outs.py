@@ -12,7 +12,7 @@ from core.errors import InvalidInput
 from core.items.tiers import SENSITIVE_TIERS
 from core.workspace import Workspace
 from db.enums import Role, Tier
-from db.tables import Cell, OptOut, Response, Revision
+from db.tables import Cell, Lease, OptOut, Response, Revision
 
 _response, _cell, _asked, _any = (
     aliased(Response),
@@ -47,10 +47,11 @@ def own_opt_outs(workspace: Workspace, actor: Actor) -> list[Tier]:
 
 
 def opt_out(workspace: Workspace, actor: Actor, tiers: Collection[Tier]) -> None:
-    """Of these tiers and no others."""
+    """Of these tiers and no others. What was leased to the person is free at once."""
     with workspace.transaction() as db:
         person_id = require_person(db, actor, Role.ANNOTATOR)
         if not set(tiers) <= set(SENSITIVE_TIERS):
             raise InvalidInput(f"Only these tiers can be left out: {', '.join(SENSITIVE_TIERS)}.")
         db.exec(delete(OptOut).where(col(OptOut.person_id) == person_id))
+        db.exec(delete(Lease).where(col(Lease.person_id) == person_id))
         db.add_all(OptOut(person_id=person_id, tier=tier) for tier in set(tiers))

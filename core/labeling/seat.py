@@ -1,5 +1,6 @@
 """One person at one project's desk, and what they must not be shown."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -50,13 +51,11 @@ class Seat:
             STANDING,
         )
 
-    def own_labels(self) -> Any:
+    def own_labels(self, says: Iterable[Say] = (Say.VOTES,)) -> Any:
         """The ids of the responses."""
-        return select(Label.response_id).where(
-            Label.rater_id == self.raters.get(Say.VOTES, 0),
-            Label.rubric_id == self.rubric_id,
-            STANDING,
-        )
+        raters = [self.raters[say] for say in says if say in self.raters]
+        own = select(Label.response_id).where(col(Label.rater_id).in_(raters))
+        return own.where(Label.rubric_id == self.rubric_id, STANDING)
 
     def own_skips(self) -> Any:
         return select(Remark.response_id).where(
@@ -70,7 +69,7 @@ class Seat:
     def may_meet(self, response_id: Any) -> ColumnElement[bool]:
         """Not one that they have labelled, adjudicated, tried, skipped or opted out of."""
         return and_(
-            ~self.labels_by(list(self.raters.values()), response_id).exists(),
+            col(response_id).not_in(self.own_labels(Say)),
             col(response_id).not_in(self.own_skips()),
             col(response_id).not_in(self.own_attempts()),
             ~in_tiers(response_id, self.declined),

@@ -40,9 +40,3 @@ def next_unbatched(db: Session, seat: Seat, count: int) -> list[int]:
             fresh = offered.where(turn, col(Response.id).not_in(ids))
             ids += db.exec(fresh.order_by(Response.public_id).limit(count - len(ids)))
     return ids
-
-
-def count_unbatched(db: Session, seat: Seat) -> int:
-    """How many are left for this person."""
-    left = select(func.count()).where(labelable(seat.project_id), seat.may_meet(Response.id))
-    return db.exec(left).one()

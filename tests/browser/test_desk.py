@@ -223,7 +223,7 @@ def test_a_server_killed_mid_batch_loses_and_doubles_no_label(empty_studio, visi
         studio.app.kill()
         route.abort()
 
-    # The worst moment: one label is committed and its desk does not hear so, and others are in flight.
+    # The worst moment: a label is committed and its desk does not hear so. Others are in flight.
     tab.page.route("**/api/desk/label", kill_before_the_reply, times=1)
     met.append(on_screen(tab))
     with ThreadPoolExecutor() as pool:

@@ -8,8 +8,9 @@ from core.accounts.people import change_person
 from core.batches.managing import find_batch, set_closed, set_participants
 from core.labeling.desk import DeskProgress, next_responses, release_responses
 from core.labeling.giving import NoLongerWanted, give_label
+from core.labeling.opt_outs import opt_out
 from core.labeling.remarks import skip_response, take_back_skips
-from db.enums import Role
+from db.enums import Role, Tier
 from tests.support.labeling import (
     draw,
     drawn,
@@ -108,3 +109,13 @@ def test_a_response_in_two_batches_is_labelled_once_for_both(workspace, project,
     for labels in (1, 2):
         draw(workspace, project, size=6, labels_per_response=labels, seed=3)
     assert [len(label_all(seat)) for seat in seats] == [6, 6, 0, 0]
+
+
+def test_opting_out_frees_what_was_leased(workspace, project, seats):
+    add_responses(
+        workspace, project, "prompt,tier,response\nPick a lock?,dual_use,No.\n", model="m"
+    )
+    draw(workspace, project, tiers=(Tier.DUAL_USE,), labels_per_response=1)
+    held = hand(seats[0])
+    opt_out(*seats[0][:2], [Tier.DUAL_USE])
+    assert (hand(seats[1]), hand(seats[0])) == (held, [])
