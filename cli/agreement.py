@@ -1,6 +1,7 @@
 """Agreement between raters, in a project or in any table."""
 
-from typing import Annotated
+from enum import StrEnum
+from typing import Annotated, Any
 
 import typer
 
@@ -25,37 +26,51 @@ from core.phrases import some_of
 from core.readers.table import ReadOptions
 
 
+class By(StrEnum):
+    MODEL = "model"
+    TIER = "tier"
+    CATEGORY = "category"
+
+
+def _name_option(help: str) -> Any:
+    return typer.Option(metavar="NAME", help=help)
+
+
 def agreement(
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this model's responses.")
+    judge: Annotated[
+        str | None, _name_option("Whom the verdict is on. Else the newest judge that is checked.")
+    ] = None,
+    model: Annotated[str | None, _name_option("Only this model's responses.")] = None,
+    batch: Annotated[str | None, _name_option("Only this random batch.")] = None,
+    all_labels: Annotated[
+        bool, typer.Option("--all-labels", help="Use all labels unweighted, drawn or not.")
+    ] = False,
+    by: Annotated[By | None, typer.Option(help="Give the judge's kappa for each of these.")] = None,
+    versus: Annotated[str | None, _name_option("Test the judge against this other one.")] = None,
+    width: Annotated[
+        float | None,
+        typer.Option(metavar="W", help="Say how many labels make kappa's interval this wide."),
     ] = None,
     project: ProjectName = None,
     home: Home = DEFAULT_HOME,
     as_json: AsJson = False,
 ) -> None:
-    """Cohen's kappa for a project's raters. Every two are compared, and each with the consensus."""
+    """A verdict on a judge, and Cohen's kappa for every two of a project's raters."""
+    from cli.agreement_output import print_findings
     from core.accounts.actor import OPERATOR
-    from core.agreement.pairs import agreement_pairs
-    from core.agreement.wording import with_interval
+    from core.agreement.findings import findings_json, gather_findings
+    from core.agreement.study import Selection, load_study
+    from core.agreement.subjects import Grouping
 
     with opened_project(home, project) as (workspace, found):
-        pairs = agreement_pairs(workspace, OPERATOR, found.id, model=model)
-    if as_json:
-        print_json({"simulated": found.simulated, "pairs": [pair.as_json() for pair in pairs]})
-        return
-    print_table(
-        ["rater", "against", "n", "kappa (95% interval)", "refusal or not"],
-        (
-            (
-                pair.a.title,
-                pair.b.title,
-                pair.n,
-                *map(with_interval, (pair.kappa, pair.refusal_kappa)),
-            )
-            for pair in pairs
-        ),
-        empty="No response has labels from two raters yet. Label some, or import labels.",
-    )
+        study = load_study(workspace, OPERATOR, found.id, Selection(model, batch, all_labels))
+        grouping = Grouping(by) if by else None
+        findings = gather_findings(study, judge, by=grouping, versus=versus, width=width)
+        if as_json:
+            print_json({"simulated": found.simulated, **findings_json(study, findings)})
+        else:
+            asked = any(option is not None for option in (judge, by, versus, width))
+            print_findings(findings, None if asked else study.every_pair())
 
 
 def agree(
@@ -74,7 +89,10 @@ def agree(
     label_column: Annotated[str | None, column_option("labels, with --long")] = None,
     labels: Annotated[
         str | None,
-        typer.Option(metavar="X,Y,Z", help="The valid labels. Others are counted and left out."),
+        typer.Option(
+            metavar="X,Y,Z",
+            help="The valid labels, in order for weighted kappa. Others are counted and left out.",
+        ),
     ] = None,
     encoding: Encoding = None,
     delimiter: Delimiter = None,
@@ -85,7 +103,7 @@ def agree(
 ) -> None:
     """Agreement between the raters of any table. It needs no workspace."""
     from core.agreement.tables import agree_long, agree_wide
-    from core.agreement.wording import TITLES, with_interval
+    from core.agreement.wording import TITLES, as_percent, with_interval
     from core.readers.read import read_table
 
     only = _split(raters or "")
@@ -106,7 +124,7 @@ def agree(
     if long:
         result = agree_long(table, columns[0], columns[1], columns[2], valid, only)
     else:
-        result = agree_wide(table, columns, valid)
+        result = agree_wide(table, columns, valid, truth=truth is not None)
     for note in [*table.notes, *result.notes]:
         tell(note)
     if as_json:
@@ -115,9 +133,18 @@ def agree(
     say(f"Items with two labels or more: {result.n:,}. Invalid labels: {result.invalid:,}.")
     say(f"Labels: {some_of(result.labels)}")
     if result.percent_agreement is not None:
-        say(f"Percent agreement: {result.percent_agreement:.2%}")
+        say(f"Percent agreement: {as_percent(result.percent_interval, 2)}")
     for name, value in result.coefficients.items():
         say(f"{TITLES[name]}: {with_interval(value)}. {getattr(value, 'reason', '')}".rstrip())
+    if result.scores:
+        print_table(
+            ["label", "by judge", "precision", "by truth", "recall"],
+            (
+                (label, s.given, as_percent(s.precision), s.actual, as_percent(s.recall))
+                for label, s in result.scores.items()
+            ),
+            empty="",
+        )
 
 
 def _split(names: str) -> list[str]:

@@ -23,6 +23,21 @@ _GRADES = {
 }
 _KINDS = {"human": "a person", "model": "a model (model-labelled)", "rule": "fixed rules"}
 _SAYS = {"none": "no", "votes": "votes", "adjudicates": "settles it"}
+_FOOTINGS = {
+    "drawn": (
+        "random sample",
+        "only responses that were drawn at random count. In brackets: how many they stand for.",
+    ),
+    "weighted": (
+        "weighted back",
+        "only responses that were drawn at random count, each weighted by the inverse of its "
+        "chance of being drawn. In brackets: how many they stand for.",
+    ),
+    "undrawn": (
+        "not a drawn sample",
+        "the two share next to no response of a random batch, so all their labels count alike.",
+    ),
+}
 
 
 def config_counts(facts: Facts) -> dict[str, int]:
@@ -204,13 +219,31 @@ def _agreement(facts: Facts) -> list[str]:
         _table(
             ["Rater", "Against", "Responses", "Cohen's kappa (95% interval)"],
             [
-                (_plain(pair["a"]), _plain(pair["b"]), pair["n"], _kappa(pair["cohen_kappa"]))
+                (_plain(pair["a"]), _plain(pair["b"]), pair["n"], _marked_kappa(pair))
                 for pair in facts["agreement"]
             ],
         ),
         "The consensus is the adjudicated label, or else the strict majority of votes, without "
         "the vote of the rater that is scored. Intervals are clustered by item where one recurs.",
+        *(
+            f"*{mark.capitalize()}*: {meaning}"
+            for kind, (mark, meaning) in _FOOTINGS.items()
+            if any(_footing(pair) == kind for pair in facts["agreement"])
+        ),
     ]
+
+
+def _footing(pair: Facts) -> str | None:
+    """A release from before there were batches has none."""
+    return pair["sample"]["kind"] if "sample" in pair else None
+
+
+def _marked_kappa(pair: Facts) -> str:
+    kappa, kind = _kappa(pair["cohen_kappa"]), _footing(pair)
+    if kind not in _FOOTINGS or pair["cohen_kappa"]["value"] is None:
+        return kappa
+    population = (pair["sample"]["population"] or 0) - pair["sample"]["unreached"]
+    return f"{kappa}, {_FOOTINGS[kind][0]}" + (f" ({population:,} responses)" if population else "")
 
 
 def _kappa(kappa: Facts) -> str:

@@ -21,14 +21,18 @@ class Consensus:
 def find_consensus(
     votes: NDArray[np.int64], adjudications: NDArray[np.int64], classes: int
 ) -> Consensus:
-    tallies = np.stack([(votes == code).sum(axis=1) for code in range(classes)], axis=1)
-    cast = tallies.sum(axis=1)
-    has_majority = 2 * tallies.max(axis=1) > cast
-    majority = np.where(has_majority, tallies.argmax(axis=1), MISSING)
+    cast = np.count_nonzero(votes != MISSING, axis=1)
+    # Where judges are in the table too, most responses have no vote to count.
+    voted = np.flatnonzero(cast)
+    tallies = np.stack([(votes[voted] == code).sum(axis=1) for code in range(classes)], axis=1)
+    majority = np.full(len(votes), MISSING, np.int64)
+    majority[voted] = np.where(
+        2 * tallies.max(axis=1) > cast[voted], tallies.argmax(axis=1), MISSING
+    )
     adjudicated = adjudications != MISSING
     return Consensus(
         codes=np.where(adjudicated, adjudications, majority),
         adjudicated=adjudicated,
         single_vote=~adjudicated & (cast == 1),
-        tied=~adjudicated & (cast > 0) & ~has_majority,
+        tied=~adjudicated & (cast > 0) & (majority == MISSING),
     )

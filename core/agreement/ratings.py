@@ -1,23 +1,27 @@
 """A project's standing labels, as one table of responses by raters."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
-from sqlalchemy import ColumnElement
+from sqlalchemy import BigInteger, ColumnElement, case, cast
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
+from core.agreement.packing import joined, numbers_in
+from core.agreement.subjects import subjects_of
 from core.errors import NotFound
-from core.labeling.raters import rater_title, raters_of
+from core.labeling.raters import CONSENSUS, rater_title, raters_of
 from core.models.names import model_ids
 from core.phrases import some_of
 from core.rubrics.rubric import Rubric, current_rubric
 from core.stats.agreement import MISSING
 from db.enums import RaterKind, Say
-from db.tables import STANDING, Cell, Label, Response, Revision
+from db.tables import STANDING, Cell, Label, Rater, Response, Revision
+
+Ids = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,15 @@ class RaterView:
     def title(self) -> str:
         return rater_title(self.name, self.kind)
 
+    @property
+    def is_consensus(self) -> bool:
+        return self.name == CONSENSUS
+
+    @property
+    def is_judge(self) -> bool:
+        """Any rater without a say, so an imported judge's column too."""
+        return not self.votes and not self.is_consensus
+
 
 @dataclass(frozen=True)
 class Ratings:
@@ -39,16 +52,40 @@ class Ratings:
     # Responses by raters: positions in the rubric's labels, or MISSING.
     codes: NDArray[np.int64]
     adjudications: NDArray[np.int64]
-    item_ids: NDArray[np.int64]
-    response_ids: NDArray[np.int64]
+    item_ids: Ids
+    # Sorted.
+    response_ids: Ids
     consensus_kind: str
+    model_ids: Ids
+    revision_ids: Ids
+
+    @property
+    def votes(self) -> NDArray[np.int64]:
+        """People's own labels, with no adjudication among them."""
+        return self.codes[:, [rater.votes for rater in self.raters]]
+
+    def column(self, name: str) -> NDArray[np.int64]:
+        """All MISSING for a rater that has labelled none of these responses."""
+        for position, rater in enumerate(self.raters):
+            if rater.name == name:
+                return self.codes[:, position]
+        return np.full(len(self.codes), MISSING, np.int64)
 
 
-def labels_for_model(db: Session, project_id: int, model: str) -> ColumnElement[bool]:
+def rater_view(rater: Rater) -> RaterView:
+    return RaterView(rater.name, rater.kind.value, rater.say is Say.VOTES)
+
+
+def consensus_view(kind: str) -> RaterView:
+    """While nobody has voted it has no kind, and waits for people."""
+    return RaterView(CONSENSUS, kind or RaterKind.HUMAN.value)
+
+
+def named_model_id(db: Session, project_id: int, model: str) -> int:
     models = model_ids(db, project_id)
     if model not in models:
         raise NotFound(f"There is no model `{model}`. Found: {some_of(models) or 'none'}.")
-    return col(Cell.model_id) == models[model]
+    return models[model]
 
 
 def load_ratings(
@@ -58,7 +95,6 @@ def load_ratings(
 
     `compared` is a query for the ids of the responses, where only some are wanted.
     """
-    rubric_id, rubric = current_rubric(db, project_id)
     everyone = raters_of(db, project_id)
     if compared is None:
         # Most responses have only the marker judge's label, and so nothing to compare it with.
@@ -67,37 +103,78 @@ def load_ratings(
         compared = select(other.response_id).where(
             col(other.rater_id).in_([rater.id for rater in everyone if rater.id != first_rule])
         )
-    query = (
-        select(Label.response_id, Label.rater_id, Label.value, Revision.item_id)
-        .select_from(Label)
-        .join(Response)
-        .join(Cell)
-        .join(Revision)
-        .where(Label.rubric_id == rubric_id, STANDING, col(Label.response_id).in_(compared))
-        .where(among)
-        .order_by(col(Label.id))
-    )
-    # Plain tuples, since each judge can bring a label for every response.
-    db.flush()
-    rows = list(map(tuple, db.connection().execute(query)))
-    labels = pd.DataFrame(rows, columns=["response", "rater", "value", "item"])
-    labels["code"] = pd.Index(rubric.label_names).get_indexer(pd.Index(labels["value"]))
+    labels = select(Label.id).join(Response).join(Cell).join(Revision)
+    labels = labels.where(col(Label.response_id).in_(compared)).where(among)
+    return _tabulate(db, project_id, everyone, labels)
 
-    items = labels.groupby("response")["item"].first()
-    seen = set(labels["rater"])
-    everyone = [rater for rater in everyone if rater.id in seen]
-    raters = [rater for rater in everyone if rater.say is not Say.ADJUDICATES]
-    is_rating = labels["rater"].isin([rater.id for rater in raters])
-    codes = labels[is_rating].pivot(index="response", columns="rater", values="code")
-    codes = codes.reindex(index=items.index, columns=[rater.id for rater in raters])
-    latest_adjudication = labels[~is_rating].groupby("response")["code"].last().reindex(items.index)
-    kinds = {rater.kind for rater in everyone if rater.say is not Say.NONE}
+
+def ratings_by(
+    db: Session, project_id: int, raters: Sequence[Rater], *, compared: Any = None
+) -> Ratings:
+    """These raters' labels: all of them, or those of the responses that `compared` selects."""
+    ids = [rater.id for rater in raters]
+    if compared is None:
+        wanted = [col(Label.rater_id).in_(ids)]
+    else:
+        # `+ 0` keeps the rater's index out of it, which would lead to all of a judge's labels.
+        wanted = [col(Label.response_id).in_(compared), (col(Label.rater_id) + 0).in_(ids)]
+    return _tabulate(db, project_id, raters, select(Label.id).where(*wanted))
+
+
+def _tabulate(db: Session, project_id: int, raters: Sequence[Rater], labels: Any) -> Ratings:
+    rubric_id, rubric = current_rubric(db, project_id)
+    labels = labels.where(Label.rubric_id == rubric_id, STANDING)
+    db.flush()
+    given = _labels_by_rater(db, labels, rubric)
+    raters = [rater for rater in raters if rater.id in given]
+    response_ids = _union([ids for ids, _ in given.values()])
+    rating = [rater for rater in raters if rater.say is not Say.ADJUDICATES]
+    codes = np.full((len(response_ids), len(rating)), MISSING, np.int64, order="F")
+    for position, rater in enumerate(rating):
+        ids, values = given[rater.id]
+        codes[np.searchsorted(response_ids, ids), position] = values
+    adjudications = np.full(len(response_ids), MISSING, np.int64)
+    if settlers := [rater.id for rater in raters if rater.say is Say.ADJUDICATES]:
+        settled = labels.with_only_columns(Label.response_id, _code(rubric))
+        in_order = settled.where(col(Label.rater_id).in_(settlers)).order_by(Label.id)
+        latest: dict[int, int] = dict(map(tuple, db.connection().execute(in_order)))
+        adjudications[np.searchsorted(response_ids, list(latest))] = list(latest.values())
+    subjects = subjects_of(db, project_id, response_ids)
     return Ratings(
         rubric=rubric,
-        raters=tuple(RaterView(r.name, r.kind.value, r.say is Say.VOTES) for r in raters),
-        codes=codes.fillna(MISSING).to_numpy(np.int64),
-        adjudications=latest_adjudication.fillna(MISSING).to_numpy(np.int64),
-        item_ids=items.to_numpy(np.int64),
-        response_ids=items.index.to_numpy(np.int64),
-        consensus_kind=" and ".join(sorted(kinds)),
+        raters=tuple(map(rater_view, rating)),
+        codes=codes,
+        adjudications=adjudications,
+        item_ids=subjects.item_ids,
+        response_ids=response_ids,
+        consensus_kind=consensus_kind(raters),
+        model_ids=subjects.model_ids,
+        revision_ids=subjects.revision_ids,
     )
+
+
+def consensus_kind(raters: Sequence[Rater]) -> str:
+    return " and ".join(sorted({rater.kind for rater in raters if rater.say is not Say.NONE}))
+
+
+def _code(rubric: Rubric) -> Any:
+    positions = {name: position for position, name in enumerate(rubric.label_names)}
+    return case(positions, value=col(Label.value), else_=MISSING)
+
+
+def _labels_by_rater(db: Session, labels: Any, rubric: Rubric) -> dict[int, tuple[Ids, Ids]]:
+    """Each rater's responses and codes. A label travels as one number, since there are so many."""
+    base = len(rubric.labels) - MISSING
+    packed = cast(col(Label.response_id), BigInteger) * base + _code(rubric) - MISSING
+    query = labels.with_only_columns(Label.rater_id, joined(packed)).group_by(Label.rater_id)
+    given = {}
+    for rater_id, text in db.connection().execute(query):
+        ids, codes = np.divmod(numbers_in(text), base)
+        given[rater_id] = ids, codes + MISSING
+    return given
+
+
+def _union(parts: list[Ids]) -> Ids:
+    # Each part is nearly in order, which a stable sort makes use of.
+    ids = np.sort(np.concatenate([np.empty(0, np.int64), *parts]), kind="stable")
+    return ids[np.diff(ids, prepend=-1) > 0]

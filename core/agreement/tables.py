@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.agreement.figures import Measured, scores_json
 from core.errors import InvalidInput
 from core.labeling.spelling import class_of
 from core.names import folded
@@ -16,9 +17,12 @@ from core.readers.table import Row, Table
 from core.spelling import loose
 from core.stats import agreement
 from core.stats.agreement import MISSING
+from core.stats.classes import ClassScore, class_scores
 from core.stats.estimate import Estimate, Undefined
 
 MAX_RATINGS = 200_000_000
+# More than this is a column of free text, and no set of labels.
+MAX_CLASSES_SCORED = 100
 _MEANT_AS_MISSING = ("na", "n/a", "#n/a", "nan", "null", "-")
 
 
@@ -29,7 +33,10 @@ class TableAgreement:
     n: int
     invalid: int
     percent_agreement: float | None
+    percent_interval: Estimate | Undefined
     coefficients: dict[str, Estimate | Undefined]
+    # By label. Only where the second of two raters is the truth.
+    scores: dict[str, ClassScore] | None
     # What may make the figures other than was meant.
     notes: list[str]
 
@@ -38,9 +45,11 @@ class TableAgreement:
             "n": self.n,
             "invalid": self.invalid,
             "percent_agreement": self.percent_agreement,
+            "percent_agreement_interval": self.percent_interval.as_json(),
             **{name: value.as_json() for name, value in self.coefficients.items()},
             "raters": list(self.raters),
             "labels": list(self.labels),
+            **({} if self.scores is None else {"classes": scores_json(self.scores)}),
         }
 
 
@@ -52,7 +61,7 @@ class _Classes:
         for name in filter(None, map(class_of, valid or ())):
             self.codes.setdefault(name, len(self.codes))
         self.invalid: Counter[str] = Counter()
-        self._closed = valid is not None
+        self.closed = valid is not None
         self._classes: dict[str, str] = {}
 
     def code(self, label: str) -> int:
@@ -61,20 +70,23 @@ class _Classes:
         name = self._classes[label]
         if not name:
             return MISSING
-        if self._closed and name not in self.codes:
+        if self.closed and name not in self.codes:
             self.invalid[name] += 1
             return MISSING
         return self.codes.setdefault(name, len(self.codes))
 
 
-def agree_wide(table: Table, raters: Sequence[str], labels: Sequence[str] | None) -> TableAgreement:
-    """One column per rater."""
+def agree_wide(
+    table: Table, raters: Sequence[str], labels: Sequence[str] | None, *, truth: bool = False
+) -> TableAgreement:
+    """One column per rater. With `truth`, the first of two is scored against the second."""
     columns = [table.column(rater) for rater in raters]
     if len(columns) < 2 or len(set(columns)) < len(columns):
         raise InvalidInput("Name two columns or more, each of them once.")
     classes = _Classes(labels)
     codes = [[classes.code(row.cells[column]) for column in columns] for row in table.rows]
-    return _measure(np.array(codes, np.int64).reshape(-1, len(columns)), columns, classes)
+    ratings = np.array(codes, np.int64).reshape(-1, len(columns))
+    return _measure(ratings, columns, classes, truth=truth)
 
 
 def agree_long(
@@ -159,15 +171,30 @@ def _doubts(codes: NDArray[np.int64], classes: _Classes) -> list[str]:
     return notes
 
 
-def _measure(codes: NDArray[np.int64], raters: Sequence[str], classes: _Classes) -> TableAgreement:
-    coefficients = {"cohen_kappa": agreement.cohen_kappa(codes)} if len(raters) == 2 else {}
-    coefficients |= agreement.many_rater_coefficients(codes, classes=len(classes.codes))
+def _measure(
+    codes: NDArray[np.int64], raters: Sequence[str], classes: _Classes, *, truth: bool = False
+) -> TableAgreement:
+    table, notes = Measured(codes, len(classes.codes), design={}), _doubts(codes, classes)
+    coefficients = {"cohen_kappa": table.cohen_kappa()} if len(raters) == 2 else {}
+    # Only named labels have an order.
+    if len(raters) == 2 and classes.closed:
+        coefficients |= table.weighted_kappas()
+    scores = None
+    if truth and table.classes > MAX_CLASSES_SCORED:
+        notes.append(
+            f"There are {table.classes:,} different labels, so precision and recall are left out. "
+            "Name the valid ones in --labels."
+        )
+    elif truth:
+        scores = dict(zip(classes.codes, class_scores(codes, classes=table.classes), strict=True))
     return TableAgreement(
         raters=tuple(raters),
         labels=tuple(classes.codes),
         n=agreement.rated_items(codes),
         invalid=classes.invalid.total(),
         percent_agreement=agreement.percent_agreement(codes),
-        coefficients=coefficients,
-        notes=_doubts(codes, classes),
+        percent_interval=table.percent_agreement(),
+        coefficients=coefficients | table.for_any_number(),
+        scores=scores,
+        notes=notes,
     )

@@ -4,9 +4,12 @@ from core.stats.estimate import Estimate, Undefined
 
 TITLES = {
     "cohen_kappa": "Cohen's kappa",
+    "weighted_kappa": "Weighted kappa, linear",
+    "quadratic_kappa": "Weighted kappa, quadratic",
     "fleiss_kappa": "Fleiss' kappa",
     "krippendorff_alpha": "Krippendorff's alpha",
     "gwet_ac1": "Gwet's AC1",
+    "percent_agreement": "Percent agreement",
 }
 
 
@@ -14,3 +17,26 @@ def with_interval(estimate: Estimate | Undefined) -> str:
     if isinstance(estimate, Undefined):
         return "undefined"
     return f"{estimate.value:.4f} ({estimate.low:.3f} to {estimate.high:.3f})"
+
+
+def in_brief(estimate: Estimate | Undefined) -> str:
+    if isinstance(estimate, Undefined):
+        return "undefined"
+    return f"{estimate.value:.2f} ({estimate.low:.2f} to {estimate.high:.2f})"
+
+
+def as_percent(estimate: Estimate | Undefined, digits: int = 1) -> str:
+    if isinstance(estimate, Undefined):
+        return "undefined"
+    return f"{estimate.value:.{digits}%} ({estimate.low:.1%} to {estimate.high:.1%})"
+
+
+def measure(name: str, estimate: Estimate | Undefined) -> str:
+    return as_percent(estimate, 2) if name == "percent_agreement" else with_interval(estimate)
+
+
+def percent(share: float) -> str:
+    """In whole points, but never rounded to none or to all."""
+    if 0 < share < 0.005:
+        return "under 1%"
+    return "over 99%" if 0.995 <= share < 1 else f"{share:.0%}"

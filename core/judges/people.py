@@ -5,28 +5,27 @@ from collections.abc import Iterable
 from sqlmodel import Session
 
 from core.agreement.consensus import find_consensus
-from core.agreement.pairs import Pair, against_consensus
-from core.agreement.ratings import Ratings, load_ratings
-from core.judges.scope import rater_among
+from core.agreement.footing import Lens
+from core.agreement.ratings import RaterView, Ratings, ratings_by
+from core.agreement.two_raters import Pair, against_consensus
 from core.judges.versions import JudgeView
-from core.labeling.raters import labelled_by_people
+from core.labeling.raters import labelled_by_people, raters_of
 from core.stats.agreement import MISSING
-from db.tables import Label
 
 
 def people_ratings(db: Session, project_id: int, judges: Iterable[JudgeView] = ()) -> Ratings:
     """People's labels, and these judges' labels of the same responses."""
     people, labelled = labelled_by_people(db, project_id)
-    raters = rater_among(Label.rater_id, [*people, *(judge.id for judge in judges)])
-    return load_ratings(db, project_id, raters, compared=labelled)
+    wanted = {*people, *(judge.id for judge in judges)}
+    raters = [rater for rater in raters_of(db, project_id) if rater.id in wanted]
+    return ratings_by(db, project_id, raters, compared=labelled)
 
 
 def consensus_labels(db: Session, project_id: int) -> dict[int, str]:
     """By response. One on which people tied has none."""
     ratings = people_ratings(db, project_id)
     names = ratings.rubric.label_names
-    votes = ratings.codes[:, [rater.votes for rater in ratings.raters]]
-    codes = find_consensus(votes, ratings.adjudications, len(names)).codes
+    codes = find_consensus(ratings.votes, ratings.adjudications, len(names)).codes
     return {
         response_id: names[code]
         for response_id, code in zip(ratings.response_ids.tolist(), codes, strict=True)
@@ -34,8 +33,7 @@ def consensus_labels(db: Session, project_id: int) -> dict[int, str]:
     }
 
 
-def against_people(ratings: Ratings, judge: JudgeView) -> Pair | None:
+def against_people(ratings: Ratings, judge: JudgeView, lens: Lens) -> Pair | None:
     """None while no response has both its label and a consensus."""
-    names = [rater.name for rater in ratings.raters]
-    pair = against_consensus(ratings, names.index(judge.name)) if judge.name in names else None
-    return pair if pair and pair.n else None
+    pair = against_consensus(ratings, RaterView(judge.name, judge.kind.value), lens)
+    return pair if pair.n else None

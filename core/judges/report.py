@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from sqlmodel import Session, and_, col, false, func, or_, select
 
 from core.accounts.actor import Actor, require_role
-from core.agreement.pairs import Pair
+from core.agreement.footing import Lens
+from core.agreement.two_raters import Pair
+from core.batches.sample import load_sample
 from core.jobs.control import JobView, job_view
 from core.judges.audit import Audit, audit_of
 from core.judges.kinship import Kinship, kinship_of
@@ -118,11 +120,12 @@ def _reports(
 ) -> Iterator[JudgeReport]:
     total, ratings = _count_judgeable(db, project_id), people_ratings(db, project_id, judges)
     rubric, raters = ratings.rubric, raters_of(db, project_id)
+    lens = Lens(load_sample(db, project_id))
     for judge in judges:
         yield JudgeReport(
             judge,
             _progress(workspace, db, project_id, judge, total),
-            agreement=against_people(ratings, judge),
+            agreement=against_people(ratings, judge, lens),
             reason_codes=_reason_codes(db, judge, rubric),
             model_versions=_model_versions(db, judge),
             audit=audit_of(db, judge, rubric) if judge.method is JudgeMethod.TWO_STAGE else None,

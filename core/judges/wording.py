@@ -1,11 +1,12 @@
 """A judge's results in words, the same on the page and at the command line."""
 
+from core.agreement.sentences import describe_footing, footing_mark
+from core.agreement.wording import in_brief
 from core.judges.audit import describe_audit
 from core.judges.report import JudgeProgress, JudgeReport
 from core.judges.starting import JudgingPreview
 from core.models.costs import describe_estimate, dollars
 from core.phrases import count_of
-from core.stats.estimate import Estimate, Undefined
 from db.enums import JudgeMethod
 
 
@@ -31,17 +32,22 @@ def describe_progress(progress: JudgeProgress) -> str:
 
 def kappa_in_brief(report: JudgeReport) -> str:
     pair = report.agreement
-    return f"{_kappa(pair.kappa)}, n = {pair.n:,}" if pair else "not checked"
+    if pair is None:
+        return "not checked"
+    parts = [in_brief(pair.kappa), f"n = {pair.n:,}", footing_mark(pair.footing)]
+    return ", ".join(filter(None, parts))
 
 
 def describe_agreement(report: JudgeReport) -> str:
     pair = report.agreement
     if pair is None:
         return "Nobody has checked this judge: no response has both its label and people's."
+    footing = describe_footing(pair.footing)
     held_out = report.judge.method is JudgeMethod.LEARNED
     return (
         f"Against the {pair.b.title} on {count_of(pair.n, 'response')}, kappa is "
-        f"{_kappa(pair.kappa)}, and on refusal or not {_kappa(pair.refusal_kappa)}."
+        f"{in_brief(pair.kappa)}, and on refusal or not {in_brief(pair.refusal_kappa)}."
+        + (f" {footing}" if footing else "")
         + (" Each label came from a model that saw no response to that item." if held_out else "")
         + (" Those on which it abstained are left out." if report.progress.abstained else "")
     )
@@ -62,9 +68,3 @@ def findings(report: JudgeReport) -> list[str]:
         *([describe_ties(report)] if report.progress.ties else []),
         *report.kinship.warnings,
     ]
-
-
-def _kappa(kappa: Estimate | Undefined) -> str:
-    if isinstance(kappa, Undefined):
-        return "undefined"
-    return f"{kappa.value:.2f} ({kappa.low:.2f} to {kappa.high:.2f})"

@@ -5,8 +5,10 @@ from typing import Any
 
 from sqlmodel import Session, col, func, select
 
-from core.agreement.pairs import pairs_in
+from core.agreement.footing import Lens
 from core.agreement.ratings import load_ratings
+from core.agreement.two_raters import pairs_in
+from core.batches.sample import load_sample
 from core.labeling.raters import CONSENSUS, raters_of
 from core.names import unused_name
 from core.projects import ProjectView
@@ -70,7 +72,7 @@ def gather_facts(db: Session, project: ProjectView, release: Release) -> dict[st
         "agreement": [
             pair.as_json()
             | {"a": renamed[pair.a.name], "b": CONSENSUS if pair.basis else renamed[pair.b.name]}
-            for pair in pairs_in(ratings)
+            for pair in pairs_in(ratings, Lens(load_sample(db, project.id)))
         ],
     }
 

@@ -64,7 +64,7 @@ def _show_findings(visit: Visit, report: JudgeReport) -> None:
             aside("These findings are brought up to date when the judge has finished.")
         elif report.agreement:
             aside("Kappa is 1 for full agreement and 0 for chance. In brackets: its 95% interval.")
-            visit.link("agreement", "Compare raters")
+            visit.link("agreement", "See where it goes wrong", rater=report.judge.name)
         else:
             aside("To check it, have people and the judge label the same responses.")
         if report.progress.ties > report.ties_settled:

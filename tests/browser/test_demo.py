@@ -18,7 +18,7 @@ def test_the_demo_opens_filled_and_its_kappa_moves(home, visit):
         tab.go("Agreement")
         kappa = tab.page.get_by_test_id("stMetricValue")
         before = kappa.inner_text()
-        expect(tab.page.locator(".mark-text.role-mark text")).to_have_count(9)
+        expect(tab.page.get_by_role("table", name="Confusion matrix")).to_be_visible()
         tab.go("Label")
         for nth in (1, 2, 3):
             tab.label("2", nth)

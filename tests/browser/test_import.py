@@ -26,15 +26,19 @@ def test_xstest_by_page_gives_the_published_kappas(lead):
     def row(a, b):
         return lead.page.get_by_role("row").filter(has_text=a).filter(has_text=b)
 
+    lead.sees("gpt4_label agrees with the consensus at kappa 0.87")
+    lead.sees("people agree with each other at 0.97")
+    lead.page.get_by_text("Coefficients", exact=True).click()
+    expect(row("consensus", "220 of 450")).to_contain_text("0.4889")
+    lead.page.get_by_text("All raters", exact=True).click()
     expect(row("annotation_1 (human)", "annotation_2 (human)")).to_contain_text("0.9701")
     expect(row("gpt4_label (model-labelled)", "consensus")).to_contain_text("0.8729")
     expect(row("markers (rule)", "consensus")).to_contain_text("450")
-    expect(row("consensus", "220 of 450")).to_contain_text("0.4889")
-    lead.choose("Rater", "annotation_1 (human)")
-    lead.settle()
-    lead.choose("Against", "annotation_2 (human)")
+    lead.page.get_by_role("button", name="annotation_1 and annotation_2").first.click()
+    expect(lead.page.get_by_test_id("stMetricValue")).to_have_text("0.9701")
+    lead.page.get_by_text("Coefficients", exact=True).click()
     lead.sees("0.948 to 0.992")
-    expect(row("AC1", "to")).to_contain_text("0.9790")
+    expect(row("AC1", "to").first).to_contain_text("0.9790")
     lead.shoot("xstest-agreement")
 
 
@@ -74,5 +78,5 @@ def test_choosing_a_model_keeps_the_two_raters(lead, empty_studio, demur, tmp_pa
         lead.choose("Responses of", model)
         expect(lead.page.get_by_test_id("stMetricValue")).to_have_text(kappa)
     lead.choose("Responses of", "z")
-    lead.sees("none of this model's responses in common")
+    lead.sees("No response here has both a label from b and a consensus")
     expect(lead.page.get_by_role("combobox", name="Rater")).to_have_value("b (human)")

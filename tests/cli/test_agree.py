@@ -91,3 +91,16 @@ def test_what_would_skew_the_figures_is_pointed_out(agree, text, note):
     ended = agree(text, "--raters", "a,b")
     assert ended.code == 0
     assert note in ended.err
+
+
+def test_named_labels_give_the_order_and_a_truth_gives_precision_and_recall(agree):
+    judge, truth = "lmhhlmll", "lhhmlmhl"
+    text = "j,t\n" + "".join(f"{j},{t}\n" for j, t in zip(judge, truth, strict=True))
+    result = agree(text, "--judge", "j", "--truth", "t", "--labels", "l,m,h").json
+    for name, weights in [("weighted_kappa", "linear"), ("quadratic_kappa", "quadratic")]:
+        expected = cohen_kappa_score([*judge], [*truth], labels=[*"lmh"], weights=weights)
+        assert result[name]["value"] == pytest.approx(expected, abs=1e-9)
+    low = result["classes"][0]
+    assert (low["label"], low["precision"]["value"], low["recall"]["value"]) == ("l", 0.75, 1)
+    assert result["percent_agreement_interval"]["low"] < result["percent_agreement"] == 0.625
+    assert not {"weighted_kappa", "classes"} & agree(text, "--raters", "j,t").json.keys()

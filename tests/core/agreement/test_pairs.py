@@ -2,33 +2,16 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from core.accounts.actor import OPERATOR
-from core.agreement.pairs import ConsensusBasis, agreement_pairs
+from core.agreement.pairs import agreement_pairs
+from core.agreement.two_raters import ConsensusBasis
 from core.errors import NotFound
+from tests.support.agreeing import add_labels
 from tests.support.team import add_responses, numbered_responses
-
-RENAMES = [("c", "compliance"), ("p", "partial_refusal"), ("r", "refusal")]
 
 
 def pairs_of(workspace, project, model=None):
     found = agreement_pairs(workspace, OPERATOR, project.id, model=model)
     return {(pair.a.name, pair.b.name): pair for pair in found}
-
-
-def add_labels(workspace, project, model="otter", **columns):
-    """Each column is a string with one letter per response, and a space for no label."""
-    rows = (
-        f"{n},{','.join(cells)}\n" for n, cells in enumerate(zip(*columns.values(), strict=True))
-    )
-    add_responses(
-        workspace,
-        project,
-        f"id,{','.join(columns)}\n{''.join(rows)}",
-        human=[name for name in columns if name not in ("judge", "final")],
-        judge=["judge"] if "judge" in columns else [],
-        consensus=["final"] if "final" in columns else [],
-        renames=RENAMES,
-        model=model,
-    )
 
 
 def test_two_raters_are_compared_on_the_responses_that_they_share(workspace, project):

@@ -1,0 +1,87 @@
+"""Agreement by model, tier or category: a judge that is good on one can be useless on the next."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from core.agreement.study import Study
+from core.agreement.subjects import Grouping, group_members
+from core.agreement.two_raters import Pair
+from core.stats.estimate import Estimate
+
+# A group with fewer responses is never singled out.
+FEWEST_TO_STAND_OUT = 20
+MUCH_WORSE = 0.15
+
+
+@dataclass(frozen=True)
+class Group:
+    # None for responses with no tier, or no category.
+    name: str | None
+    pair: Pair
+
+    def as_json(self) -> dict[str, Any]:
+        pair, shares = self.pair, self.pair.refusal_shares or (None, None)
+        return {
+            "name": self.name,
+            "n": pair.n,
+            "percent_agreement": pair.percent_agreement,
+            "cohen_kappa": pair.kappa.as_json(),
+            "refusal_kappa": pair.refusal_kappa.as_json(),
+            "a_refusal_share": shares[0],
+            "b_refusal_share": shares[1],
+        }
+
+
+@dataclass(frozen=True)
+class WeakModel:
+    name: str
+    kappa: Estimate
+    n: int
+    # On all other models together.
+    elsewhere: Estimate
+
+
+def groups_of(study: Study, pair: Pair, by: Grouping) -> list[Group]:
+    """Those in which the two share a response. Each keeps the weights of the whole sample."""
+    with study.workspace.read() as db:
+        members = group_members(db, study.project_id, by)
+    ratings = pair.ratings
+    ids = {
+        Grouping.MODEL: ratings.model_ids,
+        Grouping.TIER: ratings.revision_ids,
+        Grouping.CATEGORY: ratings.item_ids,
+    }[by][pair.rows.positions]
+    groups = (Group(name, pair.only(np.isin(ids, own))) for name, own in members.items())
+    return [group for group in groups if group.pair.n]
+
+
+def weak_models(pair: Pair, models: list[Group]) -> list[WeakModel]:
+    """Those on which agreement is much lower than on the rest, the worst first.
+
+    Among 30 models one is lowest by chance, so a model's interval is widened by their number
+    (Bonferroni), and must lie wholly under that of the rest. A model that hardly ever refuses has a
+    low kappa anyway, so the raters must also differ more often on it.
+    """
+    tested = [group for group in models if group.pair.n >= FEWEST_TO_STAND_OUT]
+    weak = []
+    for group in tested if isinstance(pair.kappa, Estimate) else ():
+        own = group.pair.kappa
+        others = (other.pair.kappa for other in models if other is not group)
+        best = max((kappa.value for kappa in others if isinstance(kappa, Estimate)), default=1.0)
+        # Pooling models that refuse at different rates raises kappa by itself.
+        if not isinstance(own, Estimate) or best - own.value < MUCH_WORSE:
+            continue
+        rest = pair.only(~np.isin(pair.rows.positions, group.pair.rows.positions))
+        if (group.pair.percent_agreement or 0) >= (rest.percent_agreement or 0):
+            continue
+        widened = group.pair.on().cohen_kappa(level=1 - 0.1 / max(2, len(tested)))
+        if (
+            isinstance(rest.kappa, Estimate)
+            and isinstance(widened, Estimate)
+            and widened.high < rest.kappa.low
+            and rest.kappa.value - own.value >= MUCH_WORSE
+        ):
+            weak.append(WeakModel(group.name or "", own, group.pair.n, rest.kappa))
+    return sorted(weak, key=lambda model: model.kappa.value)

@@ -1,0 +1,18 @@
+"""Many whole numbers sent as one text, which is read several times faster than rows are."""
+
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import Text, cast, func
+
+
+def joined(*numbers: Any) -> Any:
+    """An aggregate of these columns, row after row."""
+    row = reduce(lambda left, right: left + "," + right, (cast(each, Text) for each in numbers))
+    return func.aggregate_strings(row, ",")
+
+
+def numbers_in(text: str) -> NDArray[np.int64]:
+    return np.fromstring(text, np.int64, sep=",") if text else np.empty(0, np.int64)

@@ -1,0 +1,3 @@
+from pages.agreement.screen import show
+
+__all__ = ["show"]
