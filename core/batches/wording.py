@@ -95,7 +95,8 @@ def _chance(probability: float | None) -> str:
         return "1 (all)"
     # Three digits would round the last few up to a certainty.
     shown = f"{min(probability, 0.999):.3g}" if probability >= 1e-4 else f"{probability:.7f}"
-    return shown if probability > 0.5 else f"{shown} (1 in {1 / probability:,.0f})"
+    one_in = f"{1 / probability:.2g}" if probability > 0.1 else f"{1 / probability:,.0f}"
+    return shown if probability > 0.5 else f"{shown} (1 in {one_in})"
 
 
 def cautions(preview: BatchPreview, choices: DrawChoices) -> Iterator[str]:
@@ -137,8 +138,8 @@ def describe_progress(batch: BatchView) -> str:
 
 def describe_stranded(batch: BatchView) -> str:
     return (
-        f"{count_of(batch.stranded, 'response')} cannot get more labels: all who take part have "
-        "already met them, or will not be shown them. Add people to the batch. "
+        f"Nobody who takes part is left to label {count_of(batch.stranded, 'response')}. "
+        "Add people to the batch. "
         "Or adjudicate: those with no label at all wait in that queue."
     )
 

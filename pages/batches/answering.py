@@ -1,5 +1,7 @@
 """A lead reads a response, and gives its known answer."""
 
+from contextlib import suppress
+
 import streamlit as st
 
 from core.errors import InvalidInput
@@ -14,25 +16,17 @@ from pages.widgets.text import aside, errors_shown, notice, passage, rerun_with
 
 
 def offer_candidate(visit: Visit, use: KnownUse) -> None:
-    # The one on screen is kept, so that an answer goes to the response that was read.
-    shown = f"known-candidate-{visit.project.id}"
     passed: list[str] = st.session_state.setdefault(f"known-passed-{visit.project.id}", [])
     named = st.text_input(
         "A response's id", placeholder="Or leave it to chance", width=320, key=f"id-{len(passed)}"
-    )
+    ).strip()
     with errors_shown():
-        if wanted := named.strip() or st.session_state.get(shown):
-            st.session_state.pop(shown, None)
-            candidate: Candidate | None = find_candidate(*visit.scope, wanted)
-        else:
-            candidate = random_candidate(*visit.scope, passed)
+        candidate = find_candidate(*visit.scope, named) if named else _offered(visit, passed)
         if candidate is None:
             notice("info", "No response with text is left to offer.")
             if passed:
                 st.button("Go through them again", on_click=passed.clear)
             return
-        if not named.strip():
-            st.session_state[shown] = candidate.id
         _show_texts(candidate.id, candidate.prompt, candidate.text)
         if candidate.in_open_batch and use is KnownUse.PRACTICE:
             notice("warning", IN_OPEN_BATCH)
@@ -52,10 +46,21 @@ def offer_candidate(visit: Visit, use: KnownUse) -> None:
         if adding or passing:
             mark_click()
             passed.append(candidate.id)
-            st.session_state.pop(shown, None)
             if adding:
                 rerun_with(f"Added a {NOUNS[use]}, with the answer {label}.")
             st.rerun()
+
+
+def _offered(visit: Visit, passed: list[str]) -> Candidate | None:
+    """The one on screen stays, so that an answer goes to the response that was read."""
+    key = f"known-candidate-{visit.project.id}"
+    if (shown := st.session_state.get(key)) and shown not in passed:
+        # Unless the lead has since opted out of its tier.
+        with suppress(InvalidInput):
+            return find_candidate(*visit.scope, shown)
+    candidate = random_candidate(*visit.scope, passed)
+    st.session_state[key] = candidate and candidate.id
+    return candidate
 
 
 def offer_change(visit: Visit, known: KnownAnswerView) -> None:
@@ -65,9 +70,6 @@ def offer_change(visit: Visit, known: KnownAnswerView) -> None:
         saving = st.form_submit_button("Save the change")
     if saving:
         with errors_shown():
-            # The words that explain one label would mislead under another.
-            if label != known.label and why == known.explanation:
-                why = ""
             add_known_answer(*visit.scope, known.response, known.use, label, why, replace=True)
             rerun_with(f"The answer is {label}. Earlier tries are scored against it.")
 

@@ -43,7 +43,7 @@ def show(visit: Visit) -> None:
         visit.link("batches", "Batches")
         visit.link("annotators", "Annotators")
     known = [each for each in list_known_answers(*visit.scope) if each.use is use]
-    aside(f"{_PURPOSES[use]} Tries enter no rate or kappa. {len(known)} in use, of {MOST[use]}.")
+    aside(f"{len(known)} in use, of {MOST[use]}. {_PURPOSES[use]} Tries enter no rate or kappa.")
     with st.container():
         if doubtful := sum(each.doubtful for each in known):
             notice(
@@ -88,7 +88,8 @@ def _show_list(visit: Visit, use: KnownUse, known: list[KnownAnswerView]) -> Non
     if not known:
         notice("info", f"There is no {NOUNS[use]} yet.")
         return
-    key = f"{visit.project.id}-{use}-{len(known)}"
+    # The choice is kept by its title, whose number changes with the list.
+    key = hash(tuple(each.response for each in known))
     numbered = sorted(enumerate(known, 1), key=lambda each: not each[1].doubtful)
     titles = {each.response: f"{n}. {_opening(each.prompt)}" for n, each in numbered}
     chosen = st.selectbox(

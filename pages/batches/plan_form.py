@@ -19,7 +19,7 @@ from core.batches.plan import (
 from core.batches.wording import FACTOR_TITLES
 from core.errors import InvalidInput
 from db.enums import BatchDesign, Tier
-from pages.batches.previews import recent_preview
+from pages.batches.previews import recent_strata
 from pages.visit import Visit
 from pages.widgets.text import aside, errors_shown, prose
 
@@ -32,7 +32,7 @@ _DESIGNS = {
     ),
     BatchDesign.WEIGHTED: (
         "Weighted toward doubt",
-        "More of those on which judges disagree or are unsure, where their errors usually are.",
+        "Draws more of those on which judges disagree or are unsure, and some of the rest.",
     ),
     BatchDesign.TIES: (
         "A council's ties",
@@ -121,7 +121,7 @@ class PlanForm:
         return replace(plan, size=size, proportional=way == _PROPORTIONAL)
 
     def _typed_sizes(self, plan: BatchPlan) -> dict[str, int]:
-        strata = recent_preview(self.visit, replace(plan, size=MAX_SIZE)).strata
+        strata = recent_strata(self.visit, plan)
         if len(strata) > _MOST_TYPED:
             raise InvalidInput(
                 f"There are {len(strata):,} strata, and numbers can be typed for {_MOST_TYPED}. "
@@ -133,7 +133,7 @@ class PlanForm:
                 # Its name is not in the label, which would read it as Markdown.
                 sizes[stratum.name] = st.number_input(
                     f"Responses from stratum {number}",
-                    fewest_draws([min(stratum.responses, MAX_SIZE)]),
+                    fewest_draws([stratum.responses]),
                     MAX_SIZE,
                     min(_USUAL_PER_STRATUM, stratum.responses),
                     10,
@@ -145,7 +145,7 @@ class PlanForm:
         return sizes
 
     def _work(self, plan: BatchPlan) -> BatchPlan:
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             labels = st.number_input(
                 "Labels per response",
                 1,
@@ -158,7 +158,7 @@ class PlanForm:
             )
             people = self._some("Who takes part", self.choices.people, "Everyone")
         aside("The rest get one label. Agreement between people needs two on the same response.")
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
             every = st.number_input(
                 "A hidden check once in",
                 0,
@@ -173,7 +173,7 @@ class PlanForm:
                 0,
                 MAX_SEED,
                 None,
-                placeholder="Chosen for you",
+                placeholder="Any",
                 help="The same seed draws the same batch from the same responses.",
                 **self._kept("seed"),
             )

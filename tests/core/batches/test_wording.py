@@ -13,9 +13,14 @@ def preview(drawn=200, responses=1000, **plan):
 
 @pytest.mark.parametrize(
     ("drawn", "responses", "shown"),
-    [(5, 5, "1 (all)"), (9999, 10_000, "0.999"), (2, 10**6, "0.0000020 (1 in 500,000)")],
+    [
+        (5, 5, "1 (all)"),
+        (2, 5, "0.4 (1 in 2.5)"),
+        (9999, 10_000, "0.999"),
+        (2, 10**6, "0.0000020 (1 in 500,000)"),
+    ],
 )
-def test_no_probability_is_rounded_to_0_or_1(drawn, responses, shown):
+def test_rounding_does_not_misstate_a_probability(drawn, responses, shown):
     assert strata_rows(preview(drawn, responses))[0][-1] == shown
 
 
