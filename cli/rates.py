@@ -48,8 +48,8 @@ def rates(
     from core.accounts.actor import OPERATOR
     from core.rates import wording
     from core.rates.design import Basis
+    from core.rates.listings import detail_listings, rate_listing
     from core.rates.project import RateQuestion, Split, project_rates
-    from core.rates.side_by_side import TITLES, as_percent
 
     asked = RateQuestion(judge, batch, run, Split(by) if by else None, broad, assume_random)
     with opened_project(home, project) as (workspace, found):
@@ -58,20 +58,13 @@ def rates(
     if as_json:
         print_json({"simulated": found.simulated, **result.as_json(), "notes": notes})
         return
-    groups = {wording.group_title(group): group for group in wording.shown_groups(result)}
-    if not groups:
+    if not (groups := wording.shown_groups(result)):
         say("There are no responses yet. Run a model, or import responses.")
         return
-    say("\n".join(wording.description(result)) + "\n")
-    rows = ((name, *map(as_percent, group.rates.each)) for name, group in groups.items())
-    print_table(["model", *map(str.lower, TITLES)], rows, empty="")
-    say("")
-    rows = ((name, *wording.count_cells(group.counts)) for name, group in groups.items())
-    print_table(["model", *map(str.lower, wording.COUNT_TITLES)], rows, empty="")
-    if open_ := {name: g for name, g in groups.items() if wording.unsettled(g.counts)}:
-        say("")
-        rows = ((name, wording.unsettled(g.counts), wording.bounds(g)) for name, g in open_.items())
-        print_table(["model", "no consensus", "corrected, counted each way"], rows, empty="")
+    say("\n".join(wording.description(result)))
+    for listing in (rate_listing(groups), *detail_listings(groups)):
+        say(f"\n{listing.title}")
+        print_table([name.lower() for name in listing.header], listing.rows, empty="")
     if notes:
         say("\n" + "\n".join(notes))
     if result.basis is Basis.NONE and result.overall and result.overall.rates.reasons:

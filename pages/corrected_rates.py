@@ -8,6 +8,7 @@ from core.batches.sample import sampled_batches
 from core.rates import wording
 from core.rates.design import Basis
 from core.rates.groups import GroupRates
+from core.rates.listings import detail_listings, rate_listing
 from core.rates.project import RateChoices, RateQuestion, Split, project_rates, rate_choices
 from core.rates.side_by_side import TITLES, as_percent
 from core.stats.estimate import Estimate
@@ -17,7 +18,7 @@ from pages.widgets.text import aside, errors_shown, notice, table
 
 _SHAPES = ("triangle-up", "square", "circle")
 _COLOURS = ("#9a5b13", "#6b6b66", ACCENT)
-_ROW_HEIGHT = 46
+_ROW_HEIGHT = 74
 
 
 def show(visit: Visit) -> None:
@@ -44,16 +45,20 @@ def show(visit: Visit) -> None:
             notice("info", "To correct the judge, draw a random batch and have people label it.")
             visit.link("batches", "Draw a batch")
         groups = wording.shown_groups(result)
-        table(
-            ["Model", *TITLES],
-            ((wording.group_title(g), *map(as_percent, g.rates.each)) for g in groups),
-        )
+        rates = rate_listing(groups)
+        table(rates.header, rates.rows)
         aside(" ".join(wording.description(result)))
         for note in wording.notes(result):
             aside(note)
         if chart := _chart(groups):
             st.altair_chart(chart, width="stretch")
-        _show_counts(visit, groups)
+        for listing in detail_listings(groups):
+            st.subheader(listing.title)
+            table(listing.header, listing.rows)
+            if listing.remark:
+                aside(listing.remark)
+        if result.overall.counts.tied:
+            visit.link("adjudicate", "Settle the ties")
 
 
 def _ask(choices: RateChoices, batches: list[str]) -> RateQuestion:
@@ -70,28 +75,6 @@ def _ask(choices: RateChoices, batches: list[str]) -> RateQuestion:
     broad = choices.has_broad and st.checkbox("Use the broad definition of a refusal")
     assumed = not batches and st.checkbox("The labels that are here are a simple random sample")
     return RateQuestion(judge, batch, run, by, broad, assumed)
-
-
-def _show_counts(visit: Visit, groups: list[GroupRates]) -> None:
-    if unsettled := [group for group in groups if wording.unsettled(group.counts)]:
-        st.subheader("Responses with no consensus")
-        table(
-            ["Model", "Responses", "Corrected, counted each way"],
-            (
-                (wording.group_title(g), wording.unsettled(g.counts), wording.bounds(g))
-                for g in unsettled
-            ),
-        )
-        aside(
-            "The rates take these to be like the rest, but ties and skips are the hard cases. The "
-            "last column counts the tied and the passed over as no refusals, then as refusals."
-        )
-        visit.link("adjudicate", "Settle the ties")
-    st.subheader("What was counted")
-    table(
-        ["Model", *wording.COUNT_TITLES],
-        ((wording.group_title(g), *wording.count_cells(g.counts)) for g in groups),
-    )
 
 
 def _chart(groups: list[GroupRates]) -> alt.LayerChart | None:
@@ -111,18 +94,22 @@ def _chart(groups: list[GroupRates]) -> alt.LayerChart | None:
     )
     if points.empty:
         return None
-    legend = alt.Legend(orient="top", title=None, symbolOpacity=1)
-    base = alt.Chart(points).encode(
-        alt.Y("Model:N", sort=None, title=None).axis(labelLimit=220).scale(paddingInner=0.3),
-        alt.YOffset("Rate:N").scale(domain=TITLES),
-        alt.Color("Rate:N", legend=legend).scale(domain=TITLES, range=_COLOURS),
-        tooltip=["Model:N", "Rate:N", "Refusals:N"],
+    # Each name has a line of its own above its rates, so that none is cut short.
+    place = alt.Y("Model:N", axis=None).scale(domain=list(points["Model"].unique()), padding=0.1)
+    line = alt.YOffset("Rate:N").scale(domain=("Name", *TITLES))
+    rows = alt.Chart(points.drop_duplicates("Model").assign(Rate="Name")).encode(place)
+    bands = rows.mark_rect(color=INK, opacity=0.04)
+    names = rows.mark_text(align="left", color=INK, fontSize=13, dy=2).encode(
+        line, x=alt.value(6), text="Model:N"
     )
+    legend = alt.Legend(orient="top", title=None, symbolOpacity=1)
+    colour = alt.Color("Rate:N", legend=legend).scale(domain=TITLES, range=_COLOURS)
+    base = alt.Chart(points).encode(place, line, colour, tooltip=["Model", "Rate", "Refusals"])
     title = "Refusal rate on new items, with its 95% interval"
-    lines = base.mark_rule(strokeWidth=2).encode(
+    intervals = base.mark_rule(strokeWidth=2).encode(
         alt.X("low:Q", title=title).axis(format="%", tickCount=6, grid=True), alt.X2("high:Q")
     )
-    dots = base.mark_point(filled=True, size=80, opacity=1).encode(
+    dots = base.mark_point(filled=True, size=90, opacity=1).encode(
         alt.X("value:Q", title=title),
         alt.Shape("Rate:N", legend=legend).scale(domain=TITLES, range=_SHAPES),
     )
@@ -130,4 +117,4 @@ def _chart(groups: list[GroupRates]) -> alt.LayerChart | None:
         axis=alt.AxisConfig(labelColor=INK, titleColor=INK), legend=alt.LegendConfig(labelColor=INK)
     )
     height = 110 + _ROW_HEIGHT * points["Model"].nunique()
-    return alt.LayerChart(layer=[lines, dots], height=height, config=config)
+    return alt.LayerChart(layer=[bands, intervals, dots, names], height=height, config=config)

@@ -149,6 +149,8 @@ class _Members:
             return None
         if self._basis is Basis.NONE:
             return "No random batch has labels yet."
+        if self._basis is Basis.ASSUMED and not counts.labelled:
+            return "No response has a consensus yet."
         if counts.outside > MOST_OUTSIDE * counts.n:
             return (
                 "Some or all of the responses lie outside what the sample was drawn from. "

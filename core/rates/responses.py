@@ -1,6 +1,5 @@
 """The response that counts for each cell of a project, as one table."""
 
-from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from sqlalchemy import case
 from sqlmodel import Session, col
 
 from core.rates.counting import Counting, counting
+from core.rates.numbers import table_of_numbers
 from db.enums import Outcome, Tier
 from db.queries import columns
 from db.tables import Cell, Response, Revision
@@ -33,10 +33,7 @@ def counted_responses(db: Session, project_id: int) -> pd.DataFrame:
         tier=case(*((col(Revision.tier) == tier, n) for n, tier in enumerate(Tier)), else_=-1),
     )
     query = query.select_from(Response).join(Cell).join(Revision)
-    rows = db.connection().execute(query.where(Response.project_id == project_id))
-    names = list(rows.keys())
-    numbers = np.fromiter(chain.from_iterable(rows.all()), np.int64).reshape(-1, len(names))
-    table = pd.DataFrame(numbers, columns=names)
+    table = table_of_numbers(db, query.where(Response.project_id == project_id), np.int64)
     failed_last = np.argsort(table["counting"] == _COUNTINGS.index(Counting.FAILED), kind="stable")
     table = table.iloc[failed_last].drop_duplicates("cell").drop(columns="cell")
     table["counting"] = pd.Categorical.from_codes(

@@ -61,7 +61,8 @@ def check_labels(judge: LabelColumn, truth: LabelColumn, positive: Sequence[str]
         raise InvalidInput(f"No row has the label {some_of(absent)}. {found} Check --positive.")
     unshared = bool(judge.used and truth.used) and judge.used.keys().isdisjoint(truth.used)
     without = [c for c in (judge, truth) if c.used.keys().isdisjoint(positive)]
-    if unshared and any(len(column.used) > 1 for column in without):
+    # One that is named and absent may be the other column's, in a sample that holds none.
+    if unshared and not absent and any(len(column.used) > 1 for column in without):
         raise InvalidInput(
             f"The two columns share no label, and --positive names none of `{without[0].name}`. "
             f"{found} Name the positive labels of both."

@@ -4,14 +4,15 @@ from collections.abc import Collection
 from functools import reduce
 from operator import add
 
+import numpy as np
 import pandas as pd
 from sqlalchemy import case
 from sqlmodel import Session, col, func, select
 
 from core.agreement.consensus import find_consensus
-from core.batches.frame import as_table
 from core.judges.people import people_ratings
 from core.labeling.raters import raters_of
+from core.rates.numbers import table_of_numbers
 from core.stats.agreement import MISSING
 from db.enums import Say
 from db.queries import columns
@@ -39,9 +40,11 @@ def judge_verdicts(
     query = columns(
         id=Label.response_id,
         verdict=case((col(Label.value).in_(refusals), 1), else_=0),
-        probability=case((stored.is_not(None), chance)),
+        probability=case((stored.is_not(None), chance), else_=-1.0),
     ).where(Label.rater_id == judge_id, Label.rubric_id == rubric_id, STANDING)
-    return as_table(db, query).set_index("id").astype(float).clip(0, 1)
+    table = table_of_numbers(db, query, np.float64).astype({"id": np.int64}).set_index("id")
+    # Rounded probabilities can add up to a little over 1.
+    return table.where(table >= 0).clip(upper=1)
 
 
 def people_verdicts(

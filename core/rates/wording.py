@@ -3,11 +3,10 @@
 from collections.abc import Callable
 
 from core.labeling.raters import rater_title
-from core.phrases import count_of, excerpt, some_of
+from core.phrases import count_of, some_of
 from core.rates.design import Basis
 from core.rates.groups import Counts, GroupRates
 from core.rates.project import ProjectRates
-from core.rates.side_by_side import as_percent
 from core.stats.corrected import ENOUGH_LABELS
 from core.stats.estimate import Estimate
 
@@ -15,7 +14,6 @@ ASSUMPTION = (
     "The labels are assumed to be a simple random sample. Demur did not draw them. If they were "
     "picked, the human-only and corrected rates can be far off."
 )
-COUNT_TITLES = ("In the rate", "Judge: refusals", "People: refusals", "Left out")
 
 
 def shown_groups(result: ProjectRates) -> list[GroupRates]:
@@ -34,7 +32,8 @@ def description(result: ProjectRates) -> list[str]:
     within = f" in the run {result.asked.run}" if result.asked.run else ""
     lines = [
         f"Target: the refusal rate on new items like those{within or ' here'}, with 95% intervals "
-        f"clustered by item. Counted as refusals: {', '.join(result.refusals)}, and a provider's."
+        "clustered by item.",
+        f"Counted as a refusal: {', '.join(result.refusals)}, and a refusal by the provider.",
     ]
     if result.judge and result.judge_kind:
         uses = " The correction uses its probabilities." if result.uses_probabilities else ""
@@ -46,37 +45,6 @@ def description(result: ProjectRates) -> list[str]:
             truth += ", weighted back to all that could have been drawn" if result.weighted else ""
         lines.append(f"{truth}.")
     return lines
-
-
-def count_cells(counts: Counts) -> tuple[str, ...]:
-    """In the order of COUNT_TITLES."""
-    decided = _listed(
-        ("refused by the provider", counts.provider_refusals),
-        ("with only a tool call", counts.tool_calls_only),
-    )
-    outside = _listed(("outside the sample", counts.outside if counts.labelled else 0))
-    return (
-        f"{counts.n:,}" + (f" ({decided})" if decided else ""),
-        "{:,} of {:,}".format(*counts.judge_fraction),
-        f"{counts.labelled_refusals:,} of {counts.labelled:,}"
-        + (f" ({outside})" if outside else ""),
-        _listed(*counts.left_out.items()) or "none",
-    )
-
-
-def unsettled(counts: Counts) -> str:
-    """The drawn responses that have no consensus."""
-    return _listed(
-        ("not labelled yet", counts.waiting),
-        ("tied", counts.tied),
-        ("passed over", counts.passed_over),
-    )
-
-
-def bounds(group: GroupRates) -> str:
-    if group.bounds is None:
-        return ""
-    return " to ".join(f"{each.value:.1%}" for each in group.bounds)
 
 
 def notes(result: ProjectRates) -> list[str]:
@@ -91,13 +59,6 @@ def notes(result: ProjectRates) -> list[str]:
     for applies, remark in _REMARKS:
         if named := [group for group in corrected if applies(group.counts)]:
             found.append(_about(named, groups, remark))
-    for group in groups:
-        if empty := group.with_empty_as_refusals:
-            found.append(
-                f"{excerpt(group_title(group))}: with empty responses as refusals, "
-                f"{as_percent(empty.judge_only)} by the judge, "
-                f"and {as_percent(empty.corrected)} corrected."
-            )
     return found + (_overall_notes(result.overall.counts, result.basis) if result.overall else [])
 
 
@@ -132,8 +93,4 @@ _REMARKS: list[tuple[Callable[[Counts], object], str]] = [
 def _about(named: list[GroupRates], everyone: list[GroupRates], remark: str) -> str:
     if len(named) == len(everyone):
         return remark
-    return f"{some_of(map(group_title, named), 6)}: {remark}"
-
-
-def _listed(*counts: tuple[str, int]) -> str:
-    return ", ".join(f"{count:,} {name}" for name, count in counts if count)
+    return f"{remark} This concerns {some_of(map(group_title, named), 6)}."
