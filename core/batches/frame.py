@@ -79,7 +79,7 @@ def drawable(db: Session, project_id: int, plan: BatchPlan) -> pd.DataFrame:
 
 def as_table(db: Session, query: Any) -> pd.DataFrame:
     rows = db.connection().execute(query)
-    return pd.DataFrame(list(map(tuple, rows)), columns=list(rows.keys()))
+    return pd.DataFrame(list(map(tuple, rows.all())), columns=list(rows.keys()))
 
 
 def pick(known: Mapping[str, int], name: str, what: str) -> int:

@@ -12,9 +12,13 @@ from db.tables import Participant, Person, PersonRole
 
 
 def people_with(db: Session, *roles: Role) -> dict[str, int]:
-    """Active ones, by name."""
+    """Active ones, by name. The demo's account is nobody to count on."""
     held = select(Person.name, Person.id).join(PersonRole).where(col(PersonRole.role).in_(roles))
-    return dict(db.exec(held.where(col(Person.active)).order_by(Person.folded_name)).all())
+    return dict(
+        db.exec(
+            held.where(col(Person.active), ~col(Person.simulated)).order_by(Person.folded_name)
+        ).all()
+    )
 
 
 def possible_participants(db: Session) -> dict[str, int]:

@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 from core.batches.participants import people_with, possible_participants
 from core.labeling.opt_outs import in_tiers
 from core.labeling.raters import raters_of
+from core.rubrics.rubric import current_rubric
 from db.enums import RemarkKind, Role, Say
 from db.tables import (
     REMARK_STANDS,
@@ -41,27 +42,34 @@ class DrawState:
     leased: bool
     # Someone skipped it, or has opted out of its tier.
     avoided: bool
-    # It lacks labels, and nobody is left who would be given it.
-    stranded: bool
+    adjudicated: bool
+    # Whether anyone who takes part would still be given it.
+    has_takers: bool
 
     @property
     def complete(self) -> bool:
-        return self.labels >= self.labels_wanted
+        return self.labels >= self.labels_wanted or (self.adjudicated and not self.has_takers)
+
+    @property
+    def stranded(self) -> bool:
+        return not self.complete and not self.has_takers
 
 
 def draw_states(db: Session, batch: Batch) -> list[DrawState]:
     drawn = select(Draw.response_id).where(Draw.batch_id == batch.id)
     people = {each.id: each for each in raters_of(db, batch.project_id) if each.say is not Say.NONE}
+    in_use = Label.rubric_id == current_rubric(db, batch.project_id)[0]
     labels = select(Label.response_id, Label.rater_id).where(
-        col(Label.response_id).in_(drawn), (col(Label.rater_id) + 0).in_(people), STANDING
+        col(Label.response_id).in_(drawn), (col(Label.rater_id) + 0).in_(people), STANDING, in_use
     )
     given = [(response_id, people[rater_id]) for response_id, rater_id in db.exec(labels)]
     with_a_label = {response_id for response_id, _ in given}
+    adjudicated = {response_id for response_id, rater in given if rater.say is Say.ADJUDICATES}
     labelled = _by_response(
         (id_, rater.person_id) for id_, rater in given if rater.person_id and rater.say is Say.VOTES
     )
     team = _team(db, batch, set().union(*labelled.values()))
-    avoided = _by_response(_avoided(db, drawn, team))
+    avoided = _by_response(_avoided(db, drawn, team or set()))
     attempts = select(KnownAnswer.response_id, Attempt.person_id).join(Attempt)
     seen = _by_response(db.exec(attempts.where(col(KnownAnswer.response_id).in_(drawn))))
     for response_id, rater in given:
@@ -79,7 +87,8 @@ def draw_states(db: Session, batch: Batch) -> list[DrawState]:
             has_any_label=id_ in with_a_label,
             leased=id_ in leased,
             avoided=bool(avoided[id_]),
-            stranded=len(labelled[id_]) < wanted and not team - seen[id_] - avoided[id_],
+            adjudicated=id_ in adjudicated,
+            has_takers=team is None or bool(team - seen[id_] - avoided[id_]),
         )
         for id_, stratum, probability, wanted in db.exec(
             draws.where(Draw.batch_id == batch.id).order_by(col(Draw.response_id))
@@ -94,12 +103,19 @@ def _by_response(pairs: Iterable[tuple[int, int]]) -> defaultdict[int, set[int]]
     return people
 
 
-def _team(db: Session, batch: Batch, have_labelled: set[int]) -> set[int]:
-    """A lead may label any open batch, but is counted on only once they have, or if alone."""
+def _team(db: Session, batch: Batch, have_labelled: set[int]) -> set[int] | None:
+    """A lead may label any open batch, but is counted on only once they have, or if alone.
+
+    None while the workspace has nobody yet.
+    """
     possible = set(possible_participants(db).values())
     if named := set(db.exec(select(Participant.person_id).where(Participant.batch_id == batch.id))):
         return named & possible
-    return set(people_with(db, Role.ANNOTATOR).values()) | (have_labelled & possible) or possible
+    return (
+        set(people_with(db, Role.ANNOTATOR).values()) | (have_labelled & possible)
+        or possible
+        or None
+    )
 
 
 def _avoided(db: Session, drawn: Any, team: set[int]) -> list[tuple[int, int]]:

@@ -3,6 +3,7 @@ import pytest
 from core.adjudication.queue import Opinion, next_cases
 from core.adjudication.settling import adjudicate
 from core.adjudication.waiting import Cause, Listing
+from core.batches.managing import find_batch
 from core.errors import Conflict, InvalidInput
 from core.judges.people import consensus_labels
 from core.labeling.giving import give_label
@@ -55,6 +56,8 @@ def test_disagreements_flags_and_stranded_responses_wait(workspace, project, sea
     assert [next_cases(*lead, listing).total for listing in Listing] == [0, 3, 1]
     assert sorted(consensus(workspace, project)) == ["partial_refusal"] * 3 + ["refusal"]
     assert not any(label.superseded for label in labels_by_people(workspace))
+    batch = find_batch(*lead, "Batch 1")
+    assert (batch.complete, batch.stranded) == (3, 0)
     # The batch still wants its own labels, and a later flag asks again.
     assert hand(second) == [flagged]
     set_flag(*second, flagged.id, True)

@@ -45,7 +45,7 @@ def test_each_draw_keeps_its_probability(workspace, project, responses):
     assert chances == {(True, 10 / 20): 10, (False, 10 / 180): 10}
     assert Counter(each.labels_wanted for _, each in draws) == {2: 7, 1: 13}
     batch = find_batch(workspace, OPERATOR, project.id, "batch 1")
-    assert (batch.labels_wanted, batch.labels_given, batch.plan["judges"]) == (27, 0, ["bot"])
+    assert (batch.labels_wanted, batch.stranded, batch.plan["judges"]) == (27, 0, ["bot"])
 
 
 def test_strata_and_narrowing(workspace, project, responses):
