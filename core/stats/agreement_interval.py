@@ -15,6 +15,9 @@ from core.stats.disagreement import Disagreement
 from core.stats.ratings import Integers
 from core.stats.weights import unseen_weight
 
+# Added before judging how near the misses are. With fewer, samples of 15 items fall under 93%.
+_RANDOM_DISAGREEMENTS = 4
+
 
 @dataclass(frozen=True)
 class Precision:
@@ -75,10 +78,8 @@ def precision(fit: Disagreement, clusters: Integers) -> Precision:
     # A sample in which nobody agrees on a rare class looks far more precise than it is, so
     # never claim more than one item for every two labels, unless disagreements are near misses.
     most = fit.labels / 2
-    seen = (
-        min(even_size, most * max(1.0, step / _seen_step(fit, 0.5 * cluster_size * heavy)))
-        / weight_effect
-    )
+    nearness = step / _seen_step(fit, _RANDOM_DISAGREEMENTS * cluster_size * heavy)
+    seen = min(even_size, most * max(1.0, nearness)) / weight_effect
     unseen = min(even_size, most) / max(heavy, weight_effect)
     return Precision(
         fit.ratio, variance, step / fit.chance, seen / cluster_effect, unseen / cluster_effect
