@@ -7,6 +7,7 @@ from core.agreement.sentences import describe_footing
 from core.agreement.study import Study
 from core.agreement.two_raters import Pair
 from core.agreement.wording import TITLES, measure
+from core.stats.estimate import Undefined
 from pages.visit import Visit
 from pages.widgets.text import aside, prose, table
 
@@ -41,3 +42,5 @@ def _show_answers(answered: Answered) -> None:
             [f"n = {answered.n:,}", "Value (95% interval)"],
             ((TITLES[name], measure(name, value)) for name, value in answered.measures.items()),
         )
+        if isinstance(alpha := answered.measures["krippendorff_alpha"], Undefined):
+            aside(alpha.reason)
