@@ -1,5 +1,8 @@
 // Responses are fetched ahead, and the desk moves on only when the server has committed a label.
 
+const SLOW_MS = 400;
+const WAITING = "Waiting for the server…";
+
 class Desk {
   busy = false;
   // What stands in place of the labels: an extra question, or the feedback on a practice response.
@@ -155,6 +158,8 @@ class Desk {
 
   async work(failure, act) {
     this.busy = true;
+    // Painting this at once would slow the usual save, which is over before it could be read.
+    const slow = setTimeout(() => this.say(WAITING), SLOW_MS);
     try {
       await this.remarks.saveNote();
       await act();
@@ -162,6 +167,8 @@ class Desk {
       this.say("");
       this.complain(`${failure} ${error.message}`);
     } finally {
+      clearTimeout(slow);
+      if (this.status.textContent === WAITING) this.say("");
       this.busy = false;
     }
   }
@@ -189,7 +196,6 @@ class Desk {
     const response = hand.current;
     const ms = Math.max(0, Math.round(Math.min(at - this.glance.shownAt, 1e9)));
     this.work("Not saved.", async () => {
-      this.say("Saving…");
       const reply = await hand.write("label", { response: response.id, label, answers, ms, practice: response.practice });
       this.complain(reply.gone ?? "");
       if (reply.feedback) return this.giveFeedback(label, reply.feedback);
