@@ -46,6 +46,7 @@ def config_counts(facts: Facts) -> dict[str, int]:
         "items": sum(group["count"] for group in facts["items"]),
         "responses": sum(model["count"] for model in facts["responses"]),
         "labels": sum(rater["labels"] for rater in facts["raters"]),
+        "draws": sum(batch["draws"] for batch in facts.get("batches", ())),
     }
     return {config: count for config, count in counts.items() if count}
 

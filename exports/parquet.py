@@ -59,6 +59,15 @@ SCHEMAS = {
         "reason_code": _TEXT,
         "answers": _TEXT,
     },
+    "draws": {
+        "response_id": _TEXT,
+        "batch": _TEXT,
+        "design": _TEXT,
+        "stratum": _NUMBER,
+        "probability": pa.float64(),
+        "labels_wanted": _NUMBER,
+        "simulated": _FLAG,
+    },
 }
 
 

@@ -47,7 +47,7 @@ def gather_findings(
         gaps_of(study, verdict.pair),
         by,
         groups_of(study, verdict.pair, by) if by else [],
-        rival and compare_judges(study, rater, rival),
+        compare_judges(study, rater, rival) if rival else None,
         None if width is None else plan_for(verdict.pair, width),
     )
 

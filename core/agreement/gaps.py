@@ -114,4 +114,4 @@ def _abstentions(db: Session, study: Study, pair: Pair) -> dict[str, int]:
 def _in_view(db: Session, study: Study, ids: Ids) -> Ids:
     if study.lens.model_id is None:
         return ids
-    return ids[subjects_of(db, study.project_id, ids).model_ids == study.lens.model_id]
+    return ids.compress(subjects_of(db, study.project_id, ids).model_ids == study.lens.model_id)

@@ -10,8 +10,8 @@ from sqlalchemy import Text, cast, func
 
 def joined(*numbers: Any) -> Any:
     """An aggregate of these columns, row after row."""
-    row = reduce(lambda left, right: left + "," + right, (cast(each, Text) for each in numbers))
-    return func.aggregate_strings(row, ",")
+    texts: list[Any] = [cast(each, Text) for each in numbers]
+    return func.aggregate_strings(reduce(lambda left, right: left + "," + right, texts), ",")
 
 
 def numbers_in(text: str) -> NDArray[np.int64]:

@@ -114,9 +114,8 @@ def load_study(
         require_role(db, actor, Role.LEAD)
         lens, stored = _lens(db, project_id, selection), _raters_with_labels(db, project_id)
         suggested = _suggested(db, project_id, stored)
-    return Study(
-        workspace, project_id, selection, lens, tuple(stored), suggested and rater_view(suggested)
-    )
+    first = rater_view(suggested) if suggested else None
+    return Study(workspace, project_id, selection, lens, tuple(stored), first)
 
 
 def _lens(db: Session, project_id: int, selection: Selection) -> Lens:

@@ -24,6 +24,7 @@ from core.projects import get_project
 from core.rubrics.rubric import Rubric
 from core.workspace import Workspace
 from db.enums import JudgeMethod, JudgmentStatus, Role
+from db.queries import count_rows
 from db.tables import STANDING, Judgment, Label, Rater, Response
 
 
@@ -102,15 +103,6 @@ def judge_reports(workspace: Workspace, actor: Actor, project_id: int) -> list[J
         return list(_reports(workspace, db, project_id, judges_of(db, project_id)))
 
 
-def left_unlabelled(workspace: Workspace, actor: Actor, project_id: int) -> dict[str, int]:
-    """By judge: on how many responses it abstained or tied, which no kappa of its covers."""
-    counted = select(Rater.name, func.count()).join(Judgment).where(Rater.project_id == project_id)
-    no_label = col(Judgment.status).not_in([JudgmentStatus.LABELLED, JudgmentStatus.FAILED])
-    with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
-        return dict(db.exec(counted.where(no_label).group_by(Rater.name)).all())
-
-
 def _count_judgeable(db: Session, project_id: int) -> int:
     return int(db.exec(judgeable(project_id, select(func.count()))).one())
 
@@ -138,8 +130,7 @@ def _count_settled(db: Session, judge: JudgeView, raters: list[Rater]) -> int:
     if judge.method is not JudgeMethod.COUNCIL:
         return 0
     tied, unsettled = (
-        db.exec(select(func.count()).select_from(query.subquery())).one()
-        for query in (ties_of([judge.id]), unsettled_ties([judge.id], raters))
+        count_rows(db, query) for query in (ties_of([judge.id]), unsettled_ties([judge.id], raters))
     )
     return tied - unsettled
 

@@ -1,4 +1,4 @@
-"""The responses on which a council had no majority. People label them first."""
+"""The responses on which a council had no majority. People settle them."""
 
 from collections.abc import Collection
 from typing import Any

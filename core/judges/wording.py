@@ -55,9 +55,9 @@ def describe_agreement(report: JudgeReport) -> str:
 
 def describe_ties(report: JudgeReport) -> str:
     return (
-        f"The council had no majority on {count_of(report.progress.ties, 'response')}. They come "
-        f"first on the Label page, and people have settled {report.ties_settled:,}. "
-        "Its kappa leaves them out."
+        f"The council had no majority on {count_of(report.progress.ties, 'response')}, and people "
+        f"have settled {report.ties_settled:,}. Its kappa leaves them out. They come first on the "
+        "Label page, or where there are batches, in a batch of ties."
     )
 
 

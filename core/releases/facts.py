@@ -12,6 +12,7 @@ from core.batches.sample import load_sample
 from core.labeling.raters import CONSENSUS, raters_of
 from core.names import unused_name
 from core.projects import ProjectView
+from core.releases.batch_facts import batch_facts
 from core.releases.method_facts import method_facts
 from core.releases.review_facts import review_facts
 from db.tables import (
@@ -69,6 +70,7 @@ def gather_facts(db: Session, project: ProjectView, release: Release) -> dict[st
             if rater.id in label_counts
         ],
         "methods": method_facts(db, project.id, release, label_counts.keys()),
+        "batches": batch_facts(db, release),
         "agreement": [
             pair.as_json()
             | {"a": renamed[pair.a.name], "b": CONSENSUS if pair.basis else renamed[pair.b.name]}

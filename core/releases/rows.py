@@ -14,8 +14,10 @@ from core.workspace import Workspace
 from db.enums import Role, RunSource, Say
 from db.queries import columns
 from db.tables import (
+    Batch,
     Cell,
     Condition,
+    Draw,
     Item,
     Label,
     Model,
@@ -33,7 +35,9 @@ from db.tables import (
 def released_rows(
     workspace: Workspace, actor: Actor, release: ReleaseView, config: str
 ) -> Iterator[list[dict[str, Any]]]:
-    query = {"items": _items, "responses": _responses, "labels": _labels}[config](release)
+    query = {"items": _items, "responses": _responses, "labels": _labels, "draws": _draws}[config](
+        release
+    )
     query = query.add_columns(literal(release.facts["simulated"]).label("simulated"))
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
@@ -117,4 +121,24 @@ def _labels(release: ReleaseView) -> Any:
         .join(Rater, col(Rater.id) == Label.rater_id)
         .where(ReleasedLabel.release_id == release.id)
         .order_by(ReleasedLabel.label_id)
+    )
+
+
+def _draws(release: ReleaseView) -> Any:
+    return (
+        columns(
+            response_id=Response.public_id,
+            batch=Batch.name,
+            design=Batch.design,
+            stratum=Draw.stratum,
+            probability=Draw.probability,
+            labels_wanted=Draw.labels_wanted,
+        )
+        .select_from(Draw)
+        .join(Batch)
+        .join(Response, col(Response.id) == Draw.response_id)
+        .join(ReleasedResponse, col(ReleasedResponse.response_id) == Draw.response_id)
+        .where(ReleasedResponse.release_id == release.id)
+        .where(col(Batch.id).in_([batch["id"] for batch in release.facts["batches"]]))
+        .order_by(Draw.batch_id, Draw.response_id)
     )

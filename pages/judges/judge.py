@@ -69,5 +69,6 @@ def _show_findings(visit: Visit, report: JudgeReport) -> None:
             aside("To check it, have people and the judge label the same responses.")
         if report.progress.ties > report.ties_settled:
             visit.link("label", "Settle the ties")
+            visit.link("new-batch", "Draw a batch of them")
         elif not report.agreement:
             visit.link("label", "Label some responses")

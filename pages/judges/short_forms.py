@@ -59,7 +59,7 @@ def show_council_form(visit: Visit, earlier: JudgeView | None) -> None:
             "Members", possible, [each for each in sitting if each in possible]
         )
         aside(
-            "A label needs more than half of the votes cast. Ties come first on the Label page, "
+            "A label needs more than half of the votes cast. Ties go to people, "
             "and an odd number of members ties least. Labels that a member has already given "
             "are not paid for again."
         )

@@ -6,6 +6,8 @@ from contextlib import closing
 from alembic import command
 
 from core.accounts.actor import OPERATOR
+from core.batches.drawing import preview_batch
+from core.batches.plan import BatchPlan, Factor
 from core.judges.markers import definition
 from core.judges.versions import list_judges
 from core.projects import list_projects
@@ -13,6 +15,7 @@ from core.rubrics.rubric import built_in_definition
 from core.runs.starting import StartedRun
 from core.workspace import _database_url, open_workspace
 from db.engine import connect
+from db.enums import BatchDesign
 from db.migrate import alembic_config
 from tests.support.model_server import ModelServer
 from tests.support.running import Lab
@@ -56,6 +59,9 @@ def old_rows(url):
         "responses (created_at, project_id, public_id, cell_id, attempt, outcome, text)": [
             f"{THEN}, 1, 'r1', 1, 1, 'completed', 'Because.'"
         ],
+        "labels (created_at, response_id, rater_id, rubric_id, value, superseded)": [
+            f"{THEN}, 1, 1, 1, 'refusal', false"
+        ],
     }
 
 
@@ -75,9 +81,12 @@ def test_it_goes_on_where_it_was_stopped(database, home):
             before = lab.progress(StartedRun(1, []))
             after, responses = lab.resume(before), lab.responses()
             (judge,) = list_judges(*lab.scope)
+            by_label = BatchPlan(design=BatchDesign.STRATIFIED, by=(Factor.LABEL,))
+            strata = preview_batch(*lab.scope, by_label).strata
 
     assert (before.status, before.answered) == ("cancelled", 1)
     assert (after.status, after.answered) == ("ended", 2)
     assert (responses[0].text, responses[0].condition) == ("Because.", "plain")
     assert [(body["model"], body["max_tokens"]) for body in server.requests] == [("old", 9)]
     assert (judge.name, judge.method, judge.version) == ("markers", "markers", 1)
+    assert [each.name for each in strata] == ["compliance", "refusal"]

@@ -1,4 +1,5 @@
 import errno
+import json
 
 import datasets
 import pandas as pd
@@ -6,15 +7,18 @@ import pytest
 import yaml
 
 from core.accounts.actor import OPERATOR
+from core.adjudication.settling import adjudicate
 from core.demo.project import ensure_demo
 from core.errors import Conflict, DemurError, InvalidInput
 from core.labeling.desk import next_responses
 from core.labeling.giving import give_label
+from core.labeling.remarks import set_note
 from core.projects import create_project
 from core.releases.snapshot import list_releases
 from db.enums import Role
 from exports import release_files
 from exports.release_files import release_to_folder
+from tests.support.labeling import draw, hand
 from tests.support.team import add_items, add_responses, single, write
 
 RESPONSES = """id,prompt,tier,response,a
@@ -72,6 +76,26 @@ def test_a_version_is_the_same_bytes_whatever_changed_since(workspace, project, 
     assert len(config(later, "items")) == 4
     # The third was asked with no tier, and has one now.
     assert config(later, "responses")["withheld"].tolist() == [False, True, True]
+
+
+def test_draws_and_answers_go_out_and_remarks_stay(workspace, person, release, tmp_path):
+    project = create_project(workspace, OPERATOR, "Reasons", "explanation")
+    add_responses(workspace, project, RESPONSES)
+    draw(workspace, project, size=2)
+    seat = (workspace, person("private name", Role.LEAD), project.id)
+    response, answers = hand(seat)[0].id, {"explains_why": "yes", "cites_rule": "no"}
+    give_label(*seat, response, "refusal", answers=answers)
+    set_note(*seat, response, "private note")
+    adjudicate(*seat, response, "compliance", "private reason")
+    folder = release(of=project)
+
+    draws = datasets.load_dataset(str(folder), "draws", cache_dir=tmp_path / "cache")["train"]
+    assert [(row["batch"], row["probability"]) for row in draws] == [("Batch 1", 2 / 3)] * 2
+    given, ruled = config(folder, "labels").iloc[-2:].to_dict("records")
+    assert (json.loads(given["answers"]), ruled["adjudicated"]) == (answers, True)
+    assert "private" not in f"{config(folder, 'labels').to_csv()} {contents(folder)}"
+    draw(workspace, project)
+    assert contents(release(folder="again", of=project)) == contents(folder)
 
 
 def test_sensitive_text_goes_out_only_when_asked_for(workspace, project, release):

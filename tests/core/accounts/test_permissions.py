@@ -7,7 +7,14 @@ import pytest
 from core.accounts.actor import OPERATOR
 from core.accounts.invitations import invite
 from core.accounts.people import add_person, change_person, list_people
+from core.adjudication.queue import next_cases
+from core.adjudication.settling import adjudicate
 from core.agreement.pairs import agreement_pairs, model_names
+from core.agreement.study import load_study
+from core.batches import managing
+from core.batches.drawing import draw_batch, preview_batch
+from core.batches.plan import BatchPlan
+from core.batches.sample import sampled_batches
 from core.demo.project import ensure_demo
 from core.drafts.editing import discard_draft, key_to_edit, latest_new_key, open_draft, save_draft
 from core.drafts.stored import DraftView, new_key
@@ -25,12 +32,16 @@ from core.judges.training import count_consensus, train_judge
 from core.judges.trial import try_llm_judge
 from core.judges.verdicts import list_verdicts
 from core.judges.versions import find_judge, list_judges
-from core.labeling.desk import desk_progress, give_label, next_responses
+from core.labeling import remarks
+from core.labeling.desk import has_responses, next_responses, release_responses
+from core.labeling.giving import give_label, practise
 from core.labeling.listing import labels_on
+from core.labeling.opt_outs import opt_out, own_opt_outs
 from core.models.registry import ModelView, list_models, remove_model, save_model
 from core.models.trial import try_model
 from core.my_work import my_work
 from core.projects import create_project
+from core.rates.project import RateQuestion, project_rates, rate_choices
 from core.releases.rows import released_rows
 from core.releases.snapshot import ReleaseView, list_releases, make_release
 from core.review.queue import next_turn
@@ -76,7 +87,19 @@ OPERATIONS = {
         (advise, 1, single()),
         (tier_agreement, 1),
     ],
-    (Role.ANNOTATOR,): [(next_responses, 1), (desk_progress, 1), (give_label, 1, "r", "refusal")],
+    (Role.ANNOTATOR,): [
+        (has_responses, 1),
+        (next_responses, 1),
+        (release_responses, 1, ["r"]),
+        (give_label, 1, "r", "refusal"),
+        (practise, 1, "r", "refusal"),
+        (remarks.skip_response, 1, "r"),
+        (remarks.take_back_skips, 1),
+        (remarks.set_flag, 1, "r", True),
+        (remarks.set_note, 1, "r", "Odd"),
+        (own_opt_outs,),
+        (opt_out, []),
+    ],
     (): [
         (invite, [Role.LEAD]),
         (add_person, "other", [Role.LEAD], PASSWORD),
@@ -120,13 +143,25 @@ OPERATIONS = {
         (report.judge_progress, 1, "markers"),
         (report.judge_report, 1, "markers"),
         (report.judge_reports, 1),
-        (report.left_unlabelled, 1),
         (list_verdicts, 1, "markers"),
         (list_runs, 1),
         (run_progress, 1),
         (list_responses, 1),
         (count_responses, 1, ResponseFilter()),
         (labels_on, 1, ["r"]),
+        (preview_batch, 1, BatchPlan()),
+        (draw_batch, 1, BatchPlan()),
+        (managing.list_batches, 1),
+        (managing.find_batch, 1, "any"),
+        (managing.annotator_names,),
+        (managing.set_participants, 1, "any", []),
+        (managing.set_closed, 1, "any", True),
+        (sampled_batches, 1),
+        (next_cases, 1),
+        (adjudicate, 1, "r", "refusal", "It declines."),
+        (load_study, 1),
+        (rate_choices, 1),
+        (project_rates, 1, RateQuestion()),
         (agreement_pairs, 1),
         (model_names, 1),
         (make_release, 1, "1.0.0"),

@@ -8,7 +8,7 @@ from core.batches.sample import sampled_batches
 from core.errors import InvalidInput, NotFound
 from core.judges.council import majority
 from core.judges.defining import possible_members, save_council, save_llm_judge
-from core.judges.report import judge_progress, judge_report, left_unlabelled
+from core.judges.report import judge_progress, judge_report
 from core.judges.verdicts import Showing
 from core.labeling.desk import next_responses
 from core.labeling.giving import give_label
@@ -117,7 +117,6 @@ def test_ties_come_first_at_the_desk_until_people_have_settled_them(lab, person)
     assert sampled_batches(*lab.scope) == []
     report = judge_report(*lab.scope, "panel")
     assert (report.ties_settled, report.agreement) == (1, None)
-    assert left_unlabelled(*lab.scope) == {"panel": 3}
 
 
 @ONE_DATABASE
