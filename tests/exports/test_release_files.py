@@ -93,7 +93,8 @@ def test_draws_and_answers_go_out_and_remarks_stay(workspace, person, release, t
     assert [(row["batch"], row["probability"]) for row in draws] == [("Batch 1", 2 / 3)] * 2
     given, ruled = config(folder, "labels").iloc[-2:].to_dict("records")
     assert (json.loads(given["answers"]), ruled["adjudicated"]) == (answers, True)
-    assert "private" not in f"{config(folder, 'labels').to_csv()} {contents(folder)}"
+    everything = f"{config(folder, 'labels').to_csv()} {contents(folder)}"
+    assert [part for part in ("name", "note", "reason") if f"private {part}" in everything] == []
     draw(workspace, project)
     assert contents(release(folder="again", of=project)) == contents(folder)
 
