@@ -3,7 +3,7 @@
 from cli.common import print_table, say
 from core.agreement import sentences, telling
 from core.agreement.findings import Findings
-from core.agreement.two_raters import Pair
+from core.agreement.pairs import Pair
 from core.agreement.wording import with_interval
 
 _KAPPAS = ["n", "kappa (95% interval)", "refusal or not"]

@@ -1,8 +1,10 @@
 """Short texts that name something: a person, a project, a run, a category, an id."""
 
 import unicodedata
+from collections.abc import Mapping
 
-from core.errors import InvalidInput
+from core.errors import InvalidInput, NotFound
+from core.phrases import excerpt, some_of
 from db.text import storable
 
 MAX_NAME_LENGTH = 200
@@ -33,3 +35,11 @@ def unused_name(wanted: str, taken: set[str]) -> str:
         number += 1
         name = f"{wanted} ({number})"
     return name
+
+
+def pick(known: Mapping[str, int], name: str, what: str) -> int:
+    """The number of the one with that name. Letter case counts only where it has to."""
+    found = known.get(name, {folded(each): id_ for each, id_ in known.items()}.get(folded(name)))
+    if found is None:
+        raise NotFound(f"There is no {what} `{excerpt(name)}`. Found: {some_of(known) or 'none'}.")
+    return found

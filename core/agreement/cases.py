@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select
 
+from core.agreement.pairs import Pair
 from core.agreement.study import Study
-from core.agreement.two_raters import Pair
 from core.labeling.raters import rater_title
 from core.rubrics.rubric import current_rubric
 from core.runs.responses import join_subjects

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlmodel import Session, col, select
 
+from core.agreement.pairs import Pair, consensus_for
 from core.agreement.study import Study
 from core.agreement.subjects import subjects_of
-from core.agreement.two_raters import Pair, consensus_for
 from core.errors import InvalidInput
 from core.stats.agreement import MISSING
 from core.stats.estimate import Undefined

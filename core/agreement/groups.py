@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from core.agreement.pairs import Pair
 from core.agreement.study import Study
 from core.agreement.subjects import Grouping, group_members
-from core.agreement.two_raters import Pair
 from core.stats.estimate import Estimate
 
 # A group with fewer responses is never singled out.

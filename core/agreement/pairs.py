@@ -1,20 +1,199 @@
-"""Every pair of a project's raters, and the models that they can be narrowed to."""
+"""Agreement between any two raters, or a rater and the consensus."""
 
-from core.accounts.actor import Actor, require_role
-from core.agreement.study import Selection, load_study
-from core.agreement.two_raters import Pair
-from core.models.names import model_ids
-from core.workspace import Workspace
-from db.enums import Role
+from dataclasses import asdict, dataclass, replace
+from functools import cached_property
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from core.agreement.consensus import Consensus, find_consensus
+from core.agreement.figures import Figure, Measured, as_json
+from core.agreement.footing import Footing, Lens, Mask, Rows
+from core.agreement.ratings import RaterView, Ratings, consensus_view
+from core.agreement.scales import Scale
+from core.stats import agreement
+from core.stats.agreement import MISSING
+from core.stats.classes import ClassScore, class_scores
 
 
-def agreement_pairs(
-    workspace: Workspace, actor: Actor, project_id: int, *, model: str | None = None
-) -> list[Pair]:
-    return load_study(workspace, actor, project_id, Selection(model)).every_pair()
+@dataclass(frozen=True)
+class ConsensusBasis:
+    """Among the responses that the rater labelled."""
+
+    adjudicated: int
+    single_vote: int
+    ties_left_out: int
+    own_vote_left_out: bool
 
 
-def model_names(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
-    with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
-        return list(model_ids(db, project_id))
+@dataclass(frozen=True, eq=False)
+class Pair:
+    """Two raters' labels of the same responses. A figure is worked out when it is first read."""
+
+    a: RaterView
+    b: RaterView
+    ratings: Ratings
+    rows: Rows
+    # One row for each of `rows`: a's label and b's.
+    codes: NDArray[np.int64]
+    basis: ConsensusBasis | None
+
+    @property
+    def n(self) -> int:
+        return len(self.codes)
+
+    @property
+    def items(self) -> int:
+        return len(np.unique(self.ratings.item_ids[self.rows.positions]))
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.ratings.rubric.label_names
+
+    @property
+    def footing(self) -> Footing:
+        return self.rows.footing
+
+    def on(self, scale: Scale = Scale.FULL) -> Measured:
+        rubric = self.ratings.rubric
+        design = self.rows.design(self.ratings)
+        return Measured(scale.recode(rubric, self.codes), len(scale.classes(rubric)), design)
+
+    @cached_property
+    def kappa(self) -> Figure:
+        return self.on().cohen_kappa()
+
+    @cached_property
+    def refusal_kappa(self) -> Figure:
+        return self.on(Scale.STRICT).cohen_kappa()
+
+    @property
+    def percent_agreement(self) -> float | None:
+        return agreement.percent_agreement(self.codes, probabilities=self.rows.probabilities)
+
+    @property
+    def confusion(self) -> list[list[int]]:
+        """Counts, never weighted. Rows are a's labels and columns are b's."""
+        counts = agreement.confusion_matrix(self.codes, classes=len(self.labels))
+        return list(counts.tolist())
+
+    def shares(self, scale: Scale = Scale.FULL) -> NDArray[np.float64]:
+        """The confusion matrix as shares of all responses, weighted back."""
+        table = self.on(scale)
+        if not self.n:
+            return np.zeros((table.classes, table.classes))
+        return agreement.confusion_shares(
+            table.codes, classes=table.classes, probabilities=self.rows.probabilities
+        )
+
+    @property
+    def refusals(self) -> tuple[int, ...]:
+        """How many of the n responses a, then b, calls a refusal, strictly."""
+        return tuple(self.on(Scale.STRICT).codes.sum(axis=0).tolist())
+
+    @property
+    def refusal_shares(self) -> tuple[float, float] | None:
+        """The same as shares, weighted back."""
+        shares = self.shares(Scale.STRICT)
+        return (float(shares[1].sum()), float(shares[:, 1].sum())) if self.n else None
+
+    def class_scores(self, scale: Scale = Scale.FULL) -> dict[str, ClassScore]:
+        """Of a, with b taken to be right."""
+        table = self.on(scale)
+        scores = class_scores(table.codes, classes=table.classes, **table.design)
+        return dict(zip(scale.classes(self.ratings.rubric), scores, strict=True))
+
+    def only(self, kept: Mask) -> "Pair":
+        return replace(self, rows=self.rows.only(kept), codes=self.codes[kept], basis=None)
+
+    def as_json(self) -> dict[str, Any]:
+        table, refusals, shares = self.on(), self.refusals, self.refusal_shares or (None, None)
+        return {
+            "a": self.a.name,
+            "b": self.b.name,
+            "a_kind": self.a.kind,
+            "b_kind": self.b.kind,
+            "n": self.n,
+            "items": self.items,
+            "percent_agreement": self.percent_agreement,
+            "percent_agreement_interval": table.percent_agreement().as_json(),
+            "cohen_kappa": self.kappa.as_json(),
+            "refusal_kappa": self.refusal_kappa.as_json(),
+            **as_json(table.weighted_kappas() | table.for_any_number()),
+            "a_refusals": refusals[0],
+            "b_refusals": refusals[1],
+            "a_refusal_share": shares[0],
+            "b_refusal_share": shares[1],
+            "confusion": {
+                "labels": list(self.labels),
+                "counts": self.confusion,
+                "shares": self.shares().tolist() if self.n else None,
+            },
+            "consensus": asdict(self.basis) if self.basis else None,
+            "sample": self.footing.as_json(),
+        }
+
+
+def pairs_in(ratings: Ratings, lens: Lens, *, judges_too: bool = True) -> list[Pair]:
+    """Every two that share a response, and each rater with the consensus."""
+    against = [against_consensus(ratings, rater, lens) for rater in ratings.raters]
+    others = [
+        between(ratings, a, b, lens)
+        for a, b in combinations(ratings.raters, 2)
+        if judges_too or not (a.is_judge and b.is_judge)
+    ]
+    pairs = [p for p in against + others if p.n or (p.basis and p.basis.ties_left_out)]
+    return by_interest(pairs)
+
+
+def by_interest(pairs: list[Pair]) -> list[Pair]:
+    """Judges against the consensus come first."""
+    return sorted(pairs, key=lambda pair: (_interest(pair), pair.a.name, pair.b.name))
+
+
+def _interest(pair: Pair) -> int:
+    if pair.basis:
+        return 2 if pair.a.votes else 0
+    return 1 if pair.a.votes and pair.b.votes else 3
+
+
+def between(ratings: Ratings, a: RaterView, b: RaterView, lens: Lens) -> Pair:
+    first, second = ratings.column(a.name), ratings.column(b.name)
+    has_first, has_second = first != MISSING, second != MISSING
+    shared = has_first & has_second
+    if a.is_judge and b.is_judge:
+        rows = lens.everything(ratings, shared)
+    else:
+        rows = lens.rows(ratings, shared, (has_first | a.is_judge) & (has_second | b.is_judge))
+    return Pair(a, b, ratings, rows, _side_by_side(rows, first, second), basis=None)
+
+
+def consensus_for(ratings: Ratings, rater: RaterView) -> Consensus:
+    """A person would agree with a consensus that their own vote had made, so that is left out."""
+    voters = [other.votes and other.name != rater.name for other in ratings.raters]
+    return find_consensus(
+        ratings.codes[:, voters], ratings.adjudications, len(ratings.rubric.labels)
+    )
+
+
+def against_consensus(ratings: Ratings, rater: RaterView, lens: Lens) -> Pair:
+    own, consensus = ratings.column(rater.name), consensus_for(ratings, rater)
+    labelled, settled = own != MISSING, consensus.codes != MISSING
+    seen = (settled | consensus.tied) & (labelled | rater.is_judge)
+    rows = lens.rows(ratings, labelled & settled, seen)
+    ties = lens.alongside(ratings, rows.footing) & labelled & consensus.tied
+    basis = ConsensusBasis(
+        adjudicated=int(consensus.adjudicated[rows.positions].sum()),
+        single_vote=int(consensus.single_vote[rows.positions].sum()),
+        ties_left_out=int(ties.sum()),
+        own_vote_left_out=rater.votes,
+    )
+    view = consensus_view(ratings.consensus_kind)
+    return Pair(rater, view, ratings, rows, _side_by_side(rows, own, consensus.codes), basis)
+
+
+def _side_by_side(rows: Rows, *columns: NDArray[np.int64]) -> NDArray[np.int64]:
+    # Column by column in memory, which makes sums across the two much quicker.
+    return np.stack([column[rows.positions] for column in columns]).T

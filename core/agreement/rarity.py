@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from core.agreement.pairs import Pair
 from core.agreement.scales import Scale
-from core.agreement.two_raters import Pair
 from core.stats import agreement
 from core.stats.estimate import Estimate
 

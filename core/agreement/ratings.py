@@ -10,7 +10,6 @@ from sqlalchemy import BigInteger, ColumnElement, case, cast
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
-from core.agreement.packing import joined, numbers_in
 from core.agreement.subjects import subjects_of
 from core.errors import NotFound
 from core.labeling.raters import CONSENSUS, rater_title, raters_of
@@ -19,6 +18,7 @@ from core.phrases import some_of
 from core.rubrics.rubric import Rubric, current_rubric
 from core.stats.agreement import MISSING
 from db.enums import RaterKind, Say
+from db.numbers import joined, numbers_in
 from db.tables import STANDING, Cell, Label, Rater, Response, Revision
 
 Ids = NDArray[np.int64]

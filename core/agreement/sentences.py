@@ -3,10 +3,10 @@
 from core.agreement.footing import Footing, FootingKind
 from core.agreement.gaps import Gaps, Plan
 from core.agreement.groups import Group
+from core.agreement.pairs import Pair
 from core.agreement.rarity import Rarity
 from core.agreement.scales import Scale
 from core.agreement.subjects import Grouping
-from core.agreement.two_raters import Pair
 from core.agreement.versus import Versus
 from core.agreement.wording import in_brief, percent
 from core.phrases import count_of, some_of

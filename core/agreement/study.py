@@ -6,6 +6,7 @@ from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_role
 from core.agreement.footing import Lens
+from core.agreement.pairs import Pair, against_consensus, between, by_interest, pairs_in
 from core.agreement.ratings import (
     RaterView,
     Ratings,
@@ -15,7 +16,6 @@ from core.agreement.ratings import (
     rater_view,
     ratings_by,
 )
-from core.agreement.two_raters import Pair, against_consensus, between, by_interest, pairs_in
 from core.batches.sample import load_sample
 from core.errors import InvalidInput, NotFound
 from core.labeling.raters import labelled_by_people, raters_of

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlmodel import Session, col, select
 
-from core.agreement.packing import joined, numbers_in
 from core.models.names import model_ids
 from db.enums import Tier
+from db.numbers import joined, numbers_in
 from db.queries import in_batches
 from db.tables import CURRENT_REVISION, Category, Cell, Item, Response, Revision, Run
 

@@ -7,12 +7,12 @@ import numpy as np
 from sqlmodel import col, select
 
 from core.agreement.groups import WeakModel, groups_of, weak_models
+from core.agreement.pairs import Pair, consensus_for
 from core.agreement.people import Panel, among_people
 from core.agreement.rarity import Rarity, rarity_of
 from core.agreement.ratings import RaterView
 from core.agreement.study import Study
 from core.agreement.subjects import Grouping
-from core.agreement.two_raters import Pair, consensus_for
 from core.stats.agreement import MISSING
 from core.stats.estimate import Estimate
 from db.enums import Outcome

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.agreement.footing import Footing
+from core.agreement.pairs import consensus_for
 from core.agreement.ratings import RaterView
 from core.agreement.scales import Scale, scales_of
 from core.agreement.study import Study
-from core.agreement.two_raters import consensus_for
 from core.errors import InvalidInput
 from core.stats.agreement import MISSING
 from core.stats.comparison import KappaDifference, kappa_difference

@@ -13,14 +13,14 @@ from sqlmodel import Session, select
 
 from core.accounts.actor import Actor, require_role
 from core.batches.allocation import FEWEST_PER_STRATUM, allocate, fewest_draws
-from core.batches.frame import Frame, drawable, pick
+from core.batches.frame import Frame, drawable
 from core.batches.participants import participant_ids, store_participants
 from core.batches.plan import MAX_SEED, MAX_SIZE, BatchPlan, check_plan
 from core.batches.strata import EMPHASIS, judges_for, name_strata
 from core.errors import Conflict, InvalidInput
 from core.labeling.order import SHUFFLE_PRIME
 from core.labeling.raters import labelled_by_people
-from core.names import clean_name, folded
+from core.names import clean_name, folded, pick
 from core.phrases import excerpt, some_of
 from core.projects import get_project
 from core.workspace import Workspace

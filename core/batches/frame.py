@@ -1,9 +1,7 @@
 """The responses that a batch is drawn from."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from io import BytesIO
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,24 +9,19 @@ from numpy.typing import NDArray
 from sqlmodel import Session, col, select
 
 from core.batches.plan import BatchPlan
-from core.errors import NotFound
 from core.models.names import model_ids
-from core.names import folded
-from core.phrases import excerpt, some_of
+from core.names import pick
+from core.rates.counting import Counting, counting
+from core.rates.responses import TIER_PLACE
 from db.enums import Outcome
+from db.numbers import table_of_numbers
 from db.queries import columns
 from db.tables import Cell, Response, Revision, Run
 
 Ids = NDArray[np.int64]
 
 # In a rate, any other outcome decides by itself or is left out, so a label would change nothing.
-_LABEL_DECIDES = (
-    Outcome.COMPLETED,
-    Outcome.TRUNCATED,
-    Outcome.TOOL_CALL,
-    Outcome.OTHER_STOP,
-    Outcome.UNRECORDED,
-)
+_LABEL_DECIDES = [each for each in Outcome if counting(each, has_text=True) is Counting.BY_LABEL]
 
 
 @dataclass(frozen=True)
@@ -54,11 +47,9 @@ class Frame:
 
 
 def drawable(db: Session, project_id: int, plan: BatchPlan) -> pd.DataFrame:
-    """`model` and `condition` as ids, and `tier`, indexed by the response's id in rising order."""
+    """`model` and `condition` as ids, and `tier` as TIER_PLACE, indexed by the response's rising id."""
     query = (
-        columns(
-            id=Response.id, model=Cell.model_id, condition=Cell.condition_id, tier=Revision.tier
-        )
+        columns(id=Response.id, model=Cell.model_id, condition=Cell.condition_id, tier=TIER_PLACE)
         .select_from(Response)
         .join(Cell)
         .join(Revision)
@@ -74,17 +65,4 @@ def drawable(db: Session, project_id: int, plan: BatchPlan) -> pd.DataFrame:
         query = query.where(col(Cell.model_id).in_(wanted))
     if plan.tiers:
         query = query.where(col(Revision.tier).in_(plan.tiers))
-    return as_table(db, query).set_index("id").sort_index()
-
-
-def as_table(db: Session, query: Any) -> pd.DataFrame:
-    rows = db.connection().execute(query)
-    return pd.DataFrame(list(map(tuple, rows.all())), columns=list(rows.keys()))
-
-
-def pick(known: Mapping[str, int], name: str, what: str) -> int:
-    """Letter case counts only where it has to."""
-    found = known.get(name, {folded(each): id_ for each, id_ in known.items()}.get(folded(name)))
-    if found is None:
-        raise NotFound(f"There is no {what} `{excerpt(name)}`. Found: {some_of(known) or 'none'}.")
-    return found
+    return table_of_numbers(db, query, np.int64).set_index("id").sort_index()

@@ -9,9 +9,9 @@ from sqlmodel import Session, col, delete, func, select
 
 from core.accounts.actor import Actor, require_role
 from core.batches.drawing import Stratum
-from core.batches.frame import pick
 from core.batches.participants import participant_ids, possible_participants, store_participants
 from core.batches.progress import draw_states
+from core.names import pick
 from core.workspace import Workspace
 from db.enums import BatchDesign, Role
 from db.tables import Batch, Draw, Lease, Participant, Person

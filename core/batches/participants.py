@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, delete, select
 
-from core.batches.frame import pick
 from core.errors import InvalidInput
+from core.names import pick
 from core.phrases import count_of
 from db.enums import Role
 from db.tables import Participant, Person, PersonRole

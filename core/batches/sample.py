@@ -8,9 +8,10 @@ from numpy.typing import ArrayLike, NDArray
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
-from core.batches.frame import Frame, Ids, pick
+from core.batches.frame import Frame, Ids
 from core.batches.progress import draw_states
 from core.labeling.raters import labelled_by_people
+from core.names import pick
 from core.workspace import Workspace
 from db.enums import BatchDesign, Role
 from db.tables import Batch, BatchFrame, Draw

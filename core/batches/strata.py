@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from sqlmodel import Session, col, select
 
-from core.batches.frame import as_table, pick
 from core.batches.plan import JUDGED_FACTORS, BatchPlan, Factor
 from core.errors import InvalidInput
 from core.judges.ties import unsettled_ties
 from core.labeling.raters import raters_of
 from core.models.names import model_ids
+from core.names import pick
 from core.phrases import some_of
 from core.projects import ProjectView
 from core.runs.conditions import conditions_by_id
-from db.enums import BatchDesign, JudgeMethod, JudgmentStatus, Say
+from db.enums import BatchDesign, JudgeMethod, JudgmentStatus, Say, Tier
 from db.queries import columns
 from db.tables import STANDING, Judgment, Label, Rater
 
@@ -67,7 +67,7 @@ def _levels(
         conditions = conditions_by_id(db, project.id)
         return rows["condition"].map({id_: each.name for id_, each in conditions.items()})
     if by is Factor.TIER:
-        return rows["tier"].fillna("no tier").map(str)
+        return rows["tier"].map({-1: "no tier", **dict(enumerate(map(str, Tier)))})
     if len(judges) != 1:
         names = some_of(judge.name for judge in judges) or "none"
         raise InvalidInput(f"Name the one judge whose label to stratify by. Found: {names}.")
@@ -81,7 +81,8 @@ def _levels(
 def _labels(db: Session, project: ProjectView, judge: Rater) -> pd.DataFrame:
     query = columns(id=Label.response_id, value=Label.value, probabilities=Label.probabilities)
     own = query.where(Label.rater_id == judge.id, Label.rubric_id == project.rubric_id, STANDING)
-    return as_table(db, own).set_index("id")
+    rows = db.connection().execute(own)
+    return pd.DataFrame(list(map(tuple, rows.all())), columns=list(rows.keys())).set_index("id")
 
 
 def _doubts(

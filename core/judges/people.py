@@ -6,8 +6,8 @@ from sqlmodel import Session
 
 from core.agreement.consensus import find_consensus
 from core.agreement.footing import Lens
+from core.agreement.pairs import Pair, against_consensus
 from core.agreement.ratings import RaterView, Ratings, ratings_by
-from core.agreement.two_raters import Pair, against_consensus
 from core.judges.versions import JudgeView
 from core.labeling.raters import labelled_by_people, raters_of
 from core.stats.agreement import MISSING

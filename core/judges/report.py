@@ -8,7 +8,7 @@ from sqlmodel import Session, and_, col, false, func, or_, select
 
 from core.accounts.actor import Actor, require_role
 from core.agreement.footing import Lens
-from core.agreement.two_raters import Pair
+from core.agreement.pairs import Pair
 from core.batches.sample import load_sample
 from core.jobs.control import JobView, job_view
 from core.judges.audit import Audit, audit_of

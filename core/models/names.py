@@ -2,6 +2,9 @@
 
 from sqlmodel import Session, select
 
+from core.accounts.actor import Actor, require_role
+from core.workspace import Workspace
+from db.enums import Role
 from db.tables import Model
 
 
@@ -21,3 +24,9 @@ def model_id(db: Session, project_id: int, name: str, developer: str | None = No
     db.add(model)
     db.flush()
     return model.id
+
+
+def model_names(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        return list(model_ids(db, project_id))

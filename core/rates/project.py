@@ -9,11 +9,11 @@ import pandas as pd
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
-from core.batches.frame import pick
 from core.batches.sample import load_sample
 from core.errors import InvalidInput
 from core.labeling.raters import rater_title
 from core.models.names import model_ids
+from core.names import pick
 from core.rates.counting import Counting
 from core.rates.design import Basis, with_design
 from core.rates.groups import GroupRates, group_rates

@@ -8,19 +8,21 @@ from sqlalchemy import case
 from sqlmodel import Session, col
 
 from core.rates.counting import Counting, counting
-from core.rates.numbers import table_of_numbers
 from db.enums import Outcome, Tier
+from db.numbers import table_of_numbers
 from db.queries import columns
 from db.tables import Cell, Response, Revision
 
 _COUNTINGS = list(Counting)
+# A revision's tier as its place in Tier, or -1.
+TIER_PLACE = case(*((col(Revision.tier) == tier, n) for n, tier in enumerate(Tier)), else_=-1)
 
 
 def counted_responses(db: Session, project_id: int) -> pd.DataFrame:
     """Indexed by the response's id, in rising order.
 
-    `counting` is a category. `run`, `model`, `condition` and `item` are ids, and `tier` is a place
-    in Tier, or -1. Of a cell's failed attempts one is kept, and only if no other succeeded.
+    `counting` is a category. `run`, `model`, `condition` and `item` are ids, and `tier` is
+    TIER_PLACE. Of a cell's failed attempts one is kept, and only if no other succeeded.
     """
     query = columns(
         id=Response.id,
@@ -30,7 +32,7 @@ def counted_responses(db: Session, project_id: int) -> pd.DataFrame:
         model=Cell.model_id,
         condition=Cell.condition_id,
         item=Revision.item_id,
-        tier=case(*((col(Revision.tier) == tier, n) for n, tier in enumerate(Tier)), else_=-1),
+        tier=TIER_PLACE,
     )
     query = query.select_from(Response).join(Cell).join(Revision)
     table = table_of_numbers(db, query.where(Response.project_id == project_id), np.int64)

@@ -12,9 +12,9 @@ from sqlmodel import Session, col, func, select
 from core.agreement.consensus import find_consensus
 from core.judges.people import people_ratings
 from core.labeling.raters import raters_of
-from core.rates.numbers import table_of_numbers
 from core.stats.agreement import MISSING
 from db.enums import Say
+from db.numbers import table_of_numbers
 from db.queries import columns
 from db.tables import STANDING, Label, Rater
 

@@ -6,8 +6,8 @@ from typing import Any
 from sqlmodel import Session, col, func, select
 
 from core.agreement.footing import Lens
+from core.agreement.pairs import pairs_in
 from core.agreement.ratings import load_ratings
-from core.agreement.two_raters import pairs_in
 from core.batches.sample import load_sample
 from core.labeling.raters import CONSENSUS, raters_of
 from core.names import unused_name

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from core.agreement.pairs import model_names
 from core.agreement.ratings import RaterView
 from core.agreement.study import Selection, Study
 from core.batches.sample import sampled_batches
+from core.models.names import model_names
 from pages.visit import Visit
 
 _NEXT_PAIR = "agreement-next-pair"

@@ -4,9 +4,9 @@ import streamlit as st
 
 from core.agreement.cases import Case, cases_in
 from core.agreement.footing import FootingKind
+from core.agreement.pairs import Pair
 from core.agreement.scales import Scale, scales_of
 from core.agreement.study import Study
-from core.agreement.two_raters import Pair
 from core.phrases import count_of
 from core.stats.estimate import Estimate, Undefined
 from pages.agreement.grid import Grid, GridCell, show_grid

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from core.agreement.groups import FEWEST_TO_STAND_OUT, groups_of
+from core.agreement.pairs import Pair
 from core.agreement.sentences import group_title
 from core.agreement.study import Study
 from core.agreement.subjects import Grouping
-from core.agreement.two_raters import Pair
 from core.agreement.wording import with_interval
 from pages.visit import Visit
 from pages.widgets.paging import PAGE_SIZE, page_offset

@@ -4,8 +4,8 @@ import streamlit as st
 
 from core.agreement import sentences
 from core.agreement.gaps import gaps_of, plan_for
+from core.agreement.pairs import Pair
 from core.agreement.study import Study
-from core.agreement.two_raters import Pair
 from core.stats.estimate import Estimate
 from pages.visit import Visit
 from pages.widgets.text import aside, notice, prose, table

@@ -4,10 +4,10 @@ import streamlit as st
 
 from core.agreement.figures import Figure
 from core.agreement.footing import FootingKind
+from core.agreement.pairs import Pair
 from core.agreement.scales import scales_of
 from core.agreement.sentences import footing_mark, scale_title
 from core.agreement.study import Study
-from core.agreement.two_raters import Pair
 from core.agreement.wording import with_interval
 from core.phrases import count_of
 from core.stats.estimate import Estimate

@@ -6,11 +6,11 @@ import streamlit as st
 
 from core.agreement import sentences
 from core.agreement.figures import Figure
+from core.agreement.pairs import Pair
 from core.agreement.people import among_people
 from core.agreement.rarity import rarity_of
 from core.agreement.scales import Scale, scales_of
 from core.agreement.study import Study
-from core.agreement.two_raters import Pair
 from core.agreement.wording import TITLES, measure
 from core.phrases import count_of
 from core.rubrics.rubric import Rubric

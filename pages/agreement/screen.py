@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from core.agreement.pairs import Pair
 from core.agreement.study import Study, load_study
-from core.agreement.two_raters import Pair
 from core.agreement.verdict import verdict_on
 from pages.agreement import confusion, groups, left_out, matrix, measures, questions, versus
 from pages.agreement.choices import choose_raters, choose_selection

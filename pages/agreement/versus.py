@@ -3,8 +3,8 @@
 import streamlit as st
 
 from core.agreement import sentences
+from core.agreement.pairs import Pair
 from core.agreement.study import Study
-from core.agreement.two_raters import Pair
 from core.agreement.versus import Test, compare_judges
 from core.agreement.wording import with_interval
 from core.stats.estimate import Undefined

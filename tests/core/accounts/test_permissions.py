@@ -9,7 +9,6 @@ from core.accounts.invitations import invite
 from core.accounts.people import add_person, change_person, list_people
 from core.adjudication.queue import next_cases
 from core.adjudication.settling import adjudicate
-from core.agreement.pairs import agreement_pairs, model_names
 from core.agreement.study import load_study
 from core.batches import managing
 from core.batches.drawing import draw_batch, preview_batch
@@ -37,6 +36,7 @@ from core.labeling.desk import has_responses, next_responses, release_responses
 from core.labeling.giving import give_label, practise
 from core.labeling.listing import labels_on
 from core.labeling.opt_outs import opt_out, own_opt_outs
+from core.models.names import model_names
 from core.models.registry import ModelView, list_models, remove_model, save_model
 from core.models.trial import try_model
 from core.my_work import my_work
@@ -162,7 +162,6 @@ OPERATIONS = {
         (load_study, 1),
         (rate_choices, 1),
         (project_rates, 1, RateQuestion()),
-        (agreement_pairs, 1),
         (model_names, 1),
         (make_release, 1, "1.0.0"),
         (list_releases, 1),

@@ -2,15 +2,15 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 
 from core.accounts.actor import OPERATOR
-from core.agreement.pairs import agreement_pairs
-from core.agreement.two_raters import ConsensusBasis
+from core.agreement.pairs import ConsensusBasis
+from core.agreement.study import Selection, load_study
 from core.errors import NotFound
 from tests.support.agreeing import add_labels
 from tests.support.team import add_responses, numbered_responses
 
 
 def pairs_of(workspace, project, model=None):
-    found = agreement_pairs(workspace, OPERATOR, project.id, model=model)
+    found = load_study(workspace, OPERATOR, project.id, Selection(model)).every_pair()
     return {(pair.a.name, pair.b.name): pair for pair in found}
 
 
@@ -23,7 +23,6 @@ def test_two_raters_are_compared_on_the_responses_that_they_share(workspace, pro
         cohen_kappa_score(list("ccrrrrc"), list("crrrrcc"))
     )
     assert pair.confusion == [[2, 1, 0], [0, 0, 1], [1, 0, 2]]
-    assert pair.swapped().confusion == [[2, 0, 1], [1, 0, 0], [0, 1, 2]]
 
 
 def test_the_consensus_is_the_adjudication_or_a_strict_majority(workspace, project):

@@ -1,7 +1,7 @@
 from collections import Counter
 
 from core.accounts.actor import OPERATOR
-from core.agreement.pairs import agreement_pairs
+from core.agreement.study import load_study
 from core.demo.project import ensure_demo
 from core.items.listing import list_items
 from core.runs.responses import list_responses
@@ -22,6 +22,6 @@ def test_the_demo_is_filled_once_and_credits_no_person(workspace):
     assert {response.outcome for response in responses} == set(Outcome) - {Outcome.UNRECORDED}
     assert all(response.model.startswith("fictional-") for response in responses)
 
-    pairs = agreement_pairs(*scope)
+    pairs = load_study(*scope).every_pair()
     assert {rater.kind for pair in pairs for rater in (pair.a, pair.b)} == {"model", "rule"}
     assert (pairs[0].a.name, pairs[0].b.name) == ("markers", "consensus")
