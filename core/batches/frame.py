@@ -47,7 +47,7 @@ class Frame:
 
 
 def drawable(db: Session, project_id: int, plan: BatchPlan) -> pd.DataFrame:
-    """`model` and `condition` as ids, and `tier` as TIER_PLACE, indexed by the response's rising id."""
+    """`model` and `condition` as ids, and `tier` as TIER_PLACE, indexed by rising id."""
     query = (
         columns(id=Response.id, model=Cell.model_id, condition=Cell.condition_id, tier=TIER_PLACE)
         .select_from(Response)
