@@ -2,6 +2,7 @@
 
 from cli.common import print_table, say
 from core.agreement import sentences, telling
+from core.agreement.basis_wording import caveats, describe_footing, footing_mark
 from core.agreement.findings import Findings
 from core.agreement.pairs import Pair
 from core.agreement.wording import with_interval
@@ -21,9 +22,8 @@ def print_findings(findings: Findings | None, pairs: list[Pair] | None) -> None:
         telling.refusal_summary(verdict),
         *telling.warnings(verdict),
         *telling.remarks(verdict),
-        sentences.describe_footing(verdict.pair.footing),
+        describe_footing(verdict.pair.footing),
         sentences.describe_own_vote(verdict.pair),
-        sentences.describe_bounds(findings.gaps),
     )
     if by := findings.by:
         say("")
@@ -35,20 +35,24 @@ def print_findings(findings: Findings | None, pairs: list[Pair] | None) -> None:
             title = sentences.scale_title(scale, verdict.pair.ratings.rubric)
             say(f"{title}: {sentences.describe_versus(versus, scale)}")
         if versus.footing != verdict.pair.footing:
-            _say_each(sentences.describe_footing(versus.footing))
+            _say_each(describe_footing(versus.footing))
     if findings.plan:
         say("\n" + sentences.describe_plan(findings.plan))
     if pairs is not None:
         say("")
-        _print_pairs(pairs)
+        _print_pairs(pairs, _NO_PAIR if findings.can_label else sentences.NO_TEXT)
 
 
-def _print_pairs(pairs: list[Pair]) -> None:
-    marks = [sentences.footing_mark(pair.footing) for pair in pairs]
+def _print_pairs(pairs: list[Pair], empty: str) -> None:
+    marks = [footing_mark(pair.footing) for pair in pairs]
+    notes = [", ".join(caveats(pair)) for pair in pairs]
     print_table(
-        ["rater", "against", *_KAPPAS, "sample" if any(marks) else ""],
-        ((p.a.title, p.b.title, *_kappas(p), mark) for p, mark in zip(pairs, marks, strict=True)),
-        empty=_NO_PAIR,
+        ["rater", "against", *_KAPPAS, "sample" * any(marks), "note" * any(notes)],
+        (
+            (pair.a.title, pair.b.title, *_kappas(pair), mark, note)
+            for pair, mark, note in zip(pairs, marks, notes, strict=True)
+        ),
+        empty=empty,
     )
 
 

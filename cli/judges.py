@@ -38,22 +38,25 @@ def list_(project: ProjectName = None, home: Home = DEFAULT_HOME, as_json: AsJso
     """List every version of every judge, with its kappa against the consensus."""
     from core.accounts.actor import OPERATOR
     from core.judges.report import judge_reports
-    from core.judges.wording import kappa_in_brief
+    from core.judges.wording import kappa_caveats, kappa_in_brief, sample_notes
 
     with opened_project(home, project) as (workspace, found):
         reports = judge_reports(workspace, OPERATOR, found.id)
     if as_json:
         print_json({"judges": [_report_json(report) for report in reports]})
         return
+    notes = [kappa_caveats(report) for report in reports]
     print_table(
-        ["judge", "method", "labelled", "abstained", "unjudged", "kappa"],
+        ["judge", "method", "labelled", "abstained", "unjudged", "kappa", "note" * any(notes)],
         (
-            (r.judge.name, r.judge.method, p.labelled, p.abstained, p.unjudged, kappa_in_brief(r))
-            for r in reports
-            for p in [r.progress]
+            (j.name, j.method, p.labelled, p.abstained, p.unjudged, kappa_in_brief(r), note)
+            for r, note in zip(reports, notes, strict=True)
+            for j, p in [(r.judge, r.progress)]
         ),
         empty="No judges yet. The marker judge comes with the first response.",
     )
+    for note in sample_notes(reports):
+        say(note)
 
 
 @judge_commands.command()

@@ -7,6 +7,8 @@ from typing import Any
 
 import yaml
 
+from core.agreement.basis_wording import why_not_all
+from core.agreement.coverage import Coverage, Narrowing
 from core.items.tiers import MEANINGS
 from core.phrases import count_of
 from core.projects import SIMULATED_NOTICE
@@ -38,6 +40,10 @@ _FOOTINGS = {
         "the two share next to no response of a random batch, so all their labels count alike.",
     ),
 }
+_UNSETTLED = (
+    "*Left out*: responses on which the votes tied, or that people passed over by skips or "
+    "opt-outs. They tend to be the hard cases, so leaving them out flatters a rater."
+)
 
 
 def config_counts(facts: Facts) -> dict[str, int]:
@@ -220,7 +226,7 @@ def _agreement(facts: Facts) -> list[str]:
         _table(
             ["Rater", "Against", "Responses", "Cohen's kappa (95% interval)"],
             [
-                (_plain(pair["a"]), _plain(pair["b"]), pair["n"], _marked_kappa(pair))
+                (_plain(pair["a"]), _plain(pair["b"]), pair["n"], _qualified_kappa(pair))
                 for pair in facts["agreement"]
             ],
         ),
@@ -231,6 +237,8 @@ def _agreement(facts: Facts) -> list[str]:
             for kind, (mark, meaning) in _FOOTINGS.items()
             if any(_footing(pair) == kind for pair in facts["agreement"])
         ),
+        *filter(None, dict.fromkeys(map(_uncovered, facts["agreement"]))),
+        *([_UNSETTLED] if any(map(_unsettled, facts["agreement"])) else []),
     ]
 
 
@@ -239,18 +247,56 @@ def _footing(pair: Facts) -> str | None:
     return pair["sample"]["kind"] if "sample" in pair else None
 
 
-def _marked_kappa(pair: Facts) -> str:
-    kappa, kind = _kappa(pair["cohen_kappa"]), _footing(pair)
-    if kind not in _FOOTINGS or pair["cohen_kappa"]["value"] is None:
-        return kappa
-    population = (pair["sample"]["population"] or 0) - pair["sample"]["unreached"]
-    return f"{kappa}, {_FOOTINGS[kind][0]}" + (f" ({population:,} responses)" if population else "")
+def _qualified_kappa(pair: Facts) -> str:
+    if pair["cohen_kappa"]["value"] is None:
+        return " ".join(filter(None, [_kappa(pair["cohen_kappa"]), _unsettled(pair)]))
+    heavy = pair.get("sample", {}).get("heavy")
+    parts = [
+        _kappa(pair["cohen_kappa"]) + _mark(pair),
+        heavy and f"{heavy['share']:.0%} of its weight is on {count_of(heavy['n'], 'response')}",
+        _unsettled(pair),
+    ]
+    return ". ".join(filter(None, parts))
+
+
+def _mark(pair: Facts) -> str:
+    kind, sample = _footing(pair), pair.get("sample", {})
+    mark = f", {_FOOTINGS[kind][0]}" if kind in _FOOTINGS else ""
+    reached = (sample.get("population") or 0) - sample.get("unreached", 0)
+    # An older release does not know how many could be drawn.
+    drawable = (sample.get("coverage") or {}).get("drawable", 0)
+    if reached < drawable:
+        return f"{mark or ', a batch labelled in full'} ({reached:,} of {drawable:,} responses)"
+    return f"{mark} ({reached:,} responses)" if mark and reached else mark
+
+
+def _uncovered(pair: Facts) -> str:
+    sample = pair.get("sample", {})
+    if not (found := sample.get("coverage")) or sample["population"] >= found["drawable"]:
+        return ""
+    narrowed = tuple(Narrowing(**each) for each in found["narrowed"])
+    return (
+        f"The batches cover {sample['population']:,} of the {found['drawable']:,} responses that "
+        "could be drawn on the day of the release. "
+        + _plain(why_not_all(Coverage(found["drawable"], narrowed, found["later"])))
+    ).rstrip()
+
+
+def _unsettled(pair: Facts) -> str:
+    """An older release knows only of the ties."""
+    left = pair.get("unsettled") or {"ties": (pair.get("consensus") or {}).get("ties_left_out")}
+    counts = {"tied": left["ties"], "passed over": left.get("passed_over")}
+    if not (named := [f"{count:,} {what}" for what, count in counts.items() if count]):
+        return ""
+    against = (left.get("kappa_against") or {}).get("value")
+    lowest = "" if against is None else f" (as disagreements: {against:z.4f})"
+    return f"Left out: {', '.join(named)}{lowest}"
 
 
 def _kappa(kappa: Facts) -> str:
     if kappa["value"] is None:
         return f"Undefined. {kappa['reason']}"
-    return f"{kappa['value']:.4f} ({kappa['low']:.3f} to {kappa['high']:.3f})"
+    return f"{kappa['value']:z.4f} ({kappa['low']:z.3f} to {kappa['high']:z.3f})"
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -24,6 +24,7 @@ class Findings:
     groups: list[Group]
     versus: Versus | None
     plan: Plan | None
+    can_label: bool
 
 
 def gather_findings(
@@ -49,6 +50,7 @@ def gather_findings(
         groups_of(study, verdict.pair, by) if by else [],
         compare_judges(study, rater, rival) if rival else None,
         None if width is None else plan_for(verdict.pair, width),
+        study.can_label,
     )
 
 

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.agreement.coverage import Coverage
 from core.agreement.ratings import Ratings
 from core.batches.sample import Sample
 
@@ -21,6 +22,8 @@ Mask = NDArray[np.bool_]
 FEWEST_DRAWN = 10
 # A judge abstains now and then, and has still covered the responses.
 _JUDGE_COVERS = 0.9
+# Responses are heavy if under 30 stand for a fifth of all, and for three times their own share.
+_FEW, _LARGE_SHARE, _OVERWEIGHT = 30, 0.2, 3
 
 
 class FootingKind(StrEnum):
@@ -36,6 +39,17 @@ class FootingKind(StrEnum):
 
 
 @dataclass(frozen=True)
+class Heavy:
+    """A few labelled responses that stand for a large share of all."""
+
+    n: int
+    share: float
+    # The sample's batches.
+    unfinished: tuple[str, ...]
+    finished: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Footing:
     kind: FootingKind
     batches: tuple[str, ...] = ()
@@ -45,6 +59,17 @@ class Footing:
     outside: int = 0
     # Those of the population whose stratum was drawn from, and has no response in the figure.
     unreached: int = 0
+    coverage: Coverage | None = None
+    heavy: Heavy | None = None
+
+    @property
+    def reached(self) -> int:
+        return (self.population or 0) - self.unreached
+
+    @property
+    def is_partial(self) -> bool:
+        """Whether there are responses that the sample does not speak for."""
+        return self.coverage is not None and self.reached < self.coverage.drawable
 
     @property
     def is_sample(self) -> bool:
@@ -82,6 +107,11 @@ class Lens:
     # A lead named the batch, so nothing outside it is used, however little it holds.
     insists: bool = False
     model_id: int | None = None
+    # Judges' labels of the responses that skips or opt-outs have left with none by people.
+    passed_over: Ratings | None = None
+    coverage: Coverage | None = None
+    # Which of the sample's frame are the model's, where there is one.
+    frame_in_view: Mask | None = None
     # A person shares the same responses with every judge.
     _weighed: dict[bytes, tuple[NDArray[np.float64], int]] = field(default_factory=dict)
 
@@ -114,7 +144,7 @@ class Lens:
         if not self.insists:
             seen = usable if seen_by_people is None else seen_by_people
             if _covers(sample, ids[seen], 1.0) and _covers(sample, ids[usable], _JUDGE_COVERS):
-                return Rows(everything, None, Footing(FootingKind.WHOLE))
+                return Rows(everything, None, self._whole(sample, int((seen & in_view).sum())))
             if inside < min(FEWEST_DRAWN, outside):
                 return Rows(everything, None, Footing(FootingKind.UNDRAWN))
         # A model's responses keep the chances that they have in the whole sample.
@@ -122,18 +152,48 @@ class Lens:
         chances = chances[in_view[drawn]] if inside else chances
         even = not inside or np.allclose(chances, chances[0], rtol=1e-9, atol=0)
         kind = FootingKind.DRAWN if even else FootingKind.WEIGHTED
-        footing = Footing(kind, tuple(sample.batches), len(sample.frame), outside, unreached)
+        footing = Footing(
+            kind,
+            sample.batches,
+            len(self._strata(sample)),
+            outside,
+            unreached,
+            self.coverage,
+            None if even else _heavy(sample, chances),
+        )
         return Rows(np.flatnonzero(drawn & in_view), None if even else chances, footing)
+
+    def _whole(self, sample: Sample, labelled: int) -> Footing:
+        """All of a narrowed batch's frame is not all of the project."""
+        if self.coverage is None or labelled >= self.coverage.drawable:
+            return Footing(FootingKind.WHOLE)
+        population = len(self._strata(sample))
+        return Footing(FootingKind.WHOLE, sample.batches, population, coverage=self.coverage)
+
+    def _strata(self, sample: Sample) -> NDArray[np.int64]:
+        return sample.strata if self.frame_in_view is None else sample.strata[self.frame_in_view]
 
     def _weigh(self, sample: Sample, ids: NDArray[np.int64]) -> tuple[NDArray[np.float64], int]:
         if (key := ids.tobytes()) not in self._weighed:
-            self._weighed[key] = sample.probabilities(ids), _count_unreached(sample, ids)
+            unreached = np.isin(self._strata(sample), _unreached_strata(sample, ids))
+            self._weighed[key] = sample.probabilities(ids), int(unreached.sum())
         return self._weighed[key]
 
 
-def _count_unreached(sample: Sample, ids: NDArray[np.int64]) -> int:
+def _unreached_strata(sample: Sample, ids: NDArray[np.int64]) -> NDArray[np.int64]:
     drawn, reached = (sample.strata[np.searchsorted(sample.frame, x)] for x in (sample.drawn, ids))
-    return int(np.bincount(sample.strata)[np.setdiff1d(drawn, reached)].sum())
+    return np.setdiff1d(drawn, reached)
+
+
+def _heavy(sample: Sample, chances: NDArray[np.float64]) -> Heavy | None:
+    levels, counts = np.unique(chances.round(12), return_counts=True)
+    # The heaviest first, each with all that are heavier.
+    n, share = counts.cumsum(), (counts / levels).cumsum() / (counts / levels).sum()
+    excess = np.where((n < _FEW) & (share >= _LARGE_SHARE), share - _OVERWEIGHT * n / n[-1], 0)
+    if excess[most := excess.argmax()] <= 0:
+        return None
+    finished = tuple(name for name in sample.batches if name not in sample.unfinished)
+    return Heavy(int(n[most]), float(share[most]), sample.unfinished, finished)
 
 
 def _covers(sample: Sample, ids: NDArray[np.int64], share: float) -> bool:

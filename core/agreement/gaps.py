@@ -6,19 +6,18 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlmodel import Session, col, select
 
-from core.agreement.pairs import Pair, consensus_for
+from core.agreement.lenses import skipped_ids
+from core.agreement.pairs import Pair
 from core.agreement.study import Study
 from core.agreement.subjects import subjects_of
 from core.errors import InvalidInput
-from core.stats.agreement import MISSING
 from core.stats.estimate import Undefined
 from core.stats.planning import items_needed
-from db.enums import JudgmentStatus, RemarkKind
-from db.tables import REMARK_STANDS, Judgment, Remark, Response
+from db.enums import JudgmentStatus
+from db.tables import Judgment
 
 Ids = NDArray[np.int64]
 
-_NO_IDS = np.empty(0, np.int64)
 _NO_LABEL = (JudgmentStatus.REFUSED, JudgmentStatus.UNREADABLE, JudgmentStatus.TIE)
 
 
@@ -27,7 +26,7 @@ class Gaps:
     ties: int
     # Responses that somebody skipped, whether or not another has labelled them since.
     skipped: int
-    # Drawn, and left with no label by skips or opt-outs.
+    # Labelled by the judge, and left with no label by people through skips or opt-outs.
     passed_over: int
     # By judge: responses of the whole project on which it abstained, or its council tied.
     abstained: dict[str, int]
@@ -58,47 +57,18 @@ def plan_for(pair: Pair, width: float) -> Plan:
 
 
 def gaps_of(study: Study, pair: Pair) -> Gaps:
-    ratings, lens = pair.ratings, study.lens
-    tied, passed_over = _NO_IDS, _NO_IDS
+    sample, left = study.lens.sample, pair.unsettled
     with study.workspace.read() as db:
-        if pair.b.is_consensus:
-            labelled = ratings.column(pair.a.name) != MISSING
-            counted = lens.alongside(ratings, pair.footing) & labelled
-            tied = ratings.response_ids[counted & consensus_for(ratings, pair.a).tied]
-            if lens.sample and pair.footing.is_sample and pair.a.is_judge:
-                passed_over = _in_view(db, study, lens.sample.passed_over)
-        skipped = _skipped(db, study.project_id)
-        if lens.sample and pair.footing.is_sample:
-            skipped = np.intersect1d(skipped, lens.sample.drawn)
+        skipped = skipped_ids(db, study.project_id)
+        if sample and pair.footing.is_sample:
+            skipped = np.intersect1d(skipped, sample.drawn)
         return Gaps(
-            ties=len(tied),
+            ties=left.ties if left else 0,
             skipped=len(_in_view(db, study, skipped)),
-            passed_over=len(passed_over),
+            passed_over=left.passed_over if left else 0,
             abstained=_abstentions(db, study, pair),
-            bounds=_bounds(study, pair, np.concatenate([tied, passed_over])),
+            bounds=left.bounds if left else None,
         )
-
-
-def _bounds(study: Study, pair: Pair, unknown: Ids) -> tuple[float, float] | None:
-    """Ties and skips are the hard cases, so they cannot be taken to be like the rest."""
-    if not len(unknown) or not pair.n:
-        return None
-    ids = np.concatenate([pair.ratings.response_ids[pair.rows.positions], unknown])
-    weights = np.ones(len(ids))
-    if (sample := study.lens.sample) and pair.footing.is_sample:
-        # Chances are those in the whole sample, whichever model is looked at.
-        labelled = np.intersect1d(pair.ratings.response_ids, sample.drawn)
-        reached = np.union1d(labelled, sample.passed_over)
-        weights = 1 / sample.probabilities(reached)[np.searchsorted(reached, ids)]
-    agreed = weights[: pair.n] @ (pair.codes[:, 0] == pair.codes[:, 1])
-    return float(agreed / weights.sum()), float((agreed + weights[pair.n :].sum()) / weights.sum())
-
-
-def _skipped(db: Session, project_id: int) -> Ids:
-    skips = select(Remark.response_id).join(Response).where(Response.project_id == project_id)
-    return np.unique(
-        np.fromiter(db.exec(skips.where(Remark.kind == RemarkKind.SKIP, REMARK_STANDS)), np.int64)
-    )
 
 
 def _abstentions(db: Session, study: Study, pair: Pair) -> dict[str, int]:

@@ -13,6 +13,7 @@ from core.agreement.figures import Figure, Measured, as_json
 from core.agreement.footing import Footing, Lens, Mask, Rows
 from core.agreement.ratings import RaterView, Ratings, consensus_view
 from core.agreement.scales import Scale
+from core.agreement.unsettled import Unsettled, find_unsettled
 from core.stats import agreement
 from core.stats.agreement import MISSING
 from core.stats.classes import ClassScore, class_scores
@@ -39,6 +40,8 @@ class Pair:
     # One row for each of `rows`: a's label and b's.
     codes: NDArray[np.int64]
     basis: ConsensusBasis | None
+    # Against the consensus, or between a judge and a person.
+    unsettled: Unsettled | None = None
 
     @property
     def n(self) -> int:
@@ -106,7 +109,8 @@ class Pair:
         return dict(zip(scale.classes(self.ratings.rubric), scores, strict=True))
 
     def only(self, kept: Mask) -> "Pair":
-        return replace(self, rows=self.rows.only(kept), codes=self.codes[kept], basis=None)
+        rows, codes = self.rows.only(kept), self.codes[kept]
+        return replace(self, rows=rows, codes=codes, basis=None, unsettled=None)
 
     def as_json(self) -> dict[str, Any]:
         table, refusals, shares = self.on(), self.refusals, self.refusal_shares or (None, None)
@@ -132,6 +136,7 @@ class Pair:
                 "shares": self.shares().tolist() if self.n else None,
             },
             "consensus": asdict(self.basis) if self.basis else None,
+            "unsettled": self.unsettled and self.unsettled.as_json(),
             "sample": self.footing.as_json(),
         }
 
@@ -167,7 +172,11 @@ def between(ratings: Ratings, a: RaterView, b: RaterView, lens: Lens) -> Pair:
         rows = lens.everything(ratings, shared)
     else:
         rows = lens.rows(ratings, shared, (has_first | a.is_judge) & (has_second | b.is_judge))
-    return Pair(a, b, ratings, rows, _side_by_side(rows, first, second), basis=None)
+    codes, unsettled = _side_by_side(rows, first, second), None
+    if a.is_judge != b.is_judge:
+        judge, its_first = (a, codes) if a.is_judge else (b, codes[:, ::-1])
+        unsettled = find_unsettled(ratings, lens, judge, rows, its_first, tied=False)
+    return Pair(a, b, ratings, rows, codes, None, unsettled)
 
 
 def consensus_for(ratings: Ratings, rater: RaterView) -> Consensus:
@@ -183,15 +192,16 @@ def against_consensus(ratings: Ratings, rater: RaterView, lens: Lens) -> Pair:
     labelled, settled = own != MISSING, consensus.codes != MISSING
     seen = (settled | consensus.tied) & (labelled | rater.is_judge)
     rows = lens.rows(ratings, labelled & settled, seen)
-    ties = lens.alongside(ratings, rows.footing) & labelled & consensus.tied
+    codes = _side_by_side(rows, own, consensus.codes)
+    unsettled = find_unsettled(ratings, lens, rater, rows, codes, consensus.tied)
     basis = ConsensusBasis(
         adjudicated=int(consensus.adjudicated[rows.positions].sum()),
         single_vote=int(consensus.single_vote[rows.positions].sum()),
-        ties_left_out=int(ties.sum()),
+        ties_left_out=unsettled.ties,
         own_vote_left_out=rater.votes,
     )
     view = consensus_view(ratings.consensus_kind)
-    return Pair(rater, view, ratings, rows, _side_by_side(rows, own, consensus.codes), basis)
+    return Pair(rater, view, ratings, rows, codes, basis, unsettled)
 
 
 def _side_by_side(rows: Rows, *columns: NDArray[np.int64]) -> NDArray[np.int64]:

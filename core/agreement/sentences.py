@@ -1,6 +1,5 @@
-"""What stands beside the figures: which labels they rest on, what they leave out, and cautions."""
+"""What stands beside the figures: titles, tests, plans and cautions."""
 
-from core.agreement.footing import Footing, FootingKind
 from core.agreement.gaps import Gaps, Plan
 from core.agreement.groups import Group
 from core.agreement.pairs import Pair
@@ -9,17 +8,13 @@ from core.agreement.scales import Scale
 from core.agreement.subjects import Grouping
 from core.agreement.versus import Versus
 from core.agreement.wording import in_brief, percent
-from core.phrases import count_of, some_of
+from core.phrases import count_of
 from core.rubrics.rubric import Rubric
 from core.stats.estimate import Undefined
 
 # Labels of the built-in rubrics that are no step between helping and refusing.
 _OFF_THE_SCALE = ("deflect", "lacks_info", "invalid", "non_responsive")
-_MARKS = {
-    FootingKind.DRAWN: "random sample",
-    FootingKind.WEIGHTED: "weighted back",
-    FootingKind.UNDRAWN: "not a drawn sample",
-}
+NO_TEXT = "No response has text, so people cannot label any here. Import their labels."
 
 
 def scale_title(scale: Scale, rubric: Rubric) -> str:
@@ -34,42 +29,12 @@ def group_title(group: Group, by: Grouping) -> str:
     return group.name or f"no {by}"
 
 
-def footing_mark(footing: Footing) -> str:
-    """A word or two for a table. Empty where all labels count alike."""
-    return _MARKS.get(footing.kind, "")
-
-
-def describe_footing(footing: Footing) -> str:
-    if footing.kind is FootingKind.ALL:
-        return ""
-    if footing.kind is FootingKind.WHOLE:
-        return "Every response that a batch could draw is labelled, so nothing is weighted."
-    if footing.kind is FootingKind.UNDRAWN:
-        return (
-            "This is not a drawn sample. Next to none of these responses is in a random batch, so "
-            "all their labels are used, unweighted, and may not stand for the rest."
-        )
-    batches, population = some_of(footing.batches, 3), f"{footing.population:,} responses"
-    sentence = (
-        f"Only responses drawn at random count ({batches}), weighted back to the {population} "
-        "that they were drawn from."
-        if footing.kind is FootingKind.WEIGHTED
-        else f"Only responses drawn at random count ({batches}). They stand for {population}."
-    )
-    if footing.unreached:
-        sentence += f" But {footing.unreached:,} of those are in strata with no label here yet."
-    if footing.outside:
-        left_out = count_of(footing.outside, "labelled response")
-        sentence += f" Left out as not drawn: {left_out}."
-    return sentence
-
-
 def describe_rarity(rarity: Rarity) -> str:
     return (
-        f"Kappa is only {rarity.kappa:.2f} although they agree on {percent(rarity.observed)} of "
+        f"Kappa is only {rarity.kappa:z.2f} although they agree on {percent(rarity.observed)} of "
         f"responses. That is because {percent(rarity.share)} of their labels are "
         f"“{rarity.common}”, so chance alone would give {percent(rarity.by_chance)}, and kappa "
-        f"turns on the few others. Gwet's AC1 allows for that, and is {rarity.ac1:.2f}. If the "
+        f"turns on the few others. Gwet's AC1 allows for that, and is {rarity.ac1:z.2f}. If the "
         "rare class is what you measure, go by its precision and recall."
     )
 
@@ -97,7 +62,7 @@ def describe_versus(versus: Versus, scale: Scale = Scale.FULL) -> str:
     if not test.differing:
         return f"{first} and {second} give the same labels {same}, so neither is better there."
     figures = (
-        f"Kappa is {test.first:.2f} for {first} and {test.second:.2f} for {second} {same}, "
+        f"Kappa is {test.first:z.2f} for {first} and {test.second:z.2f} for {second} {same}, "
         f"a difference of {in_brief(test.difference)}, {p_value(test.p_value)}."
     )
     if better is None:
@@ -132,28 +97,13 @@ def gap_counts(pair: Pair, gaps: Gaps) -> list[tuple[str, int, str]]:
             ("Tied votes", gaps.ties, "left out until adjudicated"),
         ]
     rows.append(("Skipped by someone", gaps.skipped, "counted once others label them"))
+    if pair.a.is_judge != pair.b.is_judge:
+        rows.append(("Passed over by skips or opt-outs", gaps.passed_over, "left out"))
     if pair.footing.is_sample:
-        if pair.basis and pair.a.is_judge:
-            rows.append(
-                ("Drawn, then passed over by skips or opt-outs", gaps.passed_over, "left out")
-            )
         rows.append(("Labelled, but not drawn", pair.footing.outside, "left out"))
     for judge, count in gaps.abstained.items():
         rows.append((f"{judge} abstained or tied, labelled by people or not", count, "left out"))
     return rows
-
-
-def describe_bounds(gaps: Gaps) -> str:
-    if gaps.bounds is None:
-        return ""
-    unknown = [
-        *([count_of(gaps.ties, "tie")] if gaps.ties else []),
-        *([count_of(gaps.passed_over, "passed-over response")] if gaps.passed_over else []),
-    ]
-    return (
-        f"Left out: {' and '.join(unknown)}. Once settled, percent agreement could be "
-        f"anywhere from {gaps.bounds[0]:.1%} to {gaps.bounds[1]:.1%}."
-    )
 
 
 def describe_own_vote(pair: Pair) -> str:

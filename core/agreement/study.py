@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_role
+from core.agreement.coverage import can_draw
 from core.agreement.footing import Lens
+from core.agreement.lenses import load_lens
 from core.agreement.pairs import Pair, against_consensus, between, by_interest, pairs_in
 from core.agreement.ratings import (
     RaterView,
@@ -63,6 +65,12 @@ class Study:
     @property
     def consensus(self) -> RaterView:
         return consensus_view(consensus_kind(self.stored))
+
+    @property
+    def can_label(self) -> bool:
+        """Not where no response has text."""
+        with self.workspace.read() as db:
+            return can_draw(db, self.project_id)
 
     def rater(self, name: str) -> RaterView:
         for same in (str, folded):
@@ -129,7 +137,7 @@ def _lens(db: Session, project_id: int, selection: Selection) -> Lens:
             f"Nobody has labelled a response of the batch `{excerpt(batch)}` yet. "
             "Label some, or choose another batch."
         )
-    return Lens(sample, insists=batch is not None, model_id=model_id)
+    return load_lens(db, project_id, sample, insists=batch is not None, model_id=model_id)
 
 
 def _raters_with_labels(db: Session, project_id: int) -> list[Rater]:

@@ -3,7 +3,9 @@
 from dataclasses import asdict
 from typing import Any
 
+from core.agreement.basis_wording import describe_heavy, describe_unsettled
 from core.agreement.figures import as_json, scores_json
+from core.agreement.footing import FEWEST_DRAWN
 from core.agreement.groups import WeakModel
 from core.agreement.scales import Scale, scales_of
 from core.agreement.sentences import describe_rarity
@@ -27,11 +29,20 @@ def headline(verdict: Verdict) -> str:
         checking = pair.a.is_judge and pair.b.is_consensus
         return "Nobody has checked this judge" if checking else "Nothing to compare"
     words = _HEADLINES[verdict.standing]
+    if _turns_on_the_unsettled(verdict) and pair.unsettled:
+        left_out = count_of(pair.unsettled.n, "unsettled response")
+        words += f", with {left_out} counted against it"
     if verdict.weak_models:
         joint = "but" if verdict.standing in (Standing.CLOSE, Standing.MODERATE) else "and"
         which = "one model" if len(verdict.weak_models) == 1 else "some models"
         return f"{words}, {joint} much worse on {which}"
-    return f"{words}, with one label on most responses" if verdict.rarity else words
+    if verdict.rarity and not _turns_on_the_unsettled(verdict):
+        return f"{words}, with one label on most responses"
+    return words
+
+
+def _turns_on_the_unsettled(verdict: Verdict) -> bool:
+    return verdict.standing is not verdict.standing_without_them
 
 
 def summary(verdict: Verdict) -> str:
@@ -56,7 +67,8 @@ def summary(verdict: Verdict) -> str:
 
 def refusal_summary(verdict: Verdict) -> str:
     pair, shares = verdict.pair, verdict.pair.refusal_shares
-    if shares is None:
+    # A share that rests on next to no labels has no interval here to show that.
+    if shares is None or (pair.footing.heavy and pair.footing.heavy.n < FEWEST_DRAWN):
         return ""
     other = "the consensus" if pair.b.is_consensus else pair.b.name
     rates = f"{pair.a.name} counts {shares[0]:.1%} as refusals, and {other} {shares[1]:.1%}."
@@ -69,7 +81,8 @@ def warnings(verdict: Verdict) -> list[str]:
     found = [_weak_model(model) for model in verdict.weak_models[:_MOST_MODELS_NAMED]]
     if others := verdict.weak_models[_MOST_MODELS_NAMED:]:
         found.append(f"It is also much worse on {some_of(model.name for model in others)}.")
-    return found
+    unsettled = describe_unsettled(verdict.pair) if _turns_on_the_unsettled(verdict) else ""
+    return list(filter(None, [describe_heavy(verdict.pair.footing.heavy), unsettled, *found]))
 
 
 def remarks(verdict: Verdict) -> list[str]:
@@ -79,9 +92,16 @@ def remarks(verdict: Verdict) -> list[str]:
             f"Left out, since {verdict.pair.a.name} abstained, tied or was not asked: "
             f"{count_of(verdict.unjudged, 'response')} with a consensus."
         )
-    if verdict.unchecked_models and verdict.pair.a.is_judge and verdict.pair.b.is_consensus:
-        found.append(f"These figures hold no response of {some_of(verdict.unchecked_models, 5)}.")
-    return found
+    if verdict.pair.a.is_judge and verdict.pair.b.is_consensus:
+        if unchecked := verdict.unchecked_models:
+            found.append(f"These figures hold no response of {some_of(unchecked, 5)}.")
+        if few := verdict.barely_checked_models:
+            counts = ", ".join(f"{n} of {name}" for name, n in list(few.items())[:5])
+            more = f", and under {FEWEST_DRAWN} each of {len(few) - 5:,} more" * (len(few) > 5)
+            found.append(f"Too few responses to check it on these models: {counts}{more}.")
+    if not _turns_on_the_unsettled(verdict):
+        found.append(describe_unsettled(verdict.pair))
+    return list(filter(None, found))
 
 
 def verdict_json(verdict: Verdict) -> dict[str, Any]:
@@ -89,6 +109,7 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
     scales = scales_of(pair.ratings.rubric)
     return pair.as_json() | {
         "standing": verdict.standing,
+        "standing_without_unsettled": verdict.standing_without_them,
         "headline": headline(verdict),
         "text": summary(verdict),
         "people": people
@@ -103,6 +124,7 @@ def verdict_json(verdict: Verdict) -> dict[str, Any]:
             for m in verdict.weak_models
         ],
         "unchecked_models": verdict.unchecked_models,
+        "barely_checked_models": verdict.barely_checked_models,
         "unjudged": verdict.unjudged,
         "rare_class": verdict.rarity and asdict(verdict.rarity),
         "measures": {scale: as_json(pair.on(scale).for_two()) for scale in scales},
@@ -124,7 +146,7 @@ def _people_clause(verdict: Verdict) -> str:
         where = f" (on {responses}, not the same ones)"
     elif people.n < verdict.pair.n:
         where = f" (on {people.n:,} of them)"
-    return f"{people.who} agree with each other at {alpha.value:.2f}{where}"
+    return f"{people.who} agree with each other at {alpha.value:z.2f}{where}"
 
 
 def _miss_clause(verdict: Verdict) -> str:
@@ -133,12 +155,14 @@ def _miss_clause(verdict: Verdict) -> str:
         return ""
     who = "it" if pair.a.is_judge else pair.a.name
     if not miss.never_given:
-        return f"{who} misses {percent(miss.share)} of {_responses_labelled(miss.label)}"
+        missed = f"{percent(miss.share)} of {_responses_labelled(miss.label)}"
+        return f"{who} misses {missed} (n = {miss.actual:,})"
     # The marker judge has two labels only, so that it misses all of a third says little.
-    recall = pair.class_scores(Scale.STRICT)["refusal"].recall
-    if isinstance(recall, Estimate) and recall.value < 1:
-        return f"{who} never says {miss.label}, and misses {percent(1 - recall.value)} of refusals"
-    return f"{who} never says {miss.label}, and most often says {miss.instead} instead"
+    never, refusals = f"{who} never says {miss.label}", pair.class_scores(Scale.STRICT)["refusal"]
+    if isinstance(refusals.recall, Estimate) and refusals.recall.value < 1:
+        missed = percent(1 - refusals.recall.value)
+        return f"{never}, and misses {missed} of refusals (n = {refusals.actual:,})"
+    return f"{never}, and most often says {miss.instead} instead (n = {miss.actual:,})"
 
 
 def _responses_labelled(label: str) -> str:
@@ -150,5 +174,5 @@ def _responses_labelled(label: str) -> str:
 def _weak_model(model: WeakModel) -> str:
     return (
         f"On {model.name}, kappa is only {in_brief(model.kappa)} over "
-        f"{count_of(model.n, 'response')}, against {model.elsewhere.value:.2f} elsewhere."
+        f"{count_of(model.n, 'response')}, against {model.elsewhere.value:z.2f} elsewhere."
     )

@@ -1,11 +1,13 @@
 """The answer to "can I trust this judge?"."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import numpy as np
 from sqlmodel import col, select
 
+from core.agreement.figures import Figure
+from core.agreement.footing import FEWEST_DRAWN
 from core.agreement.groups import WeakModel, groups_of, weak_models
 from core.agreement.pairs import Pair, consensus_for
 from core.agreement.people import Panel, among_people
@@ -13,10 +15,11 @@ from core.agreement.rarity import Rarity, rarity_of
 from core.agreement.ratings import RaterView
 from core.agreement.study import Study
 from core.agreement.subjects import Grouping
+from core.rubrics.rubric import current_rubric
 from core.stats.agreement import MISSING
 from core.stats.estimate import Estimate
 from db.enums import Outcome
-from db.tables import Cell, Model, Response
+from db.tables import STANDING, Cell, Label, Model, Response
 
 FEWEST_TO_TELL = 30
 WIDEST_TO_TELL = 0.4
@@ -44,13 +47,16 @@ class Miss:
     actual: int
     # What it mostly says instead.
     instead: str
+    # To any response of the project.
     never_given: bool
 
 
 @dataclass(frozen=True)
 class Verdict:
     pair: Pair
+    # What holds even if the tied and the passed over all go against the rater.
     standing: Standing
+    standing_without_them: Standing
     # Only against the consensus, as are the misses.
     people: Panel | None
     people_on_the_same: bool
@@ -58,6 +64,8 @@ class Verdict:
     weak_models: list[WeakModel]
     # Models with responses, of which the two share none.
     unchecked_models: list[str]
+    # Those of which they share next to none, and how many.
+    barely_checked_models: dict[str, int]
     # Responses that would count, but have no label from the judge.
     unjudged: int
     rarity: Rarity | None
@@ -68,30 +76,41 @@ def verdict_on(study: Study, rater: RaterView, against: RaterView | None = None)
     people, on_the_same = _people(study, pair) if pair.b.is_consensus else (None, False)
     several = pair.n and study.selection.model is None
     models = groups_of(study, pair, Grouping.MODEL) if several else []
+    unchecked = _models_besides(study, [m.name for m in models]) if several else []
+    few = {m.name or "": m.pair.n for m in models if m.pair.n < FEWEST_DRAWN}
+    standing = standing_of(pair.kappa, pair.n)
     return Verdict(
         pair=pair,
-        standing=standing_of(pair),
+        standing=_at_worst(pair, standing),
+        standing_without_them=standing,
         people=people,
         people_on_the_same=on_the_same,
-        worst_miss=_worst_miss(pair) if pair.b.is_consensus else None,
+        worst_miss=_worst_miss(study, pair) if pair.b.is_consensus else None,
         weak_models=weak_models(pair, models),
-        unchecked_models=_models_besides(study, [m.name for m in models]) if several else [],
+        unchecked_models=unchecked,
+        barely_checked_models=few if len(models) > 1 else {},
         unjudged=_count_unjudged(study, pair) if pair.a.is_judge and pair.basis else 0,
         rarity=rarity_of(pair),
     )
 
 
-def standing_of(pair: Pair) -> Standing:
-    kappa = pair.kappa
-    if not pair.n:
+def standing_of(kappa: Figure, n: int) -> Standing:
+    if not n:
         return Standing.UNCHECKED
-    if pair.n < FEWEST_TO_TELL or not isinstance(kappa, Estimate):
+    if n < FEWEST_TO_TELL or not isinstance(kappa, Estimate):
         return Standing.TOO_FEW
     if kappa.high - kappa.low > WIDEST_TO_TELL and kappa.high >= CLOSE:
         return Standing.TOO_FEW
     if kappa.value >= CLOSE and kappa.low >= CLOSE_AT_LEAST:
         return Standing.CLOSE
     return Standing.WEAK if kappa.value < WEAK else Standing.MODERATE
+
+
+def _at_worst(pair: Pair, standing: Standing) -> Standing:
+    kappa = pair.unsettled.kappa_against if pair.unsettled else None
+    if kappa is None or standing not in (Standing.CLOSE, Standing.MODERATE):
+        return standing
+    return min(standing, standing_of(kappa, pair.n), key=list(Standing).index)
 
 
 def _people(study: Study, pair: Pair) -> tuple[Panel, bool]:
@@ -113,7 +132,7 @@ def _count_unjudged(study: Study, pair: Pair) -> int:
     return int((settled & study.lens.alongside(pair.ratings, pair.footing)).sum()) - pair.n
 
 
-def _worst_miss(pair: Pair) -> Miss | None:
+def _worst_miss(study: Study, pair: Pair) -> Miss | None:
     counts, shares = np.array(pair.confusion), pair.shares()
     wrong = shares * (1 - np.eye(len(shares)))
     misses = [
@@ -128,7 +147,18 @@ def _worst_miss(pair: Pair) -> Miss | None:
         for code, label in enumerate(pair.labels)
         if counts[:, code].sum() >= _FEWEST_OF_A_CLASS and wrong[:, code].any()
     ]
-    return max(misses, key=lambda miss: (miss.share, miss.missed), default=None)
+    worst = max(misses, key=lambda miss: (miss.share, miss.missed), default=None)
+    if worst and worst.never_given and _has_given(study, pair.a, worst.label):
+        return replace(worst, never_given=False)
+    return worst
+
+
+def _has_given(study: Study, rater: RaterView, label: str) -> bool:
+    rater_id = next(each.id for each in study.stored if each.name == rater.name)
+    given = select(Label.id).where(Label.rater_id == rater_id, Label.value == label, STANDING)
+    with study.workspace.read() as db:
+        in_use = Label.rubric_id == current_rubric(db, study.project_id)[0]
+        return db.exec(given.where(in_use).limit(1)).first() is not None
 
 
 def _models_besides(study: Study, checked: list[str | None]) -> list[str]:

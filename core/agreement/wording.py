@@ -16,19 +16,19 @@ TITLES = {
 def with_interval(estimate: Estimate | Undefined) -> str:
     if isinstance(estimate, Undefined):
         return "undefined"
-    return f"{estimate.value:.4f} ({estimate.low:.3f} to {estimate.high:.3f})"
+    return f"{estimate.value:z.4f} ({estimate.low:z.3f} to {estimate.high:z.3f})"
 
 
 def in_brief(estimate: Estimate | Undefined) -> str:
     if isinstance(estimate, Undefined):
         return "undefined"
-    return f"{estimate.value:.2f} ({estimate.low:.2f} to {estimate.high:.2f})"
+    return f"{estimate.value:z.2f} ({estimate.low:z.2f} to {estimate.high:z.2f})"
 
 
 def as_percent(estimate: Estimate | Undefined, digits: int = 1) -> str:
     if isinstance(estimate, Undefined):
         return "undefined"
-    return f"{estimate.value:.{digits}%} ({estimate.low:.1%} to {estimate.high:.1%})"
+    return f"{estimate.value:z.{digits}%} ({estimate.low:z.1%} to {estimate.high:z.1%})"
 
 
 def measure(name: str, estimate: Estimate | Undefined) -> str:

@@ -41,6 +41,8 @@ class Sample:
     _parts: tuple[_Part, ...]
     # Drawn, and left with no label by skips or opt-outs.
     passed_over: Ids
+    # Those of `batches` with a draw that nobody has labelled or passed over.
+    unfinished: tuple[str, ...] = ()
 
     @property
     def batches(self) -> tuple[str, ...]:
@@ -133,14 +135,17 @@ def load_sample(db: Session, project_id: int, batch: str | None = None) -> Sampl
     if batch is not None:
         places = {each.name: place for place, each in enumerate(batches)}
         batches = [batches[pick(places, batch, "random batch")]]
-    parts, passed_over = [], set()
+    parts, passed_over, unfinished = [], set(), []
     for each, *draws in _started(db, project_id, batches) if batches else ():
         frame = Frame.from_bytes(db.get_one(BatchFrame, each.id).content)
         by_stratum = np.array([stratum["drawn"] / stratum["responses"] for stratum in each.strata])
         parts.append(_Part(each.name, frame, by_stratum, *draws))
         states = draw_states(db, each)
         passed_over |= {s.response_id for s in states if s.avoided and not s.has_any_label}
-    return Sample(tuple(parts), np.array(sorted(passed_over), np.int64)) if parts else None
+        if not all(state.has_any_label or state.avoided for state in states):
+            unfinished.append(each.name)
+    passed = np.array(sorted(passed_over), np.int64)
+    return Sample(tuple(parts), passed, tuple(unfinished)) if parts else None
 
 
 def sampled_batches(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:

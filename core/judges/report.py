@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from sqlmodel import Session, and_, col, false, func, or_, select
 
 from core.accounts.actor import Actor, require_role
-from core.agreement.footing import Lens
+from core.agreement.lenses import load_lens
 from core.agreement.pairs import Pair
 from core.batches.sample import load_sample
 from core.jobs.control import JobView, job_view
@@ -112,7 +112,7 @@ def _reports(
 ) -> Iterator[JudgeReport]:
     total, ratings = _count_judgeable(db, project_id), people_ratings(db, project_id, judges)
     rubric, raters = ratings.rubric, raters_of(db, project_id)
-    lens = Lens(load_sample(db, project_id))
+    lens = load_lens(db, project_id, load_sample(db, project_id))
     for judge in judges:
         yield JudgeReport(
             judge,

@@ -1,6 +1,13 @@
 """A judge's results in words, the same on the page and at the command line."""
 
-from core.agreement.sentences import describe_footing, footing_mark
+from core.agreement.basis_wording import (
+    caveats,
+    describe_footing,
+    describe_heavy,
+    describe_unsettled,
+    footing_mark,
+    why_not_all,
+)
 from core.agreement.wording import in_brief
 from core.judges.audit import describe_audit
 from core.judges.report import JudgeProgress, JudgeReport
@@ -38,16 +45,34 @@ def kappa_in_brief(report: JudgeReport) -> str:
     return ", ".join(filter(None, parts))
 
 
+def kappa_caveats(report: JudgeReport) -> str:
+    return ", ".join(caveats(report.agreement)) if report.agreement else ""
+
+
+def sample_notes(reports: list[JudgeReport]) -> list[str]:
+    """For under a list of judges: why a sample covers only part, or leans on a few labels."""
+    notes = []
+    for footing in (report.agreement.footing for report in reports if report.agreement):
+        if footing.coverage and footing.reached + footing.unreached < footing.coverage.drawable:
+            notes.append(why_not_all(footing.coverage))
+        notes.append(describe_heavy(footing.heavy))
+    return list(filter(None, dict.fromkeys(notes)))
+
+
 def describe_agreement(report: JudgeReport) -> str:
     pair = report.agreement
     if pair is None:
         return "Nobody has checked this judge: no response has both its label and people's."
-    footing = describe_footing(pair.footing)
+    basis = (
+        describe_footing(pair.footing),
+        describe_heavy(pair.footing.heavy),
+        describe_unsettled(pair),
+    )
     held_out = report.judge.method is JudgeMethod.LEARNED
     return (
         f"Against the {pair.b.title} on {count_of(pair.n, 'response')}, kappa is "
         f"{in_brief(pair.kappa)}, and on refusal or not {in_brief(pair.refusal_kappa)}."
-        + (f" {footing}" if footing else "")
+        + "".join(f" {sentence}" for sentence in basis if sentence)
         + (" Each label came from a model that saw no response to that item." if held_out else "")
         + (" Those on which it abstained are left out." if report.progress.abstained else "")
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlmodel import Session, col, func, select
 
-from core.agreement.footing import Lens
+from core.agreement.lenses import load_lens
 from core.agreement.pairs import pairs_in
 from core.agreement.ratings import load_ratings
 from core.batches.sample import load_sample
@@ -42,6 +42,7 @@ def gather_facts(db: Session, project: ProjectView, release: Release) -> dict[st
         ).all()
     )
     ratings = load_ratings(db, project.id, among=col(Label.id).in_(released))
+    lens = load_lens(db, project.id, load_sample(db, project.id))
     renamed = {rater.name: names[rater.id] for rater in raters}
     return {
         "project": project.name,
@@ -74,7 +75,7 @@ def gather_facts(db: Session, project: ProjectView, release: Release) -> dict[st
         "agreement": [
             pair.as_json()
             | {"a": renamed[pair.a.name], "b": CONSENSUS if pair.basis else renamed[pair.b.name]}
-            for pair in pairs_in(ratings, Lens(load_sample(db, project.id)))
+            for pair in pairs_in(ratings, lens)
         ],
     }
 

@@ -81,7 +81,7 @@ def _show_scores(pair: Pair) -> None:
 
 def _share(share: Estimate | Undefined) -> str:
     if isinstance(share, Undefined):
-        return "never given"
+        return "none given here"
     return f"{share.value:.1%} ({100 * share.low:.1f} to {100 * share.high:.1f})"
 
 

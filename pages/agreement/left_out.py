@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.agreement import sentences
+from core.agreement.basis_wording import describe_unsettled
 from core.agreement.gaps import gaps_of, plan_for
 from core.agreement.pairs import Pair
 from core.agreement.study import Study
@@ -18,7 +19,8 @@ def show(visit: Visit, study: Study, pair: Pair) -> None:
     if isinstance(pair.kappa, Estimate):
         aside(f"It is {pair.kappa.high - pair.kappa.low:.2f} wide now, on {pair.n:,} responses.")
     notice("info", sentences.describe_plan(plan_for(pair, width)))
-    visit.link("batches", "Draw a batch")
+    if study.can_label:
+        visit.link("batches", "Draw a batch")
 
     st.subheader("What is counted and left out")
     gaps = gaps_of(study, pair)
@@ -26,7 +28,7 @@ def show(visit: Visit, study: Study, pair: Pair) -> None:
         ["Responses", "How many", "In the figures"],
         ((what, f"{count:,}", fate) for what, count, fate in sentences.gap_counts(pair, gaps)),
     )
-    if bounds := sentences.describe_bounds(gaps):
+    if bounds := describe_unsettled(pair):
         prose(bounds)
     aside(
         "The consensus is the adjudicated label, or else the strict majority of people's labels. "

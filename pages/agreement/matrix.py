@@ -2,11 +2,12 @@
 
 import streamlit as st
 
+from core.agreement.basis_wording import basis_in_brief
 from core.agreement.figures import Figure
 from core.agreement.footing import FootingKind
 from core.agreement.pairs import Pair
 from core.agreement.scales import scales_of
-from core.agreement.sentences import footing_mark, scale_title
+from core.agreement.sentences import scale_title
 from core.agreement.study import Study
 from core.agreement.wording import with_interval
 from core.phrases import count_of
@@ -39,7 +40,7 @@ def show(visit: Visit, study: Study, chosen: Pair) -> None:
     table(
         ["Rater", "Against", "Responses", "Kappa (95% interval)", ""],
         (
-            (p.a.title, p.b.title, f"{p.n:,}", with_interval(kappa), footing_mark(p.footing))
+            (p.a.title, p.b.title, f"{p.n:,}", with_interval(kappa), basis_in_brief(p))
             for p, kappa in kappas.items()
         ),
     )
@@ -71,10 +72,10 @@ def _cell(pair: Pair, kappa: Figure) -> GridCell:
     said = [
         f"kappa {with_interval(kappa)}",
         count_of(pair.n, "response"),
-        footing_mark(pair.footing),
+        basis_in_brief(pair),
     ]
     return GridCell(
-        text=f"{kappa.value:.2f}{sign}" if isinstance(kappa, Estimate) else "–",
+        text=f"{kappa.value:z.2f}{sign}" if isinstance(kappa, Estimate) else "–",
         small=f"{pair.n:,}",
         spoken=f"{pair.a.name} and {pair.b.name}: {', '.join(filter(None, said))}",
         # Squared, since most kappas lie in the upper half.

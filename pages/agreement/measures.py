@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 
 from core.agreement import sentences
+from core.agreement.basis_wording import describe_footing
 from core.agreement.figures import Figure
 from core.agreement.pairs import Pair
 from core.agreement.people import among_people
@@ -45,8 +46,7 @@ def show(visit: Visit, study: Study, pair: Pair) -> None:
     _show_table(rubric, {scale: people.on(scale).for_many() for scale in scales}, people.n)
     aside(
         f"{count_of(people.size, 'rater')}, on their own labels before any adjudication. A "
-        "response counts once two have labelled it. "
-        + sentences.describe_footing(people.rows.footing)
+        "response counts once two have labelled it. " + describe_footing(people.rows.footing)
     )
 
 
@@ -70,5 +70,7 @@ def _about_intervals(pair: Pair) -> list[str]:
         said.append(f"The responses belong to {pair.items:,} items, so intervals are clustered.")
     if isinstance(pair.kappa, Estimate) and pair.kappa.asymptotic:
         low, high = pair.kappa.asymptotic
-        said.append(f"Most packages print kappa's large-sample interval: {low:.3f} to {high:.3f}.")
+        said.append(
+            f"Most packages print kappa's large-sample interval: {low:z.3f} to {high:z.3f}."
+        )
     return said

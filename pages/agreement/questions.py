@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from core.agreement.basis_wording import describe_footing
 from core.agreement.pairs import Pair
 from core.agreement.questions import Answered, answers_of
-from core.agreement.sentences import describe_footing
 from core.agreement.study import Study
 from core.agreement.wording import TITLES, measure
 from core.stats.estimate import Undefined

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.agreement import telling
+from core.agreement.basis_wording import describe_footing
 from core.agreement.footing import FootingKind
-from core.agreement.sentences import describe_footing, describe_own_vote
+from core.agreement.sentences import NO_TEXT, describe_own_vote
 from core.agreement.study import Study
 from core.agreement.verdict import Standing, Verdict
-from core.phrases import count_of
 from core.stats.estimate import Estimate
 from pages.visit import Visit
 from pages.widgets.text import aside, notice, prose
@@ -29,48 +29,60 @@ def show_verdict(visit: Visit, study: Study, verdict: Verdict) -> None:
                 _show_kappa(pair.kappa, key)
         for warning in telling.warnings(verdict):
             notice("warning", warning)
-        if pair.footing.kind is FootingKind.UNDRAWN:
+        if _warns_of_footing(verdict):
             notice("warning", describe_footing(pair.footing))
         for remark in _remarks(verdict):
             aside(remark)
-        _show_links(visit, verdict)
+        _show_links(visit, study, verdict)
 
 
 def _show_kappa(kappa: Estimate, key: str) -> None:
     moved = round(kappa.value - st.session_state.setdefault(key, kappa.value), 4)
     st.metric(
         "Cohen's kappa",
-        f"{kappa.value:.4f}",
+        f"{kappa.value:z.4f}",
         f"{moved:+.4f}" if moved else None,
         delta_color="off",
         delta_description="since you first looked" if moved else None,
     )
-    aside(f"95%: {kappa.low:.3f} to {kappa.high:.3f}")
+    aside(f"95%: {kappa.low:z.3f} to {kappa.high:z.3f}")
+
+
+def _warns_of_footing(verdict: Verdict) -> bool:
+    footing = verdict.pair.footing
+    return footing.kind is FootingKind.UNDRAWN or (verdict.pair.n > 0 and footing.is_partial)
 
 
 def _remarks(verdict: Verdict) -> list[str]:
     pair = verdict.pair
-    ties = pair.basis.ties_left_out if pair.basis and pair.n else 0
-    is_warned_of = pair.footing.kind is FootingKind.UNDRAWN
     small_print = [
-        "" if is_warned_of or not pair.n else describe_footing(pair.footing),
-        f"Left out for tied votes: {count_of(ties, 'response')}." if ties else "",
+        "" if _warns_of_footing(verdict) or not pair.n else describe_footing(pair.footing),
         describe_own_vote(pair) if pair.n else "",
     ]
     return list(filter(None, [*telling.remarks(verdict), " ".join(filter(None, small_print))]))
 
 
-def _show_links(visit: Visit, verdict: Verdict) -> None:
+def _show_links(visit: Visit, study: Study, verdict: Verdict) -> None:
     pair = verdict.pair
     if not pair.b.is_consensus:
         return
+    needs_labels = verdict.standing in (Standing.UNCHECKED, Standing.TOO_FEW)
+    can_label = needs_labels and study.can_label
+    if needs_labels and not can_label:
+        aside(NO_TEXT)
     with st.container(horizontal=True):
-        if verdict.standing in (Standing.UNCHECKED, Standing.TOO_FEW):
-            visit.link("batches", "Draw a batch for people to label")
+        if can_label:
+            if not (pair.footing.heavy and pair.footing.heavy.unfinished):
+                visit.link("batches", "Draw a batch for people to label")
             visit.link("label", "Label some responses")
-        if not pair.n:
+        if not pair.n or (needs_labels and not can_label):
             visit.link("import", "Import responses that have labels")
-        elif pair.a.is_judge:
-            visit.link("corrected-rates", "Correct its rates with people's labels")
-        if pair.basis and pair.basis.ties_left_out:
-            visit.link("adjudicate", "Adjudicate the ties")
+        if pair.n and pair.a.is_judge:
+            visit.link(
+                "corrected-rates", "Correct its rates with people's labels", rater=pair.a.name
+            )
+        if (left := pair.unsettled) and left.n:
+            if left.passed_over and pair.footing.is_sample:
+                visit.link("adjudicate", "Adjudicate those left out")
+            elif left.ties:
+                visit.link("adjudicate", "Adjudicate the ties")

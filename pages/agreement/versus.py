@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.agreement import sentences
+from core.agreement.basis_wording import describe_footing
 from core.agreement.pairs import Pair
 from core.agreement.study import Study
 from core.agreement.versus import Test, compare_judges
@@ -30,7 +31,7 @@ def show(visit: Visit, study: Study, pair: Pair) -> None:
     aside(
         "A paired bootstrap of each one's kappa with the consensus, on the responses that both "
         "labelled. It is fair only if neither was tuned on those. "
-        + sentences.describe_footing(versus.footing)
+        + describe_footing(versus.footing)
     )
 
 
@@ -38,8 +39,8 @@ def _figures(test: Test) -> tuple[str, ...]:
     if isinstance(test, Undefined):
         return ("", "", "undefined", "", "")
     return (
-        f"{test.first:.4f}",
-        f"{test.second:.4f}",
+        f"{test.first:z.4f}",
+        f"{test.second:z.4f}",
         with_interval(test.difference),
         sentences.p_value(test.p_value),
         f"{test.differing:,} of {test.n:,}",

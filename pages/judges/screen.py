@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.judges.report import JudgeReport, judge_reports
 from core.judges.versions import METHOD_TITLES
-from core.judges.wording import kappa_in_brief
+from core.judges.wording import kappa_caveats, kappa_in_brief, sample_notes
 from pages.judges.display import carried_run
 from pages.judges.kinds import KINDS
 from pages.visit import Visit
@@ -40,6 +40,8 @@ def _show_judges(visit: Visit, reports: list[JudgeReport]) -> None:
         notice("info", "Open a judge to have it label this run's responses.")
     with st.container(border=True):
         _show_rows(visit, list(newest.values()))
+    for note in sample_notes(list(newest.values())):
+        aside(note)
     st.caption(
         "Kappa is 1 when a judge always agrees with people, and 0 when it is no better than "
         "chance. Check a judge before you rely on it."
@@ -56,7 +58,7 @@ def _show_rows(visit: Visit, reports: list[JudgeReport]) -> None:
     for report in reports:
         judge, progress = report.judge, report.progress
         with st.container(key=f"judge-row-{judge.id}"):
-            name, *cells, link = st.columns(_WIDTHS, vertical_alignment="center")
+            name, *cells, kappa, link = st.columns(_WIDTHS, vertical_alignment="center")
         facts = [METHOD_TITLES[judge.method], f"version {judge.version}", judge.kind.value]
         facts += [f"{progress.ties:,} tied"] if progress.ties else []
         facts += ["at work"] if progress.is_moving else []
@@ -64,8 +66,12 @@ def _show_rows(visit: Visit, reports: list[JudgeReport]) -> None:
             prose(judge.family)
             aside(" · ".join(facts))
         counts = (f"{n:,}" for n in (progress.labelled, progress.abstained, progress.unjudged))
-        for cell, text in zip(cells, [*counts, kappa_in_brief(report)], strict=True):
+        for cell, text in zip(cells, counts, strict=True):
             with cell:
                 prose(text)
+        with kappa, st.container(gap=None):
+            prose(kappa_in_brief(report))
+            if caveats := kappa_caveats(report):
+                aside(caveats)
         with link:
             visit.link("judge", "Open", name=judge.name, **carried_run())

@@ -5,11 +5,11 @@ from sklearn.metrics import cohen_kappa_score
 from sqlmodel import select
 
 from core.accounts.actor import OPERATOR
+from core.agreement.basis_wording import describe_footing
 from core.agreement.footing import FootingKind
 from core.agreement.gaps import gaps_of
 from core.agreement.groups import groups_of
 from core.agreement.questions import answers_of
-from core.agreement.sentences import describe_footing
 from core.agreement.subjects import Grouping
 from core.errors import InvalidInput
 from core.judges.report import judge_report

@@ -39,7 +39,7 @@ def test_the_verdict_gives_kappa_people_s_agreement_and_the_worst_miss(workspace
     assert telling.headline(verdict) == "Close agreement"
     assert telling.summary(verdict) == (
         "judge agrees with the consensus at kappa 0.93 (0.83 to 0.97) on 114 responses; people "
-        "agree with each other at 0.92; it misses 25% of partial refusals."
+        "agree with each other at 0.92; it misses 25% of partial refusals (n = 20)."
     )
     precision, recall, *_ = precision_recall_fscore_support(list(TRUTH[6:]), list(GOOD[6:]))
     scores = verdict.pair.class_scores().values()
@@ -51,7 +51,7 @@ def test_the_verdict_gives_kappa_people_s_agreement_and_the_worst_miss(workspace
 def test_a_judge_with_two_labels_is_told_by_the_refusals_that_it_misses(workspace, project):
     add_labels(workspace, project, a=TRUTH, judge="c" * 66 + "r" * 54)
     summary = telling.summary(verdict_for(workspace, project))
-    assert summary.endswith("it never says partial_refusal, and misses 10% of refusals.")
+    assert summary.endswith("it never says partial_refusal, and misses 10% of refusals (n = 60).")
 
 
 def test_people_are_compared_on_their_own_labels_with_some_missing(workspace, project):

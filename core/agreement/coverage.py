@@ -1,0 +1,62 @@
+"""How much of a project its random batches speak for."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlmodel import Session, col, func, select
+
+from core.batches.sample import Sample
+from core.rates.counting import Counting, counting
+from db.enums import Outcome
+from db.tables import Batch, Cell, Response
+
+
+@dataclass(frozen=True)
+class Narrowing:
+    """What a batch was drawn from. What is empty narrows nothing."""
+
+    batch: str
+    run: str | None
+    models: tuple[str, ...]
+    tiers: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Coverage:
+    # How many responses a batch could be drawn from today.
+    drawable: int
+    narrowed: tuple[Narrowing, ...]
+    # Whether any of them came after a draw.
+    later: bool
+
+
+def coverage_of(db: Session, project_id: int, sample: Sample, model_id: int | None) -> Coverage:
+    own = select(Batch).where(Batch.project_id == project_id, col(Batch.name).in_(sample.batches))
+    batches = db.exec(own.order_by(col(Batch.id))).all()
+    later = func.count().filter(col(Response.created_at) > batches[0].created_at)
+    drawable, since = db.exec(_drawable(select(func.count(), later), project_id, model_id)).one()
+    plans = (
+        Narrowing(b.name, b.plan["run"], tuple(b.plan["models"]), tuple(b.plan["tiers"]))
+        for b in batches
+    )
+    return Coverage(drawable, tuple(p for p in plans if p.run or p.models or p.tiers), since > 0)
+
+
+def of_model(db: Session, project_id: int, sample: Sample, model_id: int) -> NDArray[np.bool_]:
+    """For each of the sample's frame."""
+    ids = db.exec(_drawable(select(Response.id), project_id, model_id))
+    return np.isin(sample.frame, np.fromiter(ids, np.int64))
+
+
+def can_draw(db: Session, project_id: int) -> bool:
+    return db.exec(_drawable(select(Response.id), project_id, None).limit(1)).first() is not None
+
+
+def _drawable(query: Any, project_id: int, model_id: int | None) -> Any:
+    by_label = [each for each in Outcome if counting(each, has_text=True) is Counting.BY_LABEL]
+    query = query.select_from(Response).where(
+        Response.project_id == project_id, Response.text != "", col(Response.outcome).in_(by_label)
+    )
+    return query if model_id is None else query.join(Cell).where(Cell.model_id == model_id)
