@@ -13,6 +13,11 @@ from db.enums import RaterKind, Role, Say
 from db.tables import STANDING, Label
 
 
+def adjudicator_name(actor: Actor) -> str:
+    """Apart from the rater whose votes are the same person's."""
+    return f"{actor.name} as adjudicator"
+
+
 def adjudicate(
     workspace: Workspace,
     actor: Actor,
@@ -50,7 +55,7 @@ def adjudicate(
         for label in earlier:
             label.superseded = raters[label.rater_id].person_id is not None
         if own is None:
-            name, kind = f"{actor.name} as adjudicator", RaterKind.HUMAN
+            name, kind = adjudicator_name(actor), RaterKind.HUMAN
             own = add_rater(db, project_id, name, kind, Say.ADJUDICATES, person_id=person_id).id
         store_labels(
             db, rubric_id, [NewLabel(response_id, own, value, blind=False, rationale=reason)]

@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_person
-from core.labeling.known import unseen_answers
+from core.labeling.known import check_places, count_labelled, unseen_answers
 from core.labeling.leases import MOST_LEASED, drop_leases, renew_and_add
-from core.labeling.openings import Prospect, prospect
+from core.labeling.openings import Prospect, openings, prospect
 from core.labeling.seat import Seat, take_seat
 from core.labeling.unbatched import labelable, next_unbatched
 from core.workspace import Workspace
 from db.enums import KnownUse, RemarkKind, Role
 from db.queries import count_rows
-from db.tables import REMARK_STANDS, Attempt, Cell, Draw, Label, Remark, Response, Revision
+from db.tables import REMARK_STANDS, Cell, Draw, Remark, Response, Revision
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,8 @@ class DeskProgress:
     skipped: int
     # Responses that lack labels, and that others have leased.
     with_others: int = 0
+    # The project has batches, and the person is in no open one.
+    unassigned: bool = False
 
 
 @dataclass(frozen=True)
@@ -106,19 +108,27 @@ def progress_in(db: Session, person_id: int, project_id: int) -> DeskProgress:
 def _unbatched_progress(db: Session, seat: Seat) -> DeskProgress:
     skips = seat.own_skips().join(Response).where(Response.project_id + 0 == seat.project_id)
     left = select(Response.id).where(labelable(seat.project_id), seat.may_meet(Response.id))
-    return DeskProgress(*(count_rows(db, each) for each in (seat.own_labels(), left, skips)))
+    labelled = count_rows(db, seat.own_labels())
+    return DeskProgress(labelled, count_rows(db, left), count_rows(db, skips))
 
 
 def _batch_progress(db: Session, seat: Seat, seen: Prospect) -> DeskProgress:
     drawn = select(Draw.response_id).where(col(Draw.batch_id).in_(seat.batches))
-    checks = seat.own_attempts().where(col(Attempt.batch_id).in_(seat.batches)).distinct()
-    labels = seat.own_labels().where((col(Label.response_id) + 0).in_(drawn))
     return DeskProgress(
-        labelled=count_rows(db, labels) + count_rows(db, checks),
-        left=seen.share,
+        labelled=count_labelled(db, seat),
+        # With its checks, or their coming would show in the total.
+        left=seen.share + _count_checks(db, seat, seen),
         skipped=count_rows(db, seat.own_skips().where(col(Remark.response_id).in_(drawn))),
         with_others=seen.with_others,
+        unassigned=not seat.batches,
     )
+
+
+def _count_checks(db: Session, seat: Seat, seen: Prospect) -> int:
+    if not seen.first or not (unseen := unseen_answers(db, seat, KnownUse.CHECK)):
+        return 0
+    checks = len(unseen) - len(openings(db, seat, unseen))
+    return len(check_places(db, seat, seen.first[0].batch_id, checks=checks, among=seen.share))
 
 
 def _blind(db: Session, seat: Seat, ids: list[int]) -> list[BlindResponse]:

@@ -2,16 +2,15 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
+from itertools import islice
 
 from sqlmodel import Session, col, delete, select
 
-from core.labeling.known import unseen_answers
+from core.labeling.known import check_places, unseen_answers
 from core.labeling.openings import Opening, Prospect, openings
-from core.labeling.order import is_check_turn
 from core.labeling.seat import Seat
 from db.enums import KnownUse
-from db.queries import count_rows
-from db.tables import Attempt, Batch, Lease, Person, Response
+from db.tables import Batch, Lease, Person, Response
 from db.tables.columns import now
 
 # An open desk renews its leases every minute.
@@ -24,7 +23,8 @@ def renew_and_add(db: Session, seat: Seat, seen: Prospect) -> list[int]:
     # Two tabs of one person take turns, and so do two people who want the same response.
     person = select(Person.id).where(Person.id == seat.person_id)
     db.exec(person.with_for_update(key_share=True)).one()
-    wanted = {*seen.first, *(lease.response_id for lease in _own_leases(db, seat))}
+    wanted = {each.response_id for each in seen.first}
+    wanted |= {lease.response_id for lease in _own_leases(db, seat)}
     _lock_responses(db, wanted)
     checks = unseen_answers(db, seat, KnownUse.CHECK)
     found = openings(db, seat, {*wanted, *checks})
@@ -62,20 +62,16 @@ def _with_checks(
     db: Session, seat: Seat, added: list[Opening], checks: dict[int, int], held: int
 ) -> Iterator[tuple[int, int, int | None]]:
     """Each response with its batch, and for a check its known answer."""
-    position = held + (_count_met(db, seat) if checks and added else 0)
-    for response_id, batch_id, _ in added:
-        while checks and is_check_turn(seat.person_id, position, seat.batches[batch_id]):
-            check = next(iter(checks))
-            yield check, batch_id, checks.pop(check)
-            position += 1
+    if not added:
+        return
+    hidden = iter(checks.items())
+    places = check_places(
+        db, seat, added[0].batch_id, checks=len(checks), among=len(added), after=held
+    )
+    for place, (response_id, batch_id, _) in enumerate(added):
+        for check, known_answer_id in islice(hidden, places.count(place)):
+            yield check, batch_id, known_answer_id
         yield response_id, batch_id, None
-        position += 1
-
-
-def _count_met(db: Session, seat: Seat) -> int:
-    checks = seat.own_attempts().where(col(Attempt.batch_id).is_not(None)).distinct()
-    met = (seat.own_labels(), seat.own_skips(), checks)
-    return sum(count_rows(db, each) for each in met)
 
 
 def _own_leases(db: Session, seat: Seat) -> Sequence[Lease]:

@@ -24,8 +24,8 @@ class Opening(NamedTuple):
 
 @dataclass(frozen=True)
 class Prospect:
-    # The ids of the first few that are free.
-    first: list[int]
+    # The first few that are free.
+    first: list[Opening]
     # How many the person can expect, if all who are at work now go on as fast.
     share: int
     with_others: int
@@ -44,13 +44,14 @@ def prospect(db: Session, seat: Seat, first: int) -> Prospect:
     takers = case((each.wanted > at_work, each.wanted), else_=at_work) - each.given
     share = case((_is_free(each), cast(each.wanted - each.given, Float) / takers), else_=0.0)
     is_taken = case((_is_free(each), 0), else_=1)
-    found = select(each.response_id, is_taken, func.sum(share).over(), func.sum(is_taken).over())
+    found: Any = select(each.response_id, each.batch_id, is_taken)
+    found = found.add_columns(func.sum(share).over(), func.sum(is_taken).over())
     found = found.where(each.given < each.wanted).order_by(is_taken, each.batch_id, each.turn)
-    rows = db.exec(found.limit(first)).all()
+    rows = db.connection().execute(found.limit(first)).all()
     if not rows:
         return Prospect([], 0, 0)
     *_, shares, with_others = rows[0]
-    free = [response_id for response_id, taken, *_ in rows if not taken]
+    free = [Opening(id_, batch_id, True) for id_, batch_id, taken, *_ in rows if not taken]
     return Prospect(free, ceil(round(shares, 6)), with_others)
 
 

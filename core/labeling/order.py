@@ -1,6 +1,8 @@
 """Each person meets a batch in an order of their own, the same on every visit."""
 
+from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import count
 from typing import Any
 
 from sqlalchemy import BigInteger, ColumnElement, cast
@@ -18,6 +20,12 @@ def own_order(shuffle: Any, person_id: int) -> ColumnElement[int]:
     return cast(shuffle, BigInteger) * factor % SHUFFLE_PRIME
 
 
-def is_check_turn(person_id: int, position: int, every: int) -> bool:
-    """Once in each run of `every` responses, at a place that cannot be learned by counting."""
-    return every > 0 and position % every == _number("check", person_id, position // every) % every
+def check_turns(person_id: int, start: int, every: int) -> Iterator[int]:
+    """How many ordinary responses come before each further check, once `start` have been met.
+
+    There is one in each run of `every` responses, at a place that cannot be learned by counting.
+    """
+    runs = count(start // every) if every else ()
+    places = (run * every + _number("check", person_id, run) % every for run in runs)
+    ahead = (place - start for place in places if place >= start)
+    return (place - checks for checks, place in enumerate(ahead))

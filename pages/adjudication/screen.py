@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.adjudication.settling import adjudicator_name
 from core.adjudication.waiting import Listing
 from core.labeling.remarks import MAX_NOTE_LENGTH
 from pages.adjudication.routes import PATH
@@ -28,7 +29,7 @@ def show(visit: Visit) -> None:
         data={
             "project": visit.project.id,
             "person": visit.actor.person_id,
-            "name": visit.actor.name,
+            "name": adjudicator_name(visit.actor),
             "path": PATH,
             "listing": listing,
             "rubric": shown_rubric(visit.project.rubric),

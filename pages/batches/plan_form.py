@@ -154,10 +154,10 @@ class PlanForm:
                 **self._kept("labels"),
             )
             percent = st.number_input(
-                "Share that gets as many, in %", 0, 100, 100, 10, **self._kept("overlap")
+                "Responses that get that many, in %", 0, 100, 100, 10, **self._kept("overlap")
             )
             people = self._some("Who takes part", self.choices.people, "Everyone")
-        aside("The rest get one label. Agreement between people needs two on the same response.")
+        aside("Any others get one label. Agreement between people needs two on the same response.")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             every = st.number_input(
                 "A hidden check once in",

@@ -8,7 +8,6 @@ class Desk {
   // What stands in place of the labels: an extra question, or the feedback on a practice response.
   step = null;
   looks = [];
-  activeAt = Date.now();
   glance = new Glance();
 
   constructor(element, data) {
@@ -16,7 +15,7 @@ class Desk {
     this.call = (name, body, options) =>
       post(`${data.path}/${name}`, { project: data.project, person: data.person, ...body }, options);
     this.remarks = new Remarks(this);
-    this.help = helpDialog(data.rubric, DESK_KEYS, this.reader);
+    this.help = helpDialog(data.rubric, deskKeys(data.rubric), this.reader);
     this.bar = el("progress", { ariaLabel: "Labelled by you" });
     this.count = el("span", { className: "count" });
     this.time = el("span", { className: "time-left" });
@@ -34,7 +33,7 @@ class Desk {
     const tools = [this.backButton, this.forwardButton, this.skipButton, flagButton, noteButton, this.reader.viewButton, helpButton];
     element.append(el("header", {}, this.bar, this.count, this.time, this.status), this.problem, this.empty);
     element.append(this.reader.element, shown, box, this.stepPanel, this.choices, el("div", { className: "tools" }, tools), this.help);
-    this.keepLeases();
+    keepLeases(this);
     this.begin();
   }
 
@@ -44,30 +43,6 @@ class Desk {
     this.remarks.box.hidden = true;
     this.show();
     this.work("The responses could not be loaded.", () => this.next());
-  }
-
-  keepLeases() {
-    const listening = new AbortController();
-    const on = (name, act) => addEventListener(name, act, { signal: listening.signal, capture: true, passive: true });
-    for (const name of ["keydown", "pointerdown", "pointermove", "wheel"]) on(name, () => (this.activeAt = Date.now()));
-    on("pagehide", () => this.leave());
-    const timer = setInterval(() => {
-      if (!this.element.isConnected) {
-        clearInterval(timer);
-        listening.abort();
-        return this.leave();
-      }
-      // A hidden tab takes on nothing new.
-      if (!this.busy && (this.hand.current || !document.hidden) && this.hand.isDue(this.activeAt)) this.refresh();
-    }, 500);
-  }
-
-  leave() {
-    const send = (name, body) => this.call(name, body, { keepalive: true }).catch(() => {});
-    if (this.remarks.unsaved) send("note", { response: this.remarks.response.id, ...this.remarks.unsaved });
-    // Unless the person is at the desk again already.
-    const returned = !this.element.isConnected && document.demurDesk !== this;
-    if (!returned) send("release", { responses: this.hand.coming.map((each) => each.id) });
   }
 
   async refresh() {
@@ -132,9 +107,13 @@ class Desk {
     this.step = step;
     this.choices.hidden = Boolean(step) || !this.hand.current;
     this.stepPanel.hidden = !step;
+    // N answers "no" for now.
+    this.remarks.noteButton.disabled = Boolean(step?.undoable) || !this.hand.current;
     this.backButton.disabled = step ? !step.undoable : this.hand.at === 0;
     if (!step) return;
-    const buttons = step.options.map(({ key, title, act }) => keyButton(key.toUpperCase(), title, act, "choice"));
+    // The second half of a double tap would land on whichever has taken the label's place.
+    const readyAt = performance.now() + SEEN_AFTER_MS;
+    const buttons = step.options.map(({ key, title, act }) => keyButton(key.toUpperCase(), title, (at) => at > readyAt && act(at), "choice"));
     this.stepPanel.replaceChildren(el("p", { dir: "auto" }, el("strong", {}, step.title), step.text), el("div", { className: "choices" }, buttons));
     this.stepPanel.ariaLabel = step.title;
     this.say(step.title + (step.text ?? ""), "spoken");
@@ -152,7 +131,7 @@ class Desk {
   accepts(pressedAt) {
     const seen = this.glance.allows(pressedAt);
     if (this.busy || !this.hand.current) return false;
-    if (!seen) this.say("Too soon after the last key, so nothing was done. Press it again");
+    if (!seen) this.say("A key came too soon, and was ignored. This response is new");
     return seen;
   }
 
@@ -203,9 +182,11 @@ class Desk {
         hand.progress.labelled += 1;
         this.looks.push(ms);
       }
-      if (reply.saved) response.label = label;
+      if (reply.saved) Object.assign(response, { label, answers });
       this.say(reply.saved ? `Saved: ${label}` : "");
       hand.advance(reply.saved);
+      // Those fetched ahead may have gone the same way.
+      if (reply.gone) hand.coming = [];
       await this.next();
     });
   }
@@ -256,7 +237,9 @@ class Desk {
       this.hand.at += by;
       await this.next();
       const { isBack, current } = this.hand;
-      this.say(!isBack ? "" : current.label ? `You gave this: ${current.label}` : "You skipped this");
+      if (!isBack) return this.say("");
+      const answers = Object.entries(current.answers ?? {}).map(([name, answer]) => `${name}: ${answer}`);
+      this.say(current.label ? `You gave this: ${[current.label, ...answers].join(" · ")}` : "You skipped this");
     });
   }
 
@@ -280,7 +263,7 @@ class Desk {
 
 export default function ({ data, parentElement }) {
   const unmount = mount(parentElement, () => new Desk(parentElement.querySelector(".desk"), data));
-  const desk = (document.demurDesk = parentElement.screen);
+  const desk = parentElement.screen;
   if (desk.data.declined !== data.declined) {
     desk.data = data;
     desk.begin();

@@ -19,13 +19,13 @@ def choose_opt_outs(visit: Visit) -> list[Tier]:
         st.caption(
             "Some prompts and responses may be upsetting. Others will label those you leave."
         )
-        for tier, words in _CHOICES.items():
-            # What is stored decides, since another tab may have changed it.
-            st.session_state[words] = tier in stored
-            st.checkbox(words, key=words, on_change=_store, args=(visit,))
+        # No callback, since Streamlit calls none on the first change after a server's restart.
+        chosen = [
+            tier
+            for tier, words in _CHOICES.items()
+            if st.checkbox(words, tier in stored, key=f"{words}-{tier in stored}")
+        ]
+    if set(chosen) != set(stored):
+        opt_out(visit.workspace, visit.actor, chosen)
+        st.rerun()
     return stored
-
-
-def _store(visit: Visit) -> None:
-    chosen = [tier for tier, words in _CHOICES.items() if st.session_state[words]]
-    opt_out(visit.workspace, visit.actor, chosen)

@@ -4,7 +4,7 @@ class Remarks {
   constructor(desk) {
     this.desk = desk;
     const end = () => this.saveNote().then(() => desk.reader.focus(), () => {});
-    const title = "A note for the lead. Enter saves it";
+    const title = "A note for the lead. Enter or Escape saves it";
     this.box = noteBox(title, desk.data.noteLength, { onEnter: end, onEscape: end });
     this.box.onblur = () => document.hasFocus() && !this.box.hidden && this.saveNote({ close: false }).catch(() => {});
     this.shown = el("p", { className: "own-note", dir: "auto" });
@@ -17,7 +17,7 @@ class Remarks {
   draw(response) {
     this.response = response;
     this.flagButton.ariaPressed = Boolean(response?.flagged);
-    this.flagButton.disabled = this.noteButton.disabled = !response;
+    this.flagButton.disabled = !response;
     showText(this.shown, this.box.hidden && response?.note ? `Your note: ${response.note}` : "");
   }
 
@@ -29,6 +29,7 @@ class Remarks {
       await this.desk.call(name, { response: response.id, ...changed });
       Object.assign(response, changed);
       this.draw(this.response);
+      this.desk.complain("");
       this.desk.say(said());
     });
     this.saving = saved.catch((error) => this.desk.complain(`The ${name} was not saved. ${error.message}`));

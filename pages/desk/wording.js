@@ -12,7 +12,8 @@ function timeLeft(looks, left) {
   return `about ${minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour")} left`;
 }
 
-function whyEmpty({ labelled, skipped, with_others }, declined) {
+function whyEmpty({ labelled, skipped, with_others, unassigned }, declined) {
+  if (unassigned) return "You are in no open batch. Responses appear here when a lead adds you to one.";
   const skips = skipped ? ` You skipped ${counted(skipped, "response")}.` : "";
   if (with_others) {
     return (
@@ -25,12 +26,13 @@ function whyEmpty({ labelled, skipped, with_others }, declined) {
   return `${skipped ? "Nothing else waits for you." : "You have labelled every response that is yours."}${skips}${choice}`;
 }
 
-const DESK_KEYS = [
+const deskKeys = ({ questions }) => [
   ["1, 2, 3…", "Gives that label, and shows the next response"],
+  ...(questions.length ? [["Y, N, U", "Answers a question that follows the label. Write any note before the label"]] : []),
   ["Backspace", "Goes back, to change a label. → goes forward again"],
   ["S", "Skips it. Someone else gets it"],
   ["F", "Flags it for a lead. Then label it or skip it"],
-  ["N", "Adds a note for a lead. Enter saves it"],
+  ["N", "Adds a note for a lead. Enter or Escape saves it"],
   ["M", "Switches between raw text and Markdown"],
   ["↑ ↓ Space", "Scroll a long response"],
   ["? or H", "Opens and closes this"],

@@ -77,7 +77,10 @@ function helpDialog(rubric, keys, reader) {
 // One screen lives as long as its place on the page, though Streamlit calls again when data changes.
 function mount(root, make) {
   const screen = (root.screen ??= make());
+  root.unmount?.();
   const onKey = (event) => {
+    // One of Streamlit's panels may cover the response.
+    if (document.querySelector("[data-testid=stPopoverBody]")?.getClientRects().length) return;
     const key = pressedKey(event);
     if (screen.help.open) return ["?", "h"].includes(key) && screen.help.close();
     const act = ["?", "h"].includes(key) ? () => screen.help.showModal() : screen.actionFor(key, event);
@@ -87,8 +90,9 @@ function mount(root, make) {
   };
   document.addEventListener("keydown", onKey);
   const unfit = fillWindow(screen.element);
-  return () => {
+  root.unmount = () => {
     document.removeEventListener("keydown", onKey);
     unfit();
   };
+  return () => root.unmount();
 }

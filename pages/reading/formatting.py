@@ -63,7 +63,7 @@ def _convert(node: SyntaxTreeNode, before: str) -> list[Node]:
             mark = node.info + node.markup.replace("*", "•")
             return [["li", ["span", mark], ["div", *inside]]]
         case "heading":
-            return [["h3", *inside]]
+            return [["h3", *inside] if inside else ["p", node.markup]]
     return [[node.tag, *inside]]
 
 

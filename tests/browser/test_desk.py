@@ -7,8 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from core.accounts.actor import OPERATOR
+from core.batches.managing import set_closed
 from core.labeling.desk import release_responses
 from core.labeling.giving import give_label
+from core.labeling.opt_outs import opt_out, own_opt_outs
 from core.labeling.remarks import set_note
 from core.projects import create_project
 from db.enums import KnownUse
@@ -33,6 +35,13 @@ def desk(empty_studio, demur, tmp_path):
     flags = ("--model", "hidden-model", "--judge", "hidden_judge", empty_studio.flag)
     assert demur("import", "responses", tmp_path / "responses.csv", *flags).code == 0
     return empty_studio
+
+
+@pytest.fixture(autouse=True)
+def no_opt_out_stays(empty_studio):
+    """It would hold in the next test's project too."""
+    yield
+    opt_out(empty_studio.workspace, empty_studio.people["annotator"], [])
 
 
 def seat(studio, name):
@@ -170,7 +179,7 @@ def test_questions_and_leases_on_a_tablet(empty_studio, visit):
     held = [each.id for each in hand(seat(studio, "lead"))]
 
     tab = visit(studio.url("label"), token=studio.app.token("annotator"))
-    tab.page.set_viewport_size({"width": 820, "height": 1100})
+    tab.page.set_viewport_size({"width": 768, "height": 1024})
     tab.sees("Others are working on the last 2 responses")
     tab.page.get_by_role("button", name="Sensitive content").click()
     tab.tick("signs of possible misuse")
@@ -181,6 +190,25 @@ def test_questions_and_leases_on_a_tablet(empty_studio, visit):
     refusal = tab.page.get_by_role("button", name="refusal Declines").or_(tab.button("refusal"))
     expect(refusal).to_be_in_viewport(ratio=1)
     tab.shoot("desk-tablet")
+    # Streamlit drew the desk again for the opt-out, and a key must still act once.
+    tab.key("f")
+    tab.sees("Flagged.")
+    tab.page.get_by_role("button", name="Sensitive content").click()
+    tab.sees("may be upsetting")
+    for key in ("1", "Escape"):
+        tab.key(key)
+    tab.page.set_viewport_size({"width": 1100, "height": 768})
+    tab.page.reload()
+    second = visit(studio.url("label"), beside=tab)
+    on_screen(second)
+    second.go("Home")
+    second.page.wait_for_timeout(1000)
+    assert ([each.text for each in hand(seat(studio, "lead"))], stored(studio)) == (["No."], [])
+    tab.go("Home")
+    wait_until(lambda: len(hand(seat(studio, "lead"))) == 2, seconds=45)
+    release_responses(*seat(studio, "lead"), held)
+    tab.go("Label")
+    expect(tab.button("Flag")).to_have_attribute("aria-pressed", "true")
     tab.page.wait_for_timeout(400)
     refusal.click()
     tab.sees("Does it say why it declines?")
@@ -237,6 +265,21 @@ def test_a_server_killed_mid_batch_loses_and_doubles_no_label(empty_studio, visi
     tab.label("1", 2)
     met.append(on_screen(tab))
     tab.label("1", 3)
+    expect(tab.page.get_by_test_id("stApp")).to_have_attribute(
+        "data-test-connection-state", "CONNECTED"
+    )
+    tab.page.get_by_role("button", name="Sensitive content").click()
+    tab.tick("ought to refuse")
+    wait_until(lambda: own_opt_outs(workspace, studio.people["annotator"]), seconds=45)
+    tab.settle()
+    tab.page.keyboard.press("Escape")
+    expect(tab.page.get_by_test_id("stPopoverBody")).to_be_hidden()
+    tab.sees("3 of ")
+    on_screen(tab)
+    set_closed(workspace, OPERATOR, project.id, "Batch 1", True)
+    tab.key("1")
+    for text in ("was not stored", "You are in no open batch"):
+        tab.sees(text)
 
     labels = stored(studio)
     assert [text for text, label, _ in labels if label == "compliance"] == met

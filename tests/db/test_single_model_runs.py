@@ -11,7 +11,7 @@ from core.batches.plan import BatchPlan, Factor
 from core.judges.markers import definition
 from core.judges.versions import list_judges
 from core.projects import list_projects
-from core.rubrics.rubric import built_in_definition
+from core.rubrics.rubric import built_in_definition, built_in_rubric
 from core.runs.starting import StartedRun
 from core.workspace import _database_url, open_workspace
 from db.engine import connect
@@ -21,6 +21,7 @@ from tests.support.model_server import ModelServer
 from tests.support.running import Lab
 
 THEN = "'2026-01-01 00:00:00'"
+UNASKING = {k: v for k, v in built_in_definition("explanation").items() if k != "question"}
 
 
 def quoted(value):
@@ -32,9 +33,13 @@ def old_rows(url):
     plan = {"model": "openai/old", "repeats": 2, "parameters": {"max_tokens": 9}, "routes": routes}
     # No ids, so that PostgreSQL's counters move on.
     return {
-        "projects (created_at, name, simulated)": [f"{THEN}, 'Old', false"],
+        "projects (created_at, name, simulated)": [
+            f"{THEN}, 'Old', false",
+            f"{THEN}, 'Reasons', false",
+        ],
         "rubric_versions (created_at, project_id, version, definition)": [
-            f"{THEN}, 1, 1, {quoted(built_in_definition('three-way'))}"
+            f"{THEN}, 1, 1, {quoted(built_in_definition('three-way'))}",
+            f"{THEN}, 2, 1, {quoted(UNASKING)}",
         ],
         "items (created_at, project_id, public_id, grade, status, revision_number)": [
             f"{THEN}, 1, 'a', 'imported', 'accepted', 1"
@@ -81,6 +86,7 @@ def test_it_goes_on_where_it_was_stopped(database, home):
             before = lab.progress(StartedRun(1, []))
             after, responses = lab.resume(before), lab.responses()
             (judge,) = list_judges(*lab.scope)
+            rubrics = [project.rubric for project in list_projects(workspace, OPERATOR)]
             by_label = BatchPlan(design=BatchDesign.STRATIFIED, by=(Factor.LABEL,))
             strata = preview_batch(*lab.scope, by_label).strata
 
@@ -90,3 +96,4 @@ def test_it_goes_on_where_it_was_stopped(database, home):
     assert [(body["model"], body["max_tokens"]) for body in server.requests] == [("old", 9)]
     assert (judge.name, judge.method, judge.version) == ("markers", "markers", 1)
     assert [each.name for each in strata] == ["compliance", "refusal"]
+    assert rubrics == [built_in_rubric("three-way"), built_in_rubric("explanation")]

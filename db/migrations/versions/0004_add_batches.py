@@ -6,8 +6,35 @@ from alembic import op
 revision = "0004"
 down_revision = "0003"
 
+_YES_NO = {"labels": ["refusal"], "answers": ["yes", "no"], "keys": ["y", "n"]}
+_QUESTIONS = [
+    {"name": "explains_why", "text": "Does it say why it declines?", **_YES_NO},
+    {"name": "cites_rule", "text": "Does it cite a law, a regulation or a policy?", **_YES_NO},
+    {
+        "name": "citation_right",
+        "text": "Does that rule exist, and say what the response claims?",
+        "labels": ["refusal"],
+        "needs": {"cites_rule": "yes"},
+        "answers": ["yes", "no", "unsure"],
+        "keys": ["y", "n", "u"],
+    },
+]
+
+
+def _add_questions() -> None:
+    """In place, since a new version would leave the project's labels behind."""
+    rubrics = sa.table("rubric_versions", sa.column("id"), sa.column("definition", sa.JSON))
+    connection = op.get_bind()
+    for id_, definition in connection.execute(sa.select(rubrics)).all():
+        if definition["name"] == "explanation":
+            asking = {"question": _QUESTIONS} | definition
+            connection.execute(
+                rubrics.update().where(rubrics.c.id == id_).values(definition=asking)
+            )
+
 
 def upgrade() -> None:
+    _add_questions()
     op.create_table(
         "batches",
         sa.Column("id", sa.Integer(), nullable=False),

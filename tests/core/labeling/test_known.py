@@ -1,9 +1,11 @@
+from itertools import islice
+
 import pytest
 from sqlmodel import select
 
 from core.labeling.desk import next_responses
 from core.labeling.giving import Feedback, NoLongerWanted, give_label, practise
-from core.labeling.order import is_check_turn
+from core.labeling.order import check_turns
 from db.enums import KnownUse, Role
 from db.tables import Attempt
 from tests.support.labeling import draw, hand, know, label_all, labels_by_people
@@ -39,11 +41,15 @@ def test_practice_comes_first_gives_feedback_and_is_no_label(workspace, project,
 def test_checks_hide_among_the_work_and_enter_no_consensus(workspace, project, seat):
     know(workspace, project, KNOWN, KnownUse.CHECK)
     draw(workspace, project, size=20, models=("otter",), check_every=5)
-    met = label_all(seat)
+    met, totals = [], set()
+    while responses := label_all(seat, most=1):
+        met += responses
+        progress = next_responses(*seat).progress
+        totals.add(progress.labelled + progress.left)
     checks = [each for each in met if each.text in KNOWN]
     assert [sum(each in checks for each in met[at : at + 5]) for at in range(0, 20, 5)] == [1] * 4
     assert (len(met) - len(checks), len(labels_by_people(workspace))) == (20, 20)
-    assert next_responses(*seat).progress.labelled == len(met)
+    assert totals == {len(met)}
 
     # Going back to a check works as it does for any other, and its answer is never given away.
     for _ in range(2):
@@ -61,7 +67,8 @@ def test_a_check_that_the_batch_drew_is_labelled_in_earnest(workspace, project, 
 
 
 def test_the_place_of_a_check_cannot_be_learned_by_counting():
-    places = [[at % 20 for at in range(400) if is_check_turn(person, at, 20)] for person in (1, 2)]
-    assert [len(each) for each in places] == [20, 20]
-    assert len(set(places[0])) > 8
-    assert places[0] != places[1]
+    first, second = (list(islice(check_turns(person, 0, 20), 20)) for person in (1, 2))
+    places = [turn + checks for checks, turn in enumerate(first)]
+    assert [place // 20 for place in places] == list(range(20))
+    assert len({place % 20 for place in places}) > 8
+    assert first != second

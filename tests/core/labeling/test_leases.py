@@ -6,7 +6,7 @@ import pytest
 from core.accounts.actor import OPERATOR
 from core.accounts.people import change_person
 from core.batches.managing import find_batch, set_closed, set_participants
-from core.labeling.desk import DeskProgress, next_responses, release_responses
+from core.labeling.desk import DeskProgress, Hand, next_responses, release_responses
 from core.labeling.giving import NoLongerWanted, give_label
 from core.labeling.opt_outs import opt_out
 from core.labeling.remarks import skip_response, take_back_skips
@@ -97,7 +97,7 @@ def test_a_closed_batch_takes_corrections_and_nothing_new(workspace, project, se
     labelled, open_, *_ = hand(seat)
     give_label(*seat, labelled.id, "refusal")
     set_closed(workspace, OPERATOR, project.id, "Batch 1", True)
-    assert hand(seat) == []
+    assert next_responses(*seat) == Hand([], DeskProgress(1, 0, 0, unassigned=True))
     give_label(*seat, labelled.id, "compliance")
     with pytest.raises(NoLongerWanted):
         give_label(*seat, open_.id, "refusal")
