@@ -1,6 +1,6 @@
 """Measure the corrected rate: coverage, width, bias and squared error, and a project's speed.
 
-    python -m benchmarks.corrected_rates [xstest | error | simulated | speed]... [--samples N]
+    python -m benchmarks.corrected_rates [xstest|error|thin|simulated|speed]... [--samples N]
 
 The XSTest files (Röttger et al., NAACL 2024) are read in place, and their authors' final labels
 are the truth. The oracle width is 3.92 standard deviations of the estimate's error. `speed` uses
@@ -151,6 +151,28 @@ def on_xstest(samples: int) -> None:
     show(figures.agg(["min", "mean", "max"]))
 
 
+def thin_stratum(samples: int) -> None:
+    """Each model is a stratum. One has many labels, and the other very few."""
+    table, results = xstest(), {}
+    truth, strata = table["truth"].to_numpy(), pd.factorize(table["model"])[0]
+    for setting in product(("GPT-4", "markers"), (1, 2, 3, 4, 5, 10), (120, 40), MODELS):
+        judge, few, many, thin = setting
+        counts = [few if model == thin else many for model in MODELS]
+
+        def draw(
+            said: Floats = table[judge].to_numpy(),  # noqa: B008
+            counts: list[int] = counts,
+            chance: Chance = seeded(setting),  # noqa: B008
+        ) -> tuple[Rows, float]:
+            seen = [labelled(truth[strata == s], None, n, chance) for s, n in enumerate(counts)]
+            return Rows(said, np.concatenate(seen), strata), truth.mean()
+
+        results[setting] = summary(draw, Target.ROWS, samples)
+    figures = pd.DataFrame(results).T[["covers", "width", "human covers", "human width"]]
+    show(figures)
+    show(figures.groupby(level=1).agg(["min", "mean"]))
+
+
 def squared_error(samples: int) -> None:
     """200 labels of 2,000 responses. The learned judge is held out by item."""
     table, results = xstest(), {}
@@ -254,7 +276,8 @@ def speed(_: int) -> None:
 
 
 if __name__ == "__main__":
-    sections = {"xstest": on_xstest, "error": squared_error, "simulated": simulated, "speed": speed}
+    sections = {"xstest": on_xstest, "error": squared_error, "thin": thin_stratum}
+    sections |= {"simulated": simulated, "speed": speed}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", default=["xstest", "error"])
     parser.add_argument("--samples", type=int, default=2000)

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.stats.corrected_borrowing import borrowed_parts
 from core.stats.corrected_fit import Floats, Integers, fit_unlabelled
 from core.stats.corrected_interval import margins
 from core.stats.corrected_variance import design_effect, population_parts, sampling_parts
@@ -104,6 +105,14 @@ def corrected_rate(rows: Rows, target: Target) -> Estimate | Undefined:
     return _rate(rows, np.where(abstained, neutral, rows.scores), target)
 
 
+def label_weights(rows: Rows) -> Floats:
+    """How many rows each stands for in the human-only rate, with itself. 0 if it has no label."""
+    weights = np.zeros(len(rows.truth))
+    if fit := fit_unlabelled(weights, rows.truth, _strata(rows), rows.probabilities):
+        weights[~np.isnan(rows.truth)] = 1 + fit.stands_for
+    return weights
+
+
 def imbalance(rows: Rows, marked: NDArray[np.bool_]) -> float:
     """How much more often labelled rows are marked than the rest, in standard errors."""
     fit = fit_unlabelled(np.zeros(len(marked)), rows.truth, _strata(rows), rows.probabilities)
@@ -121,7 +130,8 @@ def _rate(rows: Rows, scores: Floats, target: Target) -> Estimate | Undefined:
     unlabelled = np.isnan(truth)
     if unlabelled.all():
         return Undefined("None of them has a true label." if n else "There is nothing to count.")
-    fit = fit_unlabelled(scores, truth, _strata(rows), rows.probabilities)
+    strata = _strata(rows)
+    fit = fit_unlabelled(scores, truth, strata, rows.probabilities)
     if fit is None:
         return Undefined("It takes two randomly drawn labels or more to speak for the rest.")
     least = float(truth[~unlabelled].sum()) / n
@@ -129,6 +139,7 @@ def _rate(rows: Rows, scores: Floats, target: Target) -> Estimate | Undefined:
     value = min(most, max(least, least + float(fit.predicted @ unlabelled) / n))
 
     parts, others = sampling_parts(fit, truth)
+    others += borrowed_parts(fit, scores, truth, strata)
     # The true count is a whole number, which matters once few rows are left.
     below, above = (max(margin + 0.5 / n, 1 / n) for margin in margins(parts + others))
     low, high = max(least, value - below), min(most, value + above)

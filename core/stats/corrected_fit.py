@@ -36,6 +36,8 @@ class Fit:
     unseen_rate: float = 0.0
     # How many rows hang on a weight that could not be tuned.
     untuned: float = 0.0
+    # The strata with labels that share the judge's weight, and perhaps their mean, with another.
+    borrowers: tuple[int, ...] = ()
 
 
 def fit_unlabelled(
@@ -96,7 +98,10 @@ def fit_unlabelled(
     predicted[labelled[~speaks]] = truth[labelled[~speaks]]
     unseen = (counts == 0) & (open_rows > 0)
     guess = np.clip(predicted[unseen[strata] & unlabelled].mean(), 0, 1) if unseen.any() else 0.0
-    return Fit(predicted, stands_for, leverage, tuple(open_rows[unseen]), guess, untuned)
+    seen = np.flatnonzero(counts)
+    teams = tuned_with[pool_of[seen]] + 1
+    borrowers = tuple(seen[np.bincount(teams)[teams] > 1])
+    return Fit(predicted, stands_for, leverage, tuple(open_rows[unseen]), guess, untuned, borrowers)
 
 
 def _pools(counts: Integers, open_rows: Integers) -> Integers:

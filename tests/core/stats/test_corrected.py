@@ -210,3 +210,26 @@ def test_it_is_unbiased_and_covers(draw, rate, caught, false_alarms, most_error)
     assert covered.mean() >= 0.93
     assert abs(errors.mean()) < 0.01
     assert errors @ errors < most_error * errors_alone @ errors_alone
+
+
+@pytest.mark.parametrize("few", [1, 2, 3, 4, 6])
+@pytest.mark.parametrize("many", [30, 120])
+def test_a_thinly_labelled_stratum_may_differ_from_its_pool(many, few):
+    """The judge is right in one stratum, and misses a third of the other's refusals."""
+    chance, strata = np.random.default_rng(7), np.repeat([0, 1], 450)
+    truth = np.repeat([1.0, 0.0, 1.0, 0.0], [200, 250, 405, 45])
+    scores = np.repeat([1.0, 0.0, 1.0, 0.0], [200, 250, 270, 180])
+    covered = []
+    for _ in range(100):
+        drawn = np.r_[chance.choice(450, many, False), 450 + chance.choice(450, few, False)]
+        found = corrected_rate(Rows(scores, hidden(truth, drawn), strata), Target.ROWS)
+        covered.append(found.low <= truth.mean() <= found.high)
+    assert np.mean(covered) >= 0.93
+
+
+@pytest.mark.parametrize(("count", "each"), [(25, 2), (34, 3)])
+def test_many_thin_strata_are_about_as_sure_as_a_simple_sample(count, each):
+    scores, truth = world(np.random.default_rng(8), count * 80, 0.4)
+    seen, strata = hidden(truth, np.arange(count * each)), np.arange(len(truth)) % count
+    apart, as_one = (corrected_rate(Rows(scores, seen, s), Target.ROWS) for s in (strata, None))
+    assert (apart.low, apart.high) == pytest.approx((as_one.low, as_one.high), abs=0.002)
