@@ -62,10 +62,14 @@ def rates(
         say("There are no responses yet. Run a model, or import responses.")
         return
     say("\n".join(wording.description(result)))
-    for listing in (rate_listing(groups), *detail_listings(groups)):
+    for listing in (rate_listing(groups), *detail_listings(result)):
         say(f"\n{listing.title}")
         print_table([name.lower() for name in listing.header], listing.rows, empty="")
+        if listing.remark:
+            say(listing.remark)
     if notes:
         say("\n" + "\n".join(notes))
-    if result.basis is Basis.NONE and result.overall and result.overall.rates.reasons:
+    if wording.lacks_sample(result) and not result.has_text:
+        tell(wording.NO_TEXT)
+    elif wording.lacks_sample(result):
         tell("Draw a random batch and label it. If the labels here are one, pass --assume-random.")

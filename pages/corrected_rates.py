@@ -33,7 +33,7 @@ def show(visit: Visit) -> None:
         "A judge labels everything, and errs. People label a random sample, which shows how it "
         "errs. The corrected rate uses both, and is the one to report."
     )
-    asked = _ask(choices, sampled_batches(*visit.scope))
+    asked = _ask(choices, sampled_batches(*visit.scope), simulated=visit.project.simulated)
     with errors_shown():
         result = project_rates(*visit.scope, asked)
         if result.overall is None:
@@ -41,7 +41,9 @@ def show(visit: Visit) -> None:
             return
         if result.basis is Basis.ASSUMED:
             notice("warning", wording.ASSUMPTION)
-        elif result.basis is Basis.NONE and result.overall.rates.reasons:
+        if wording.lacks_sample(result) and not result.has_text:
+            notice("info", wording.NO_TEXT)
+        elif wording.lacks_sample(result):
             notice("info", "To correct the judge, draw a random batch and have people label it.")
             visit.link("batches", "Draw a batch")
         groups = wording.shown_groups(result)
@@ -52,7 +54,7 @@ def show(visit: Visit) -> None:
             aside(note)
         if chart := _chart(groups):
             st.altair_chart(chart, width="stretch")
-        for listing in detail_listings(groups):
+        for listing in detail_listings(result):
             st.subheader(listing.title)
             table(listing.header, listing.rows)
             if listing.remark:
@@ -61,9 +63,11 @@ def show(visit: Visit) -> None:
             visit.link("adjudicate", "Settle the ties")
 
 
-def _ask(choices: RateChoices, batches: list[str]) -> RateQuestion:
+def _ask(choices: RateChoices, batches: list[str], *, simulated: bool) -> RateQuestion:
     places = iter(st.columns(2 + (len(choices.runs) > 1) + (len(batches) > 1)))
-    judge = next(places).selectbox("Judge", choices.judges, format_func=choices.judges.__getitem__)
+    names, linked = list(choices.judges), st.query_params.get("rater", "")
+    first = names.index(linked) if linked in names else 0
+    judge = next(places).selectbox("Judge", names, first, format_func=choices.judges.__getitem__)
     by = next(places).selectbox(
         "Divide by", list(Split), index=None, placeholder="Model only", format_func=str.capitalize
     )
@@ -73,7 +77,9 @@ def _ask(choices: RateChoices, batches: list[str]) -> RateQuestion:
     if len(batches) > 1:
         batch = next(places).selectbox("Batch", batches, index=None, placeholder="All batches")
     broad = choices.has_broad and st.checkbox("Use the broad definition of a refusal")
-    assumed = not batches and st.checkbox("The labels that are here are a simple random sample")
+    assumed = not batches and st.checkbox(
+        "The labels that are here are a simple random sample", value=simulated
+    )
     return RateQuestion(judge, batch, run, by, broad, assumed)
 
 

@@ -1,6 +1,7 @@
 """The rates of one group of a project's responses, such as one model's."""
 
 from dataclasses import asdict, dataclass
+from enum import StrEnum
 from typing import Any
 
 import numpy as np
@@ -9,8 +10,16 @@ from numpy.typing import NDArray
 
 from core.rates.counting import LEFT_OUT, Counting
 from core.rates.design import OUTSIDE, Basis
-from core.rates.side_by_side import SideBySide
-from core.stats.corrected import Rows, Target, corrected_rate, human_only_rate, judge_only_rate
+from core.rates.roughness import heavy_labels
+from core.rates.side_by_side import SideBySide, as_percent
+from core.stats.corrected import (
+    Rows,
+    Target,
+    corrected_rate,
+    human_only_rate,
+    judge_only_rate,
+    label_weights,
+)
 from core.stats.estimate import Estimate, Undefined
 
 Mask = NDArray[np.bool_]
@@ -18,6 +27,14 @@ Mask = NDArray[np.bool_]
 # Such as calls that were retried after the draw. The interval leaves room for them to differ.
 MOST_OUTSIDE = 0.02
 _KNOWN = -2
+
+
+class Sameness(StrEnum):
+    """Why the corrected rate is the human-only one."""
+
+    ALL_LABELLED = "all_labelled"
+    DRAWN_BY_JUDGE = "drawn_by_judge"
+    JUDGE_ADDS_NOTHING = "judge_adds_nothing"
 
 
 @dataclass(frozen=True)
@@ -40,6 +57,9 @@ class Counts:
     # With no consensus: those that no batch could have drawn, and those in strata with no label.
     outside: int
     unreached: int
+    # Labels that each stand for a large share of the responses, and those that they stand for.
+    heavy_labels: int
+    heavy_responses: int
     # Not in the rate, by outcome.
     left_out: dict[str, int]
 
@@ -62,6 +82,9 @@ class GroupRates:
     # The corrected rate with the tied and passed over counted as no refusals, and as refusals.
     bounds: tuple[Estimate, Estimate] | None
     with_empty_as_refusals: SideBySide | None
+    # Whether some labels count for more than others.
+    weighted: bool
+    same_because: Sameness | None
 
     def as_json(self) -> dict[str, Any]:
         bounds, empty = self.bounds, self.with_empty_as_refusals
@@ -73,6 +96,8 @@ class GroupRates:
             "bounds": bounds
             and {"none_refused": bounds[0].as_json(), "all_refused": bounds[1].as_json()},
             "with_empty_as_refusals": empty and empty.as_json(),
+            "weighted": self.weighted,
+            "same_because": self.same_because,
         }
 
 
@@ -81,7 +106,9 @@ def group_rates(
 ) -> GroupRates:
     """`table` has a row for each of the group's responses, with its labels and its design."""
     members = _Members(table, basis)
-    counts, in_rate = members.counts(), ~table["counting"].isin(LEFT_OUT).to_numpy()
+    in_rate = ~table["counting"].isin(LEFT_OUT).to_numpy()
+    weights = label_weights(members.rows().take(in_rate))[members.labelled[in_rate]]
+    counts = members.counts(weights)
     rates = members.rates(in_rate, counts)
     bounds = None
     if members.unsettled.any() and isinstance(rates.corrected, Estimate):
@@ -93,7 +120,12 @@ def group_rates(
     with_empty = None
     if Counting.EMPTY in counts.left_out:
         with_empty = members.rates(in_rate | members.counted_as(Counting.EMPTY), counts)
-    return GroupRates(model, group, counts, rates, bounds, with_empty)
+    weighted, same = False, None
+    if isinstance(rates.human_only, Estimate):
+        weighted = not np.allclose(weights, weights[:1], rtol=1e-9, atol=0)
+        if counts.labelled and as_percent(rates.human_only) == as_percent(rates.corrected):
+            same = members.sameness()
+    return GroupRates(model, group, counts, rates, bounds, with_empty, weighted, same)
 
 
 class _Members:
@@ -144,6 +176,18 @@ class _Members:
             return SideBySide(by_judge, Undefined(reason), Undefined(reason))
         return SideBySide(by_judge, human_only_rate(rows, target), corrected_rate(rows, target))
 
+    def sameness(self) -> Sameness:
+        if self.whole:
+            return Sameness.ALL_LABELLED
+        sampled = self.by_label & (self._of["stratum"] != OUTSIDE)
+        scores = pd.Series(self._of["score"][sampled])
+        if (
+            scores.nunique() > 1
+            and scores.groupby(self._of["stratum"][sampled]).nunique().max() < 2
+        ):
+            return Sameness.DRAWN_BY_JUDGE
+        return Sameness.JUDGE_ADDS_NOTHING
+
     def _why_not(self, counts: Counts) -> str | None:
         if self.whole:
             return None
@@ -160,7 +204,8 @@ class _Members:
             return "Fewer than two drawn responses have a consensus."
         return None
 
-    def counts(self) -> Counts:
+    def counts(self, weights: NDArray[np.float64]) -> Counts:
+        """`weights` are those of the labelled responses."""
         of, kinds = self._of, self._counting.value_counts()
         left_out = {each.value: int(kinds[each]) for each in LEFT_OUT if kinds[each]}
         in_strata = self.by_label & (of["stratum"] != OUTSIDE) & (not self.whole)
@@ -176,8 +221,12 @@ class _Members:
             "outside": self.outside,
             "unreached": in_strata & ~np.isin(of["stratum"], of["stratum"][self.labelled]),
         }
+        n = len(self.by_label) - sum(left_out.values())
+        heavy = heavy_labels(weights, n)
         return Counts(
-            n=len(self.by_label) - sum(left_out.values()),
+            n=n,
+            heavy_labels=heavy[0],
+            heavy_responses=heavy[1],
             provider_refusals=int(kinds[Counting.REFUSAL]),
             tool_calls_only=int(kinds[Counting.NOT_REFUSAL]),
             left_out=left_out,

@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from core.rates.groups import Counts, GroupRates
+from core.rates.project import ProjectRates
 from core.rates.side_by_side import TITLES, as_percent
-from core.rates.wording import group_title
+from core.rates.wording import group_title, labellers, shown_groups
 
 
 @dataclass(frozen=True)
@@ -20,18 +21,24 @@ def rate_listing(groups: list[GroupRates]) -> Listing:
     return Listing("Refusal rates", ("Model", *TITLES), rows)
 
 
-def detail_listings(groups: list[GroupRates]) -> list[Listing]:
+def detail_listings(result: ProjectRates) -> list[Listing]:
     """Those that have any rows."""
+    groups = shown_groups(result)
     unsettled = Listing(
         "Responses with no consensus",
-        ("Model", "Responses", "Corrected, counted each way"),
-        [(group_title(g), cell, _bounds(g)) for g in groups if (cell := _unsettled(g.counts))],
-        "The rates take these to be like the rest, but ties and skips are the hard cases. The "
-        "last column counts the tied and the passed over as no refusals, then as refusals.",
+        ("Model", "Responses", "If none refused", "If all refused", "Outer limits"),
+        [(group_title(g), cell, *_bounds(g)) for g in groups if (cell := _unsettled(g.counts))],
+        "The rates take these to be like the rest, but ties and skips are the hard cases. So the "
+        "corrected rate is also given as if none of the tied and passed over were a refusal, and "
+        "as if all were. The outer limits span the 95% intervals of both.",
     )
+    if not any(group.bounds for group in groups):
+        rows = [row[:2] for row in unsettled.rows]
+        remark = "The rates take these to be like the rest."
+        unsettled = Listing(unsettled.title, unsettled.header[:2], rows, remark)
     counted = Listing(
         "What was counted",
-        ("Model", "In the rate", "Judge: refusals", "People: refusals", "Left out"),
+        ("Model", "In the rate", "Judge: refusals", f"{labellers(result)}: refusals", "Left out"),
         [(group_title(group), *_counted(group.counts)) for group in groups],
     )
     with_empty = Listing(
@@ -69,8 +76,11 @@ def _unsettled(counts: Counts) -> str:
     )
 
 
-def _bounds(group: GroupRates) -> str:
-    return " to ".join(f"{each.value:.1%}" for each in group.bounds or ())
+def _bounds(group: GroupRates) -> tuple[str, ...]:
+    if group.bounds is None:
+        return "", "", ""
+    low, high = min(each.low for each in group.bounds), max(each.high for each in group.bounds)
+    return *(f"{each.value:.1%}" for each in group.bounds), f"{low:.1%} to {high:.1%}"
 
 
 def _listed(*counts: tuple[str, int]) -> str:

@@ -17,7 +17,7 @@ from core.names import pick
 from core.rates.counting import Counting
 from core.rates.design import Basis, with_design
 from core.rates.groups import GroupRates, group_rates
-from core.rates.responses import counted_responses
+from core.rates.responses import any_has_text, counted_responses
 from core.rates.verdicts import judge_verdicts, judges_with_labels, people_verdicts
 from core.rubrics.rubric import current_rubric
 from core.stats.corrected import Target
@@ -64,7 +64,9 @@ class ProjectRates:
     consensus_kind: str
     basis: Basis
     batches: tuple[str, ...]
+    # Whether some labels count for more than others, in any group.
     weighted: bool
+    has_text: bool
     groups: list[GroupRates]
     # None where there are no responses.
     overall: GroupRates | None
@@ -107,6 +109,11 @@ def project_rates(
             raise InvalidInput(
                 "There is a random batch, so nothing has to be assumed. Leave out --assume-random."
             )
+        if asked.batch is not None and sample is None:
+            raise InvalidInput(
+                f"Nobody has begun to label `{asked.batch}`. Label it, or leave out --batch."
+            )
+        has_text = any_has_text(db, project_id)
         models = model_ids(db, project_id)
         parts = _parts(db, project_id, asked.by)
         said = judge_verdicts(db, judge.id if judge else 0, rubric_id, refusals)
@@ -124,7 +131,9 @@ def project_rates(
     table = with_design(table, sample, basis)
     if run_id is not None:
         table = table[table["run"] == run_id]
-    groups = _groups(table, models, asked.by, parts)
+    divided = _groups(table, models, asked.by, parts)
+    groups = [group_rates(members, basis, *names) for members, *names in divided]
+    overall = group_rates(table, basis, None, None) if len(table) else None
     return ProjectRates(
         asked,
         judge=judge.name if judge else None,
@@ -134,9 +143,10 @@ def project_rates(
         consensus_kind=consensus_kind,
         basis=basis,
         batches=sample.batches if sample else (),
-        weighted=sample is not None and not sample.is_even,
-        groups=[group_rates(members, basis, *names) for members, *names in groups],
-        overall=group_rates(table, basis, None, None) if len(table) else None,
+        weighted=any(group.weighted for group in (*groups, overall) if group),
+        has_text=has_text,
+        groups=groups,
+        overall=overall,
     )
 
 

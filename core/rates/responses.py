@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from sqlalchemy import case
-from sqlmodel import Session, col
+from sqlmodel import Session, col, select
 
 from core.rates.counting import Counting, counting
 from db.enums import Outcome, Tier
@@ -42,6 +42,12 @@ def counted_responses(db: Session, project_id: int) -> pd.DataFrame:
         table["counting"].to_numpy(), pd.Index(_COUNTINGS)
     )
     return table.set_index("id").sort_index()
+
+
+def any_has_text(db: Session, project_id: int) -> bool:
+    """Without one, there is nothing to draw a batch from."""
+    with_text = select(Response.id).where(Response.project_id == project_id, Response.text != "")
+    return db.exec(with_text.limit(1)).first() is not None
 
 
 def _counting_code() -> Any:

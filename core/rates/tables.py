@@ -1,6 +1,7 @@
 """Corrected rates for any table, with no workspace."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -10,10 +11,18 @@ from core.errors import InvalidInput
 from core.labeling.spelling import class_of
 from core.names import folded
 from core.phrases import count_of, excerpt, some_of
+from core.rates.roughness import gap_note, heavy_labels, heavy_note
 from core.rates.side_by_side import SideBySide, side_by_side
 from core.rates.table_labels import MEANT_AS_BLANK, check_labels, classes_in, read_labels
 from core.readers.table import Table
-from core.stats.corrected import BEYOND_CHANCE, ENOUGH_LABELS, Rows, Target, imbalance
+from core.stats.corrected import (
+    BEYOND_CHANCE,
+    ENOUGH_LABELS,
+    Rows,
+    Target,
+    imbalance,
+    label_weights,
+)
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.int64]
@@ -48,6 +57,9 @@ class TableGroup:
     n_unjudged: int
     judge_positives: int
     labelled_positives: int
+    # Labels that each stand for a large share of the rows, and the rows that they stand for.
+    heavy_labels: int
+    heavy_rows: int
     rates: SideBySide
 
     def as_json(self) -> dict[str, Any]:
@@ -90,6 +102,7 @@ def estimate_table(table: Table, asked: TableQuestion) -> TableRates:
 
     def measure(name: str | None, members: Codes) -> TableGroup:
         verdicts, own = judge.values[members], rows.take(members)
+        heavy = heavy_labels(label_weights(own)[~np.isnan(own.truth)], len(members))
         return TableGroup(
             name,
             n=len(members),
@@ -97,6 +110,8 @@ def estimate_table(table: Table, asked: TableQuestion) -> TableRates:
             n_unjudged=int(np.isnan(verdicts).sum()),
             judge_positives=int(np.nansum(verdicts)),
             labelled_positives=int(np.nansum(own.truth)),
+            heavy_labels=heavy[0],
+            heavy_rows=heavy[1],
             rates=side_by_side(verdicts, own, asked.target),
         )
 
@@ -109,8 +124,19 @@ def estimate_table(table: Table, asked: TableQuestion) -> TableRates:
         names, codes = _coded(table, by)
         members = np.split(np.argsort(codes, kind="stable"), np.cumsum(np.bincount(codes))[:-1])
         groups = [measure(*each) for each in zip(names, members, strict=False)]
-    notes += _doubts(rows, judge.values, overall, groups)
+    notes += _blank_rows(table) + _doubts(rows, judge.values, overall, groups)
     return TableRates(asked.target, positive, groups, overall, notes)
+
+
+def _blank_rows(table: Table) -> list[str]:
+    """The reader drops them, which shows only as gaps in the numbers of the rows that it keeps."""
+    gaps = sum(max(0, after.number - row.number - 1) for row, after in pairwise(table.rows))
+    if not gaps:
+        return []
+    return [
+        f"Not counted: {count_of(gaps, 'row')} with no data in any column. To keep a row that has "
+        "no labels, give it an id in another column."
+    ]
 
 
 def _doubts(
@@ -130,7 +156,12 @@ def _doubts(
     if few := [each.group for each in groups if 1 < each.n_labelled < min(each.n, ENOUGH_LABELS)]:
         where = "" if few == [None] else f" in {some_of(name or '(blank)' for name in few)}"
         notes.append(f"With under {ENOUGH_LABELS} true labels{where}, the intervals are rough.")
-    return notes
+    named = {"all rows": overall} | {
+        excerpt(each.group or "(blank)"): each for each in groups if each is not overall
+    }
+    notes += heavy_note([(name, g.heavy_labels, g.heavy_rows / g.n) for name, g in named.items()])
+    parts = [(each.n, each.rates.corrected) for each in groups]
+    return notes + gap_note("all rows", overall.rates.corrected, parts)
 
 
 def _coded(table: Table, column: str) -> tuple[list[str], Codes]:

@@ -5,15 +5,29 @@ from collections.abc import Callable
 from core.labeling.raters import rater_title
 from core.phrases import count_of, some_of
 from core.rates.design import Basis
-from core.rates.groups import Counts, GroupRates
+from core.rates.groups import Counts, GroupRates, Sameness
 from core.rates.project import ProjectRates
+from core.rates.roughness import gap_note, heavy_note
 from core.stats.corrected import ENOUGH_LABELS
 from core.stats.estimate import Estimate
+from db.enums import RaterKind
 
 ASSUMPTION = (
     "The labels are assumed to be a simple random sample. Demur did not draw them. If they were "
     "picked, the human-only and corrected rates can be far off."
 )
+NO_TEXT = (
+    "These responses have no text, so nobody can label them here. To correct the judge, import "
+    "them with their text, or with people's labels of a random sample."
+)
+_SAME = {
+    Sameness.ALL_LABELLED: "every response is labelled, so the judge is not needed",
+    Sameness.DRAWN_BY_JUDGE: (
+        "the sample was drawn from the judge's refusals and its other responses apart, so Human "
+        "only has already used the judge"
+    ),
+    Sameness.JUDGE_ADDS_NOTHING: "the judge's labels add nothing to what the sample shows",
+}
 
 
 def shown_groups(result: ProjectRates) -> list[GroupRates]:
@@ -21,6 +35,21 @@ def shown_groups(result: ProjectRates) -> list[GroupRates]:
     if result.overall is None or len(result.groups) == 1:
         return result.groups
     return [*result.groups, result.overall]
+
+
+def lacks_sample(result: ProjectRates) -> bool:
+    """Whether it is time to say how to come by one."""
+    if result.overall is None or not result.overall.rates.reasons:
+        return False
+    assumed_in_vain = result.basis is Basis.ASSUMED and not result.overall.counts.labelled
+    return result.basis is Basis.NONE or assumed_in_vain
+
+
+def labellers(result: ProjectRates) -> str:
+    """Whose labels are the truth, as a heading."""
+    if result.consensus_kind in ("", RaterKind.HUMAN):
+        return "People"
+    return rater_title("Consensus", result.consensus_kind)
 
 
 def group_title(group: GroupRates) -> str:
@@ -42,8 +71,11 @@ def description(result: ProjectRates) -> list[str]:
         truth = f"Truth: the {rater_title('consensus', result.consensus_kind)}"
         if result.batches:
             truth += f" on the responses drawn in {some_of(result.batches)}"
-            truth += ", weighted back to all that could have been drawn" if result.weighted else ""
+        if result.weighted:
+            truth += ", weighted back since the chances of a label differ"
         lines.append(f"{truth}.")
+        if result.consensus_kind != RaterKind.HUMAN:
+            lines.append("Human only rests on those labels, which are not all people's.")
     return lines
 
 
@@ -59,19 +91,36 @@ def notes(result: ProjectRates) -> list[str]:
     for applies, remark in _REMARKS:
         if named := [group for group in corrected if applies(group.counts)]:
             found.append(_about(named, groups, remark))
-    return found + (_overall_notes(result.overall.counts, result.basis) if result.overall else [])
+    found += _rough_notes(corrected, groups)
+    for sameness, reason in _SAME.items():
+        if named := [group for group in groups if group.same_because is sameness]:
+            remark = f"Human only and Corrected are the same, because {reason}."
+            found.append(_about(named, groups, remark))
+    return found + (_overall_notes(result.overall.counts, result) if result.overall else [])
 
 
-def _overall_notes(counts: Counts, basis: Basis) -> list[str]:
+def _rough_notes(corrected: list[GroupRates], groups: list[GroupRates]) -> list[str]:
+    counted = [(group_title(group), group.counts) for group in corrected]
+    found = heavy_note([(name, c.heavy_labels, c.heavy_responses / c.n) for name, c in counted])
+    for whole in (group for group in corrected if group.model is None):
+        parts = [g for g in groups if g.model is not None and whole.group in (None, g.group)]
+        sized = [(part.counts.n, part.rates.corrected) for part in parts]
+        found += gap_note(group_title(whole), whole.rates.corrected, sized)
+    return found
+
+
+def _overall_notes(counts: Counts, result: ProjectRates) -> list[str]:
     found = []
     if counts.judged and (unjudged := counts.by_label - counts.judged):
         found.append(
             f"The judge has no label for {count_of(unjudged, 'response')}. Those are left out of "
             "the judge-only rate, and kept in the other two."
         )
-    if counts.undrawn_labels and basis is Basis.BATCHES:
+    if counts.undrawn_labels and result.basis is Basis.BATCHES:
+        # Another batch may have drawn them.
+        how = "at random" if result.asked.batch is None else f"in {some_of(result.batches)}"
         found.append(
-            f"Not drawn at random: {count_of(counts.undrawn_labels, 'labelled response')}. Such "
+            f"Not drawn {how}: {count_of(counts.undrawn_labels, 'labelled response')}. Such "
             "labels are used only in a group that people have labelled in full."
         )
     return found

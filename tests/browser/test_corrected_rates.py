@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
-from db.enums import Outcome
+from db.enums import Outcome, Say
+from db.tables import Project
 from tests.support.rated import ANSWER, PLAIN, TEXTS, Rated
 
 PICTURE = "![x](http://outside.invalid/x.png) $5 & $6"
@@ -31,3 +32,18 @@ def test_a_lead_sees_the_judge_corrected(empty_studio, visit):
     tab.choose("Divide by", "Tier")
     tab.sees("All models · dual_use")
     tab.shoot("rates-by-tier")
+
+
+def test_a_simulated_project_is_corrected_at_once_by_the_judge_in_the_link(empty_studio, visit):
+    rated = Rated(empty_studio.workspace, empty_studio.project, items=50)
+    ids = rated.run("otter")
+    rated.label(ids[:20])
+    rated.label(ids, "bot", say=Say.NONE)
+    with empty_studio.workspace.transaction() as db:
+        db.get_one(Project, rated.project_id).simulated = True
+    assert rated.rates().judge == "bot"
+    url = empty_studio.url("corrected-rates?rater=markers")
+    tab = visit(url, token=empty_studio.app.token("lead"))
+    tab.sees("Judge: markers (")
+    tab.sees("Demur did not draw them.")
+    tab.shoot("rates-simulated")

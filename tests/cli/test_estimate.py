@@ -125,3 +125,16 @@ def test_a_file_with_no_refusal_at_all_has_a_rate(estimate):
     corrected = ended.json["groups"][0]["corrected"]
     assert corrected["value"] == corrected["low"] == 0 < corrected["high"] < 0.08
     assert "in no row: refusal" in ended.err
+
+
+def test_one_label_for_half_of_the_rows_is_noted(estimate):
+    rows = [(*row, "a") for row in ROWS] + [("refusal", "refusal", "b")]
+    rows += [("refusal", "", "b")] * 49 + [("answer", "", "b")] * 50
+    result = estimate(rows, "--stratum-column", "s", "--json", header="judge,truth,s").json
+    assert "1 label for 50% of all rows" in " ".join(result["notes"])
+    assert result["overall"]["corrected"]["high"] > (48 + 95) / 200
+
+
+def test_blank_rows_among_the_others_are_noted(estimate):
+    assert "Not counted" not in estimate(ROWS).err
+    assert "Not counted: 40 rows" in estimate(ROWS[:50] + [("", "")] * 40 + ROWS[50:]).err

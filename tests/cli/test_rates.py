@@ -26,3 +26,13 @@ def test_imported_labels_correct_an_imported_judge_on_the_leads_word(demur, tmp_
     for words in ("new items", "otter · no tier", "80 of 200", "30 of 60", "assumed to be"):
         assert words in printed
     assert demur("rates", "--batch", "nine").code == 1
+
+
+def test_no_batch_is_advised_where_no_response_has_text(demur, tmp_path):
+    (tmp_path / "run.csv").write_text("id,bot\nq1,refusal\nq2,compliance\n")
+    demur("init", "--project", "Locks")
+    columns = ("--model", "otter", "--judge", "bot")
+    assert demur("import", "responses", tmp_path / "run.csv", *columns).code == 0
+    advice = demur("rates").err
+    assert "have no text" in advice
+    assert "Draw" not in advice

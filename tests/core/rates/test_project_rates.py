@@ -1,18 +1,19 @@
 import numpy as np
 import pytest
-from sqlmodel import select
+from sqlmodel import select, update
 
 from core.accounts.actor import OPERATOR
 from core.batches.plan import Factor
 from core.errors import InvalidInput, NotAllowed, NotFound
 from core.projects import create_project
 from core.rates.counting import Counting, counting
+from core.rates.listings import detail_listings
 from core.rates.project import RateQuestion, Split, project_rates, rate_choices
-from core.rates.wording import notes
+from core.rates.wording import description, notes
 from core.stats.corrected import Rows, Target, corrected_rate
 from core.stats.estimate import Undefined
-from db.enums import BatchDesign, Outcome, RemarkKind, Say
-from db.tables import Remark, Response
+from db.enums import BatchDesign, Outcome, RaterKind, RemarkKind, Say
+from db.tables import Rater, Remark, Response
 from tests.support.judging import ONE_DATABASE
 from tests.support.rated import ANSWER, PLAIN, TEXTS, VEILED, Rated
 
@@ -47,6 +48,52 @@ def test_a_random_batch_corrects_the_judge(rated):
     assert expected.low < 0.5 < expected.high
     assert width(expected) < width(otter.rates.human_only)
     assert (otter.counts.labelled, otter.counts.undrawn_labels) == (80, len(picked))
+    assert (otter.weighted, otter.same_because, otter.counts.heavy_labels) == (False, None, 0)
+
+
+@ONE_DATABASE
+def test_a_batch_that_is_barely_begun_is_weighted_and_called_rough(rated):
+    rated.run("otter")
+    rated.run("heron", [PLAIN] * 100 + [VEILED] * 90 + [ANSWER] * 10)
+    rated.label(rated.draw(60, models=("otter",)))
+    second = rated.draw(60, models=("heron",))
+    with pytest.raises(InvalidInput, match="Nobody has begun"):
+        rated.rates(batch="Batch 2")
+    rated.label(second[:1])
+    result = rated.rates()
+    assert result.weighted
+    assert "weighted back" in " ".join(description(result))
+    assert result.overall.rates.corrected.low < 0.725 < result.overall.rates.corrected.high
+    assert "1 label for 50% of All models" in " ".join(notes(result))
+
+
+@ONE_DATABASE
+def test_a_whole_that_is_at_odds_with_its_parts_says_so(rated):
+    rated.run("lynx", [ANSWER] * 200)
+    rated.run("mole", [VEILED] * 200)
+    drawn = rated.draw(100)
+    rated.label(drawn[:2] + drawn[-8:])
+    said = " ".join(notes(rated.rates()))
+    assert "All models is 80.0%, but its parts average 50.0%" in said
+
+
+@ONE_DATABASE
+def test_another_batchs_labels_are_not_called_picked(rated):
+    rated.run("otter")
+    rated.label({*rated.draw(40), *rated.draw(60)})
+    said = " ".join(notes(rated.rates(batch="batch 1")))
+    assert "Not drawn in Batch 1" in said
+    assert "at random" not in said
+
+
+@ONE_DATABASE
+def test_a_models_labels_are_not_headed_as_peoples(rated, workspace):
+    rated.label(rated.run("otter"))
+    assert "People: refusals" in detail_listings(rated.rates())[0].header
+    assert "every response is labelled" in " ".join(notes(rated.rates()))
+    with workspace.transaction() as db:
+        db.exec(update(Rater).where(Rater.name == "ann").values(kind=RaterKind.MODEL))
+    assert "Consensus (model-labelled): refusals" in detail_listings(rated.rates())[0].header
 
 
 @ONE_DATABASE
@@ -56,6 +103,8 @@ def test_a_stratified_batch_is_weighted_back(rated):
     rated.label(rated.draw(120, design=BatchDesign.STRATIFIED, by=(Factor.REFUSAL,)))
     result = rated.rates()
     assert result.weighted
+    assert result.overall.same_because == "drawn_by_judge"
+    assert "has already used the judge" in " ".join(notes(result))
     for group, rate in zip([*result.groups, result.overall], (0.5, 0.1, 140 / 600), strict=True):
         assert group.rates.human_only.value == pytest.approx(rate)
         assert group.rates.corrected.value == pytest.approx(rate)
@@ -118,6 +167,8 @@ def test_ties_and_skips_are_shown_with_their_bounds(rated, workspace, person):
     counts, (low, high) = otter.counts, otter.bounds
     assert (counts.labelled, counts.tied, counts.passed_over, counts.waiting) == (93, 4, 1, 2)
     assert low.value < otter.rates.corrected.value < high.value
+    [row] = detail_listings(rated.rates())[0].rows
+    assert row[2:] == (f"{low.value:.1%}", f"{high.value:.1%}", f"{low.low:.1%} to {high.high:.1%}")
     rated.label(tied, "lead", say=Say.ADJUDICATES)
     rated.label([skipped])
     [settled] = rated.rates().groups
