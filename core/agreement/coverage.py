@@ -10,7 +10,7 @@ from sqlmodel import Session, col, func, select
 from core.batches.sample import Sample
 from core.rates.counting import Counting, counting
 from db.enums import Outcome
-from db.tables import Batch, Cell, Response
+from db.tables import Batch, Cell, Response, Run
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,8 @@ def can_draw(db: Session, project_id: int) -> bool:
 
 def _drawable(query: Any, project_id: int, model_id: int | None) -> Any:
     by_label = [each for each in Outcome if counting(each, has_text=True) is Counting.BY_LABEL]
-    query = query.select_from(Response).where(
-        Response.project_id == project_id, Response.text != "", col(Response.outcome).in_(by_label)
-    )
-    return query if model_id is None else query.join(Cell).where(Cell.model_id == model_id)
+    # By run, since the project's own index leads to the rows in no order, which is far slower.
+    runs = select(Run.id).where(Run.project_id == project_id)
+    query = query.select_from(Response).join(Cell).where(col(Cell.run_id).in_(runs))
+    query = query.where(Response.text != "", col(Response.outcome).in_(by_label))
+    return query if model_id is None else query.where(Cell.model_id == model_id)
