@@ -29,12 +29,12 @@ def _agreement(agreement: TierAgreement) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         st.metric(
-            "Weighted kappa", "Undefined" if isinstance(kappa, Undefined) else f"{kappa.value:.4f}"
+            "Weighted kappa", "Undefined" if isinstance(kappa, Undefined) else f"{kappa.value:z.4f}"
         )
         if isinstance(kappa, Undefined):
             notice("info", kappa.reason)
         else:
-            interval = f"95% interval {kappa.low:.3f} to {kappa.high:.3f}"
+            interval = f"95% interval {kappa.low:z.3f} to {kappa.high:z.3f}"
             st.write(f"{interval}. 1 is full agreement, 0 is chance.")
             if kappa.high - kappa.low > 0.5:
                 notice("info", "There are too few readings so far to tell much.")
