@@ -66,11 +66,6 @@ class Sample:
             codes = np.unique(crossed, return_inverse=True)[1]
         return codes
 
-    @property
-    def is_even(self) -> bool:
-        chances = self._in_any(self.frame, [1.0] * len(self._parts))
-        return bool(np.allclose(chances, chances[0], rtol=1e-9, atol=0))
-
     def probabilities(self, ids: ArrayLike) -> Floats:
         """`ids` are all the drawn responses that enter a figure. Gives each one's chance of that.
 

@@ -34,7 +34,6 @@ def test_a_batch_counts_as_far_as_it_is_labelled(workspace, project, person):
     sample, labelled = sample_of(workspace, project)
     assert (sample.batches, len(sample.frame), len(sample.passed_over)) == (("Batch 1",), 50, 1)
     assert sample.probabilities(labelled) == pytest.approx([4 / 50] * 4)
-    assert sample.is_even
     assert sampled_batches(workspace, OPERATOR, project.id) == ["Batch 1"]
 
 
@@ -50,7 +49,7 @@ def test_two_batches_give_the_chance_of_being_in_either(workspace, project, pers
     is_otter = labelled <= sample.frame[9]
     expected = np.where(is_otter, 1 - 0.8 * (1 - 5 / 10), 1 - 0.8 * (1 - 5 / 40))
     assert sample.probabilities(labelled) == pytest.approx(expected)
-    assert (sample.is_even, sorted(np.bincount(sample.strata))) == (False, [10, 40])
+    assert sorted(np.bincount(sample.strata)) == [10, 40]
 
     alone, labelled = sample_of(workspace, project, "batch 2")
     assert sorted(alone.probabilities(labelled)) == pytest.approx([5 / 40] * 5 + [5 / 10] * 5)
