@@ -8,6 +8,7 @@ from sqlmodel import Session, col, select
 from core.accounts.actor import Actor, require_person
 from core.errors import Conflict
 from core.labeling.labels import NewLabel, store_labels
+from core.labeling.leases import drop_leases
 from core.labeling.openings import openings
 from core.labeling.raters import add_rater
 from core.labeling.remarks import locked_response, withdraw
@@ -51,8 +52,7 @@ def give_label(
         seat.rubric.check_answers(value, answers)
         own_lease = select(Lease).where(Lease.response_id == response_id)
         lease = db.exec(own_lease.where(Lease.person_id == person_id)).first()
-        if lease:
-            db.delete(lease)
+        drop_leases(db, person_id, [response_id] if lease else [])
         withdraw(db, person_id, RemarkKind.SKIP, [response_id])
         tried = _latest_attempt(db, person_id, response_id)
         if check := lease if lease and lease.known_answer_id else tried:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator, Sequence
 from datetime import timedelta
 from itertools import islice
 
-from sqlmodel import Session, col, delete, select
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, delete, select, update
 
 from core.labeling.known import check_places, unseen_answers
 from core.labeling.openings import Opening, Prospect, openings
@@ -31,14 +32,15 @@ def renew_and_add(db: Session, seat: Seat, seen: Prospect) -> list[int]:
     still_free = {
         each.response_id: each for each in found if each.is_free and each.response_id in wanted
     }
-    held, until = [], now() + LEASE_LASTS
+    held, lost, until = list[int](), list[int](), now() + LEASE_LASTS
     for lease in _own_leases(db, seat):
-        if lease.response_id in (checks if lease.known_answer_id else still_free):
-            lease.expires_at = until
-            held.append(lease.response_id)
-        else:
-            db.delete(lease)
-    db.flush()
+        stays = lease.response_id in (checks if lease.known_answer_id else still_free)
+        (held if stays else lost).append(lease.response_id)
+    # By statement, since a closing tab or batch may have deleted any of them by now.
+    drop_leases(db, seat.person_id, lost)
+    db.connection().execute(
+        update(Lease).where(*_of(seat.person_id, held)).values(expires_at=until)
+    )
     # Near the end, nobody sits on what another could be labelling.
     room = min(MOST_LEASED, max(2, seen.share // 2)) - len(held)
     added = [each for id_, each in still_free.items() if id_ not in held][: max(0, room)]
@@ -87,5 +89,9 @@ def _lock_responses(db: Session, ids: Collection[int]) -> None:
 
 
 def drop_leases(db: Session, person_id: int, response_ids: Collection[int]) -> None:
-    own = col(Lease.person_id) == person_id
-    db.exec(delete(Lease).where(own, col(Lease.response_id).in_(response_ids)))
+    if response_ids:
+        db.exec(delete(Lease).where(*_of(person_id, response_ids)))
+
+
+def _of(person_id: int, response_ids: Collection[int]) -> tuple[ColumnElement[bool], ...]:
+    return col(Lease.person_id) == person_id, col(Lease.response_id).in_(response_ids)

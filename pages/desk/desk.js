@@ -130,7 +130,7 @@ class Desk {
 
   accepts(pressedAt) {
     const seen = this.glance.allows(pressedAt);
-    if (this.busy || !this.hand.current) return false;
+    if (this.busy || !this.hand.current || this.hand.current !== this.reader.shown) return false;
     if (!seen) this.say("A key came too soon, and was ignored. This response is new");
     return seen;
   }

@@ -119,3 +119,16 @@ def test_opting_out_frees_what_was_leased(workspace, project, seats):
     held = hand(seats[0])
     opt_out(*seats[0][:2], [Tier.DUAL_USE])
     assert (hand(seats[1]), hand(seats[0])) == (held, [])
+
+
+def test_asking_again_renews_a_lease_even_as_another_tab_gives_it_up(workspace, project, seats):
+    first, second, *_ = seats
+    draw(workspace, project, size=2, labels_per_response=1)
+    held = hand(first)
+    let_leases_run_out(workspace)
+    assert (hand(first), hand(second)) == (held, [])
+    with ThreadPoolExecutor(2) as pool:
+        for _ in range(5):
+            asking = pool.submit(hand, first)
+            release_responses(*first, [each.id for each in held])
+            assert set(asking.result()) == set(held)
