@@ -34,7 +34,12 @@ def test_a_lead_draws_a_batch_and_sets_known_answers(empty_studio, visit):
     tab.sees("0.25 (1 in 4)")
     tab.fill("Name", PICTURE)
     tab.sees("30 labels in all")
-    tab.sees("the workspace has 1 annotator.")
+    # More than other tests can have added to the shared server.
+    tab.fill("Labels per response", "9")
+    tab.sees("9 labels on a response take as many people")
+    tab.fill("Labels per response", "2")
+    tab.sees("30 labels in all")
+    tab.settle()
     tab.shoot("new-batch")
     tab.button("Draw the batch").dblclick(delay=60)
     tab.sees("Open: 0 of 30 labels given")

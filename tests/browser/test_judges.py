@@ -181,7 +181,7 @@ def test_a_lead_builds_a_two_stage_judge_and_a_council(empty_studio, visit):
             tab.page.keyboard.press("Escape")
         tab.press("Save")
         tab.press("Start judging")
-        tab.sees("no majority on 5 responses. They come first on the Label page")
+        tab.sees("no majority on 5 responses, and people have settled 0")
         assert len(server.requests) == 15
     tab.settle()
     tab.choose("Showing", "Ties")
