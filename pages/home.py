@@ -35,14 +35,13 @@ def show(visit: Visit) -> None:
     waiting = overview(*visit.scope)
     if visit.actor.may(Role.LEAD):
         steps = _DEMO_TOUR if visit.project.simulated else _next_steps(waiting)
-        st.subheader("A five-minute tour" if visit.project.simulated else "Next steps")
-        for column, (heading, text, path, link) in zip(
-            st.columns(3, border=True), steps, strict=True
-        ):
+        st.header("A five-minute tour" if visit.project.simulated else "Next steps")
+        columns = st.container(key="cards-steps").columns(3, border=True)
+        for column, (heading, text, path, link) in zip(columns, steps, strict=True):
             with column:
                 st.markdown(f"**{heading}**\n\n{text}")
                 visit.link(path, link)
-    st.subheader("Waiting for you")
+    st.header("Waiting for you")
     cards = [
         (
             "my-work" if waiting.returned_to_me else "write",
@@ -56,9 +55,8 @@ def show(visit: Visit) -> None:
         ("adjudicate", "To adjudicate", waiting.to_adjudicate, "Settle them", "Open the queue"),
     ]
     own = [card for card in cards if card[0] in visit.screens]
-    for column, (path, title, count, busy, idle) in zip(
-        st.columns(max(3, len(own))), own, strict=False
-    ):
+    columns = st.container(key="cards-waiting").columns(max(3, len(own)))
+    for column, (path, title, count, busy, idle) in zip(columns, own, strict=False):
         with column.container(border=True):
             st.metric(title, f"{count:,}")
             visit.link(path, busy if count else idle)

@@ -10,8 +10,8 @@ from pages.judges.kinds import KINDS
 from pages.visit import Visit
 from pages.widgets.text import aside, notice, prose
 
-_WIDTHS = (3.2, 1.1, 1.2, 1.3, 3.2, 1.3)
-_HEADER = ("Judge", "Labelled", "Abstained", "Not judged", "Kappa against the consensus (95%)")
+_WIDTHS = (3, 2.8, 3.2, 2.5)
+_HEADER = ("Judge", "Responses", "Kappa against the consensus (95%)")
 
 
 def show(visit: Visit) -> None:
@@ -24,9 +24,9 @@ def show(visit: Visit) -> None:
         with st.container(horizontal=True):
             visit.link("runs", "Run a model")
             visit.link("import", "Import responses")
-    st.subheader("Make a judge")
+    st.header("Make a judge")
     for method, kind in KINDS.items():
-        about, link = st.columns([3, 1], vertical_alignment="center")
+        about, link = st.columns([5, 2], vertical_alignment="center")
         with about, st.container(gap=None):
             prose(f"{METHOD_TITLES[method]}. {kind.use}")
             aside(kind.needs)
@@ -58,17 +58,16 @@ def _show_rows(visit: Visit, reports: list[JudgeReport]) -> None:
     for report in reports:
         judge, progress = report.judge, report.progress
         with st.container(key=f"judge-row-{judge.id}"):
-            name, *cells, kappa, link = st.columns(_WIDTHS, vertical_alignment="center")
+            name, counts, kappa, link = st.columns(_WIDTHS, vertical_alignment="center")
         facts = [METHOD_TITLES[judge.method], f"version {judge.version}", judge.kind.value]
         facts += [f"{progress.ties:,} tied"] if progress.ties else []
         facts += ["at work"] if progress.is_moving else []
         with name, st.container(gap=None):
             prose(judge.family)
             aside(" · ".join(facts))
-        counts = (f"{n:,}" for n in (progress.labelled, progress.abstained, progress.unjudged))
-        for cell, text in zip(cells, counts, strict=True):
-            with cell:
-                prose(text)
+        with counts, st.container(gap=None):
+            prose(f"{progress.labelled:,} labelled")
+            aside(f"{progress.abstained:,} abstained · {progress.unjudged:,} not judged")
         with kappa, st.container(gap=None):
             prose(kappa_in_brief(report))
             if caveats := kappa_caveats(report):
