@@ -27,12 +27,12 @@ from tests.support.programs import find_chromium
 SAVES, VISITS, REVIEWS = 50, 7, 30
 # What is on a page only once all of it has been drawn.
 PAGES = {
-    "My work": "h3#submitted",
+    "My work": "h2#submitted",
     "Write": "textarea",
     "Review": ".step .passage",
     "Items": "a.prompt",
     "Coverage": ".coverage tbody button",
-    "Tiers": "h3#what-they-mean",
+    "Tiers": "h2#what-they-mean",
     "Sheets": "[data-testid=stFileUploader]",
     "Guide": ".demur-prose",
     "Home": "text=accepted items",

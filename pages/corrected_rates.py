@@ -55,7 +55,7 @@ def show(visit: Visit) -> None:
         if chart := _chart(groups):
             st.altair_chart(chart, width="stretch")
         for listing in detail_listings(result):
-            st.subheader(listing.title)
+            st.header(listing.title)
             table(listing.header, listing.rows)
             if listing.remark:
                 aside(listing.remark)

@@ -35,7 +35,7 @@ def show(visit: Visit) -> None:
         )
     if work.returned:
         _returned(visit, work)
-    st.subheader("Drafts")
+    st.header("Drafts")
     if work.drafts:
         _sheet_drafts(visit, [draft for draft in work.drafts if draft.origin])
         _drafts(visit, work.drafts)
@@ -63,7 +63,7 @@ def _first_prompt(contents: Sequence[Content]) -> str:
 
 
 def _returned(visit: Visit, work: MyWork) -> None:
-    st.subheader("Returned to you")
+    st.header("Returned to you")
     for submission, reviews in work.returned:
         _with_reviews(visit, submission, reviews)
     if more := work.counts[ItemStatus.RETURNED] - len(work.returned):
@@ -126,7 +126,7 @@ def _submitted(visit: Visit, work: MyWork) -> None:
     counts = {status: n for status, n in work.counts.items() if n}
     if not counts:
         return
-    st.subheader("Submitted")
+    st.header("Submitted")
     with st.container(horizontal=True):
         for status, count in counts.items():
             visit.link("items", f"{count:,} {status.replace('_', ' ')}", status=status, author="me")

@@ -35,7 +35,7 @@ def _role_boxes(key: str, held: tuple[Role, ...]) -> list[Role]:
 
 def _invite(visit: Visit) -> None:
     with st.form("invite"):
-        st.subheader("Invite someone")
+        st.header("Invite someone")
         st.caption(_ROLES)
         roles = _role_boxes("invite", ())
         if not st.form_submit_button("Make an invitation link", type="primary"):

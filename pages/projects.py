@@ -36,7 +36,7 @@ def show_first(workspace: Workspace, actor: Actor) -> None:
 
 def _new_project(workspace: Workspace, actor: Actor, *, offer_demo: bool) -> None:
     with st.form("new-project", width=960):
-        st.subheader("New project")
+        st.header("New project")
         name = st.text_input("Project name")
         left, right = st.columns(2, gap="medium")
         template = left.radio(

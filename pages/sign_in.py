@@ -40,7 +40,7 @@ def _let_in(token: str) -> None:
 
 def _credentials(heading: str, button: str, *, new: bool) -> tuple[str, str] | None:
     with st.form(button):
-        st.subheader(heading)
+        st.header(heading)
         name = st.text_input("Name", autocomplete="username")
         password = st.text_input(
             "Password",

@@ -19,7 +19,7 @@ def show(visit: Visit) -> None:
     else:
         notice("info", "No reviewer has given a tier yet. The agreement appears once one has.")
         visit.link("review", "Open the review queue")
-    st.subheader("What they mean")
+    st.header("What they mean")
     table(["Tier", "In this project"], visit.project.tier_meanings.items())
     visit.link("setup", "Reword them")
 

@@ -87,7 +87,7 @@ def _share(share: Estimate | Undefined) -> str:
 
 def _show_cases(study: Study, pair: Pair, row: int, column: int, *, key: str) -> None:
     total = pair.confusion[row][column]
-    st.subheader(count_of(total, "response"))
+    st.header(count_of(total, "response"))
     prose(_cell_title(pair, row, column))
     offset = page_offset(total, key=f"{key}-{total}", size=_CASES_PER_PAGE)
     labels = pair.labels[row], pair.labels[column]

@@ -22,7 +22,7 @@ def show(visit: Visit, study: Study, pair: Pair) -> None:
     if study.can_label:
         visit.link("batches", "Draw a batch")
 
-    st.subheader("What is counted and left out")
+    st.header("What is counted and left out")
     gaps = gaps_of(study, pair)
     table(
         ["Responses", "How many", "In the figures"],

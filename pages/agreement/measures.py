@@ -39,7 +39,7 @@ def show(visit: Visit, study: Study, pair: Pair) -> None:
         )
 
     people = among_people(study.beside_people(pair.a, pair.b), study.lens)
-    st.subheader(f"Among {people.who}")
+    st.header(f"Among {people.who}")
     if not people.n:
         aside("No response here has labels from two of them.")
         return

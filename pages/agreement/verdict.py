@@ -19,7 +19,7 @@ def show_verdict(visit: Visit, study: Study, verdict: Verdict) -> None:
         # Not columns, which would cut the number short on a tablet.
         row = st.container(horizontal=True, horizontal_alignment="distribute")
         with row.container(width=670, gap="xsmall"):
-            st.subheader(telling.headline(verdict))
+            st.header(telling.headline(verdict))
             prose(telling.summary(verdict))
             if refusals := telling.refusal_summary(verdict):
                 prose(refusals)

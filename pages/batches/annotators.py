@@ -20,10 +20,10 @@ def show(visit: Visit) -> None:
         notice("info", wording.NO_ANNOTATORS)
         visit.link("people", "Invite people")
         return
-    st.subheader("Pace")
+    st.header("Pace")
     table(wording.PACE_HEADER, map(wording.pace_row, people))
     aside("Practice counts the first try, and belongs to the project and not to a batch.")
-    st.subheader("Checks and agreement")
+    st.header("Checks and agreement")
     table(wording.QUALITY_HEADER, map(wording.quality_row, people))
     for note in (wording.HOW_COMPARED, *wording.undefined_notes(people)):
         aside(note)

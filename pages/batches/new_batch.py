@@ -37,7 +37,7 @@ def show(visit: Visit) -> None:
     plan = PlanForm(visit, choices, form_id).show()
     if plan is None:
         return
-    st.subheader("What will be drawn")
+    st.header("What will be drawn")
     with errors_shown():
         preview = recent_preview(visit, plan)
         notice("info", f"{describe_design(preview)} {describe_work(preview)}")

@@ -64,7 +64,7 @@ class PlanForm:
         sized = None
         with st.container(), errors_shown():
             sized = self._sized(plan)
-        st.subheader("Who labels, and how often")
+        st.header("Who labels, and how often")
         # Drawn even with no plan, so that the page keeps its shape while a choice is mended.
         plan = self._work(sized or plan)
         return plan if sized else None

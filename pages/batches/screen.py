@@ -42,7 +42,7 @@ def show(visit: Visit) -> None:
 
 def _show_batch(visit: Visit, batch: BatchView, people: list[str]) -> None:
     drawn = wording.as_drawn(batch)
-    st.html(f'<h2 dir="auto" style="font-size:1.2rem;margin:0">{escaped(batch.name)}</h2>')
+    st.html(f'<h2 dir="auto" style="margin:0;padding:0">{escaped(batch.name)}</h2>')
     prose(f"{wording.describe_design(drawn)} {wording.describe_work(drawn)}")
     progress = f"{wording.status_of(batch).capitalize()}: {wording.describe_progress(batch)}"
     st.progress(batch.labels_given / batch.labels_wanted, progress)

@@ -13,8 +13,8 @@ def show(visit: Visit) -> None:
     general, own = st.columns(2, gap="large")
     general.markdown(Path(__file__).with_name("authors.md").read_text("utf-8"))
     with own:
-        st.markdown("##### This project's tiers")
+        st.header("This project's tiers")
         table(["Tier", "Meaning"], visit.project.tier_meanings.items())
         if visit.project.guidelines:
-            st.markdown("##### This project's guidelines")
+            st.header("This project's guidelines")
             prose(visit.project.guidelines)

@@ -39,7 +39,7 @@ def item_options(tables: Sequence[Table], key: str) -> ImportOptions | None:
         aside(f"This is one of Demur's own sheets. Its items are on {tabs}.")
         columns, tiers = {}, table.find("tier")
     else:
-        st.subheader("Columns")
+        st.header("Columns")
         is_wide = bool(triplet_columns(table))
         if is_wide:
             aside("Each row is a triplet, from the columns benign, borderline and dual_use.")
@@ -74,7 +74,7 @@ def _choose_details(table: Table, fields: Sequence[str], key: str) -> dict[str, 
 
 def response_options(table: Table, rubric: Rubric, key: str) -> ImportOptions | None:
     """None while something is left to choose."""
-    st.subheader("Columns")
+    st.header("Columns")
     columns = _choose_columns(table, RESPONSE_FIELDS, key)
     model = None
     if not columns["model"]:
@@ -127,7 +127,7 @@ def _choose_meanings(
     unknown = [cell for cell, _ in cells.most_common() if known.read(cell) is None]
     if not unknown:
         return []
-    st.subheader(f"What do these {noun}s mean?")
+    st.header(f"What do these {noun}s mean?")
     if len(unknown) > MOST_VALUES:
         notice("error", f"There are {len(unknown):,} unknown {noun}s. Check the choice of columns.")
         return None

@@ -87,7 +87,7 @@ def _confirm(
     key: str,
     where: str,
 ) -> None:
-    st.subheader("Preview")
+    st.header("Preview")
     try:
         preview = kept("preview", (key, options), lambda: importer(options, preview=True))
     except UnrelatedFile as doubt:

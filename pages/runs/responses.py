@@ -21,7 +21,7 @@ _KEPT = "run-responses"
 def show_responses(visit: Visit, run: RunProgress) -> None:
     if not run.outcomes:
         return
-    st.subheader("Responses")
+    st.header("Responses")
     conditions = [condition["name"] for condition in (run.plan or {}).get("conditions", ())]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         outcome = _one_of("Outcome", list(run.outcomes), run)

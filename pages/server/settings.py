@@ -21,7 +21,7 @@ _THEME = {
     "theme.showWidgetBorder": True,
     "theme.baseRadius": "0.4rem",
     "theme.headingFont": "serif",
-    "theme.headingFontSizes": ["2rem", "1.4rem", "1.2rem"],
+    "theme.headingFontSizes": ["2rem", "1.2rem", "1.05rem"],
     "theme.headingFontWeights": [600, 600, 600],
     "theme.sidebar.backgroundColor": "#eaefec",
     "theme.sidebar.secondaryBackgroundColor": "#fbfaf7",

@@ -1,6 +1,14 @@
+from itertools import pairwise
+
 from playwright.sync_api import expect
 
 from tests.support.processes import AppServer
+
+
+def skipped_heading_levels(tab):
+    """A screen reader takes a skipped level for a section that it has missed."""
+    levels = tab.page.get_by_role("heading").evaluate_all("all => all.map(h => +h.tagName[1])")
+    return [(above, level) for above, level in pairwise(levels) if level > above + 1]
 
 
 def test_the_demo_opens_filled_and_its_kappa_moves(home, visit):
@@ -14,6 +22,7 @@ def test_the_demo_opens_filled_and_its_kappa_moves(home, visit):
             tab.go(title)
             tab.sees("its sample labels are model-labelled")
             tab.shoot(f"demo-{title.lower()}")
+            assert skipped_heading_levels(tab) == [], title
 
         tab.go("Agreement")
         kappa = tab.page.get_by_test_id("stMetricValue")

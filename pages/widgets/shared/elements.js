@@ -39,7 +39,7 @@ function textArea(properties) {
   return area;
 }
 
-const titled = (title, ...content) => el("div", {}, el("h3", { dir: "auto" }, title), ...content);
+const titled = (title, ...content) => el("div", {}, el("h2", { dir: "auto" }, title), ...content);
 const difference = ({ title, pieces }) => titled(title, passage(marked(pieces)));
 
 // One finding of the live checks. `open` is given the id of a near-duplicate.
