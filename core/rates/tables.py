@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import chdtrc
 
 from core.errors import InvalidInput
 from core.labeling.spelling import class_of
@@ -26,6 +27,8 @@ from core.stats.corrected import (
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.int64]
+
+_UNEVEN_BY_CHANCE = 0.001
 
 
 @dataclass(frozen=True)
@@ -160,8 +163,24 @@ def _doubts(
         excerpt(each.group or "(blank)"): each for each in groups if each is not overall
     }
     notes += heavy_note([(name, g.heavy_labels, g.heavy_rows / g.n) for name, g in named.items()])
+    if rows.strata is None and _sampled_unevenly(groups):
+        return [
+            *notes,
+            "The groups were labelled at different rates, so the rates of all rows lean to the "
+            "most labelled. Pass the --by column as --stratum-column too.",
+        ]
     parts = [(each.n, each.rates.corrected) for each in groups]
     return notes + gap_note("all rows", overall.rates.corrected, parts)
+
+
+def _sampled_unevenly(groups: list[TableGroup]) -> bool:
+    """Pearson's test, on the groups that are large enough for it."""
+    sizes, labelled = np.array([(each.n, each.n_labelled) for each in groups]).T
+    share = labelled.sum() / sizes.sum()
+    variances = sizes * share * (1 - share)
+    large = variances >= 4
+    gaps = (labelled - sizes * share)[large] ** 2 / variances[large]
+    return bool(large.any() and chdtrc(large.sum(), gaps.sum()) < _UNEVEN_BY_CHANCE)
 
 
 def _coded(table: Table, column: str) -> tuple[list[str], Codes]:

@@ -138,3 +138,15 @@ def test_one_label_for_half_of_the_rows_is_noted(estimate):
 def test_blank_rows_among_the_others_are_noted(estimate):
     assert "Not counted" not in estimate(ROWS).err
     assert "Not counted: 40 rows" in estimate(ROWS[:50] + [("", "")] * 40 + ROWS[50:]).err
+
+
+def test_groups_labelled_at_different_rates_are_pointed_to_strata(estimate):
+    even = [(*row, group) for row in ROWS for group in "ab"]
+    uneven = even + [("answer", "", "a")] * 400
+
+    def notes(rows, *flags):
+        found = estimate(rows, "--by", "g", "--json", *flags, header="judge,truth,g").json
+        return " ".join(found["notes"])
+
+    assert "labelled at different rates" in notes(uneven)
+    assert "different rates" not in notes(even) + notes(uneven, "--stratum-column", "g")
