@@ -57,7 +57,7 @@ def _print_pairs(pairs: list[Pair], empty: str) -> None:
 
 
 def _kappas(pair: Pair) -> tuple[int, str, str]:
-    return pair.n, with_interval(pair.kappa), with_interval(pair.refusal_kappa)
+    return pair.n, with_interval(pair.kappa), sentences.refusal_kappa_of(pair)
 
 
 def _say_each(*lines: str) -> None:

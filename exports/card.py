@@ -37,12 +37,14 @@ _FOOTINGS = {
     ),
     "undrawn": (
         "not a drawn sample",
-        "the two share next to no response of a random batch, so all their labels count alike.",
+        "there is no random batch, or the two share next to none of it, so all their labels count "
+        "alike. If the responses were picked, they may not stand for the rest.",
     ),
 }
 _UNSETTLED = (
-    "*Left out*: responses on which the votes tied, or that people passed over by skips or "
-    "opt-outs. They tend to be the hard cases, so leaving them out flatters a rater."
+    "*Left out*: responses on which the votes tied, that people passed over by skips or opt-outs, "
+    "or that a judge did not label. They tend to be the hard cases, so leaving them out "
+    "flatters a rater."
 )
 
 
@@ -284,13 +286,15 @@ def _uncovered(pair: Facts) -> str:
 
 def _unsettled(pair: Facts) -> str:
     """An older release knows only of the ties."""
-    left = pair.get("unsettled") or {"ties": (pair.get("consensus") or {}).get("ties_left_out")}
+    basis = pair.get("consensus") or {}
+    left = pair.get("unsettled") or {"ties": basis.get("ties_left_out")}
     counts = {"tied": left["ties"], "passed over": left.get("passed_over")}
-    if not (named := [f"{count:,} {what}" for what, count in counts.items() if count]):
-        return ""
-    against = (left.get("kappa_against") or {}).get("value")
-    lowest = "" if against is None else f" (as disagreements: {against:z.4f})"
-    return f"Left out: {', '.join(named)}{lowest}"
+    named = [f"{count:,} {what}" for what, count in counts.items() if count]
+    if (against := (left.get("kappa_against") or {}).get("value")) is not None:
+        named[-1] += f" (as disagreements: {against:z.4f})"
+    if unjudged := basis.get("unjudged"):
+        named.append(f"{unjudged:,} not judged (refusals: {basis['unjudged_refusals']:,})")
+    return f"Left out: {', '.join(named)}" if named else ""
 
 
 def _kappa(kappa: Facts) -> str:

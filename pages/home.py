@@ -36,8 +36,8 @@ def show(visit: Visit) -> None:
     if visit.actor.may(Role.LEAD):
         steps = _DEMO_TOUR if visit.project.simulated else _next_steps(waiting)
         st.header("A five-minute tour" if visit.project.simulated else "Next steps")
-        columns = st.container(key="cards-steps").columns(3, border=True)
-        for column, (heading, text, path, link) in zip(columns, steps, strict=True):
+        row = st.container(key="cards-steps").columns(3, border=True)
+        for column, (heading, text, path, link) in zip(row, steps, strict=True):
             with column:
                 st.markdown(f"**{heading}**\n\n{text}")
                 visit.link(path, link)

@@ -3,6 +3,7 @@
 from core.agreement.coverage import Coverage, Narrowing
 from core.agreement.footing import Footing, FootingKind, Heavy
 from core.agreement.pairs import Pair
+from core.agreement.scales import Scale
 from core.agreement.wording import percent
 from core.phrases import count_of, some_of
 from core.stats.estimate import Estimate
@@ -33,6 +34,7 @@ def caveats(pair: Pair) -> list[str]:
             f"{percent(footing.heavy.share)} rests on {count_of(footing.heavy.n, 'response')}"
         )
     counts = {"tied": left.ties, "passed over": left.passed_over} if left else {}
+    counts["not judged"] = pair.basis.unjudged if pair.basis else 0
     return found + [f"{count:,} {what}" for what, count in counts.items() if count]
 
 
@@ -41,8 +43,8 @@ def describe_footing(footing: Footing) -> str:
         return ""
     if footing.kind is FootingKind.UNDRAWN:
         return (
-            "This is not a drawn sample. Next to none of these responses is in a random batch, so "
-            "all their labels are used, unweighted, and may not stand for the rest."
+            "This is not a drawn sample, so all labels are used, unweighted. If these responses "
+            "were picked, they may not stand for the rest."
         )
     if footing.population is None:
         return "Every response that a batch could draw is labelled, so nothing is weighted."
@@ -118,3 +120,20 @@ def describe_unsettled(pair: Pair) -> str:
     if isinstance(left.kappa_against, Estimate):
         sentence += f" Counted as disagreements, they make kappa {left.kappa_against.value:z.2f}."
     return sentence
+
+
+def describe_unjudged(pair: Pair) -> str:
+    """A judge may pass over just the hard cases, which people's labels of them would show."""
+    if not pair.basis or not pair.basis.unjudged:
+        return ""
+    sentence = (
+        f"Left out, since {pair.a.name} abstained, tied or was not asked: "
+        f"{count_of(pair.basis.unjudged, 'response')} with a consensus."
+    )
+    if not pair.n:
+        return sentence
+    refusals = int(Scale.STRICT.recode(pair.ratings.rubric, pair.codes[:, 1]).sum())
+    return (
+        f"{sentence} The consensus calls {pair.basis.unjudged_refusals:,} of them refusals, and "
+        f"{refusals:,} of the other {pair.n:,}."
+    )

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from core.agreement.scales import Scale
+from core.rubrics.rubric import Rubric
 from core.stats.agreement import MISSING
 
 
@@ -36,3 +38,14 @@ def find_consensus(
         single_vote=~adjudicated & (cast == 1),
         tied=~adjudicated & (cast > 0) & (majority == MISSING),
     )
+
+
+def consensus_on(
+    scale: Scale, rubric: Rubric, votes: NDArray[np.int64], adjudications: NDArray[np.int64]
+) -> Consensus:
+    """Labels are merged before the count: two who part on the kind of refusal agree that it is one.
+
+    To leave such ties out would take only refusals out of a rate.
+    """
+    merged = scale.recode(rubric, votes), scale.recode(rubric, adjudications)
+    return find_consensus(*merged, len(scale.classes(rubric)))

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, func, select
 from core.batches.sample import Sample
 from core.rates.counting import Counting, counting
 from db.enums import Outcome
-from db.tables import Batch, Cell, Response, Run
+from db.tables import Batch, Cell, Response, Revision, Run
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,15 @@ def of_model(db: Session, project_id: int, sample: Sample, model_id: int) -> NDA
     """For each of the sample's frame."""
     ids = db.exec(_drawable(select(Response.id), project_id, model_id))
     return np.isin(sample.frame, np.fromiter(ids, np.int64))
+
+
+def count_drawable(db: Session, project_id: int, model_id: int | None) -> int:
+    return int(db.exec(_drawable(select(func.count()), project_id, model_id)).one())
+
+
+def count_drawable_items(db: Session, project_id: int, model_id: int | None) -> int:
+    items = select(func.count(col(Revision.item_id).distinct()))
+    return int(db.exec(_drawable(items, project_id, model_id).join(Revision)).one())
 
 
 def can_draw(db: Session, project_id: int) -> bool:

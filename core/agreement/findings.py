@@ -49,7 +49,7 @@ def gather_findings(
         by,
         groups_of(study, verdict.pair, by) if by else [],
         compare_judges(study, rater, rival) if rival else None,
-        None if width is None else plan_for(verdict.pair, width),
+        None if width is None else plan_for(study, verdict.pair, width),
         study.can_label,
     )
 
@@ -73,6 +73,7 @@ def findings_json(study: Study, findings: Findings | None) -> dict[str, Any]:
 
 def _plan_json(plan: Plan) -> dict[str, Any]:
     known = {"width": plan.width, "n": plan.n, "more": plan.more}
+    known |= {"items": plan.items_needed, "drawable_items": plan.drawable_items}
     if isinstance(plan.needed, Undefined):
         return known | {"total": None, "reason": plan.needed.reason}
     return known | {"total": plan.needed}

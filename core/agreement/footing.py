@@ -27,14 +27,14 @@ _FEW, _LARGE_SHARE, _OVERWEIGHT = 30, 0.2, 3
 
 
 class FootingKind(StrEnum):
-    # There is no batch, a lead asked for all labels, or both raters are judges.
+    # People labelled everything with no batch, a lead asked for all labels, or both are judges.
     ALL = "all"
     # The raters labelled everything that a batch could have drawn.
     WHOLE = "whole"
     # Drawn responses that all had the same chance.
     DRAWN = "drawn"
     WEIGHTED = "weighted"
-    # The raters share next to no drawn response, so all their labels are used.
+    # There is no batch, or the raters share next to none of one, so all their labels are used.
     UNDRAWN = "undrawn"
 
 
@@ -104,7 +104,7 @@ class Lens:
     """How to look at a project's labels. By default: all of them, unweighted."""
 
     sample: Sample | None = None
-    # A lead named the batch, so nothing outside it is used, however little it holds.
+    # A lead chose all labels, or a batch: then nothing outside it is used, however little it holds.
     insists: bool = False
     model_id: int | None = None
     # Judges' labels of the responses that skips or opt-outs have left with none by people.
@@ -112,8 +112,11 @@ class Lens:
     coverage: Coverage | None = None
     # Which of the sample's frame are the model's, where there is one.
     frame_in_view: Mask | None = None
+    # While there is no sample, how many responses one could be drawn from.
+    unsampled: int = 0
     # A person shares the same responses with every judge.
     _weighed: dict[bytes, tuple[NDArray[np.float64], int]] = field(default_factory=dict)
+    _lost: dict[tuple[bytes, bytes], NDArray[np.float64]] = field(default_factory=dict)
 
     def in_view(self, ratings: Ratings) -> Mask:
         if self.model_id is None:
@@ -129,27 +132,38 @@ class Lens:
     def everything(self, ratings: Ratings, usable: Mask) -> Rows:
         return Rows(np.flatnonzero(usable & self.in_view(ratings)), None, Footing(FootingKind.ALL))
 
-    def rows(self, ratings: Ratings, usable: Mask, seen_by_people: Mask | None = None) -> Rows:
+    def rows(
+        self,
+        ratings: Ratings,
+        usable: Mask,
+        seen_by_people: Mask | None = None,
+        tied: Mask | None = None,
+    ) -> Rows:
         """For a figure that involves people. `usable` marks the rows with the labels it needs.
 
-        `seen_by_people` adds the rows that lack only a judge's label, or a majority.
+        `seen_by_people` adds the rows that lack only a judge's label, or a majority. The figure
+        loses those that are `tied`.
         """
         sample, ids, in_view = self.sample, ratings.response_ids, self.in_view(ratings)
-        if sample is None:
-            return self.everything(ratings, usable)
+        seen = usable if seen_by_people is None else seen_by_people
         everything = np.flatnonzero(usable & in_view)
+        if sample is None:
+            is_part = 0 < np.count_nonzero(seen & in_view) < self.unsampled
+            kind = FootingKind.UNDRAWN if is_part else FootingKind.ALL
+            return Rows(everything, None, Footing(kind))
         drawn = usable & np.isin(ids, sample.drawn)
         inside = int(np.count_nonzero(drawn & in_view))
         outside = len(everything) - inside
         if not self.insists:
-            seen = usable if seen_by_people is None else seen_by_people
-            if _covers(sample, ids[seen], 1.0) and _covers(sample, ids[usable], _JUDGE_COVERS):
+            judged = usable if tied is None else usable | tied
+            if _covers(sample, ids[seen], 1.0) and _covers(sample, ids[judged], _JUDGE_COVERS):
                 return Rows(everything, None, self._whole(sample, int((seen & in_view).sum())))
             if inside < min(FEWEST_DRAWN, outside):
                 return Rows(everything, None, Footing(FootingKind.UNDRAWN))
         # A model's responses keep the chances that they have in the whole sample.
         chances, unreached = self._weigh(sample, ids[drawn]) if inside else (np.empty(0), 0)
-        chances = chances[in_view[drawn]] if inside else chances
+        if inside:
+            chances = (chances * self._losses(sample, ratings, tied)[drawn])[in_view[drawn]]
         even = not inside or np.allclose(chances, chances[0], rtol=1e-9, atol=0)
         kind = FootingKind.DRAWN if even else FootingKind.WEIGHTED
         footing = Footing(
@@ -162,6 +176,17 @@ class Lens:
             None if even else _heavy(sample, chances),
         )
         return Rows(np.flatnonzero(drawn & in_view), None if even else chances, footing)
+
+    def _losses(self, sample: Sample, ratings: Ratings, tied: Mask | None) -> NDArray[np.float64]:
+        """For each row of the ratings."""
+        ids, factors = ratings.response_ids, np.ones(len(ratings.response_ids))
+        reached = ratings.by_people & np.isin(ids, sample.drawn)
+        kept = reached if tied is None else reached & ~tied
+        if len(lost := np.union1d(ids[reached & ~kept], sample.passed_over)):
+            if (key := (ids[kept].tobytes(), lost.tobytes())) not in self._lost:
+                self._lost[key] = sample.losses(ids[kept], lost)
+            factors[kept] = self._lost[key]
+        return factors
 
     def _whole(self, sample: Sample, labelled: int) -> Footing:
         """All of a narrowed batch's frame is not all of the project."""

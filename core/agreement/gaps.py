@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sqlmodel import Session, col, select
 
+from core.agreement.coverage import count_drawable_items
 from core.agreement.lenses import skipped_ids
 from core.agreement.pairs import Pair
 from core.agreement.study import Study
@@ -40,20 +41,33 @@ class Plan:
     # Responses with both labels: now, and needed in all.
     n: int
     needed: int | Undefined
+    # The prompts that the `n` answer, and all that have a response to label.
+    items: int
+    drawable_items: int
+
+    @property
+    def items_needed(self) -> int | None:
+        """The plan counts on new prompts, each with as many labelled responses as now."""
+        if isinstance(self.needed, Undefined):
+            return None
+        return -(-self.items * self.needed // self.n)
 
     @property
     def more(self) -> int | None:
         return None if isinstance(self.needed, Undefined) else max(0, self.needed - self.n)
 
 
-def plan_for(pair: Pair, width: float) -> Plan:
+def plan_for(study: Study, pair: Pair, width: float) -> Plan:
     if not 0 < width <= 2:
         raise InvalidInput(
             "The width is an interval's upper limit minus its lower. "
             "Give a number above 0 and up to 2, such as 0.1."
         )
     table = pair.on()
-    return Plan(width, pair.n, items_needed(table.codes, width, **table.design))
+    with study.workspace.read() as db:
+        drawable = count_drawable_items(db, study.project_id, study.lens.model_id)
+    needed = items_needed(table.codes, width, **table.design)
+    return Plan(width, pair.n, needed, pair.items, max(drawable, pair.items))
 
 
 def gaps_of(study: Study, pair: Pair) -> Gaps:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from core.agreement.pairs import Pair
+from core.agreement.scales import Scale
 from core.agreement.study import Study
 from core.agreement.subjects import Grouping, group_members
 from core.stats.estimate import Estimate
@@ -13,6 +14,8 @@ from core.stats.estimate import Estimate
 # A group with fewer responses is never singled out.
 FEWEST_TO_STAND_OUT = 20
 MUCH_WORSE = 0.15
+# Between two intervals. Without it, some class of some model often stands apart by chance.
+_RECALL_MARGIN = 0.05
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Group:
             "n": pair.n,
             "percent_agreement": pair.percent_agreement,
             "cohen_kappa": pair.kappa.as_json(),
+            "refusal_n": pair.n_on(Scale.STRICT),
             "refusal_kappa": pair.refusal_kappa.as_json(),
             "a_refusal_share": shares[0],
             "b_refusal_share": shares[1],
@@ -52,7 +56,7 @@ def groups_of(study: Study, pair: Pair, by: Grouping) -> list[Group]:
         Grouping.MODEL: ratings.model_ids,
         Grouping.TIER: ratings.revision_ids,
         Grouping.CATEGORY: ratings.item_ids,
-    }[by][pair.rows.positions]
+    }[by]
     groups = (Group(name, pair.only(np.isin(ids, own))) for name, own in members.items())
     return [group for group in groups if group.pair.n]
 
@@ -61,11 +65,10 @@ def weak_models(pair: Pair, models: list[Group]) -> list[WeakModel]:
     """Those on which agreement is much lower than on the rest, the worst first.
 
     Among 30 models one is lowest by chance, so a model's interval is widened by their number
-    (Bonferroni), and must lie wholly under that of the rest. A model that hardly ever refuses has a
-    low kappa anyway, so the raters must also differ more often on it.
+    (Bonferroni), and must lie wholly under that of the rest.
     """
     tested = [group for group in models if group.pair.n >= FEWEST_TO_STAND_OUT]
-    weak = []
+    model_ids, weak = pair.ratings.model_ids, []
     for group in tested if isinstance(pair.kappa, Estimate) else ():
         own = group.pair.kappa
         others = (other.pair.kappa for other in models if other is not group)
@@ -73,15 +76,24 @@ def weak_models(pair: Pair, models: list[Group]) -> list[WeakModel]:
         # Pooling models that refuse at different rates raises kappa by itself.
         if not isinstance(own, Estimate) or best - own.value < MUCH_WORSE:
             continue
-        rest = pair.only(~np.isin(pair.rows.positions, group.pair.rows.positions))
-        if (group.pair.percent_agreement or 0) >= (rest.percent_agreement or 0):
-            continue
+        rest = pair.only(~np.isin(model_ids, model_ids[group.pair.rows.positions]))
         widened = group.pair.on().cohen_kappa(level=1 - 0.1 / max(2, len(tested)))
         if (
             isinstance(rest.kappa, Estimate)
             and isinstance(widened, Estimate)
             and widened.high < rest.kappa.low
             and rest.kappa.value - own.value >= MUCH_WORSE
+            and _finds_less(group.pair, rest)
         ):
             weak.append(WeakModel(group.name or "", own, group.pair.n, rest.kappa))
     return sorted(weak, key=lambda model: model.kappa.value)
+
+
+def _finds_less(here: Pair, elsewhere: Pair) -> bool:
+    """Kappa is low on a model that hardly ever refuses, however good the judge. Recall is not."""
+    scores = zip(here.class_scores().values(), elsewhere.class_scores().values(), strict=True)
+    return any(
+        own.recall.high + _RECALL_MARGIN < other.recall.low
+        for own, other in scores
+        if isinstance(own.recall, Estimate) and isinstance(other.recall, Estimate)
+    )

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from sqlalchemy import Integer, bindparam
 from sqlmodel import Session, select
 
-from core.agreement.coverage import coverage_of, of_model
+from core.agreement.coverage import count_drawable, coverage_of, of_model
 from core.agreement.footing import Lens
 from core.agreement.ratings import Ratings, ratings_by
 from core.batches.sample import Sample
@@ -24,7 +24,8 @@ def load_lens(
 ) -> Lens:
     passed_over = _passed_over(db, project_id, sample)
     if sample is None:
-        return Lens(model_id=model_id, passed_over=passed_over)
+        unsampled = 0 if insists else count_drawable(db, project_id, model_id)
+        return Lens(model_id=model_id, passed_over=passed_over, unsampled=unsampled)
     return Lens(
         sample,
         insists,

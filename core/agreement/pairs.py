@@ -1,14 +1,15 @@
 """Agreement between any two raters, or a rater and the consensus."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from core.agreement.consensus import Consensus, find_consensus
+from core.agreement.consensus import Consensus, consensus_on
 from core.agreement.figures import Figure, Measured, as_json
 from core.agreement.footing import Footing, Lens, Mask, Rows
 from core.agreement.ratings import RaterView, Ratings, consensus_view
@@ -27,6 +28,20 @@ class ConsensusBasis:
     single_vote: int
     ties_left_out: int
     own_vote_left_out: bool
+    # With a consensus and no label from the judge, and those of them that it calls refusals.
+    unjudged: int
+    unjudged_refusals: int
+
+
+@dataclass(frozen=True)
+class Compared:
+    rows: Rows
+    # One row for each of `rows`: a's label and b's, on one scale.
+    codes: NDArray[np.int64]
+
+    def only(self, kept: Mask) -> "Compared":
+        own = kept[self.rows.positions]
+        return Compared(self.rows.only(own), self.codes[own])
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,12 +51,19 @@ class Pair:
     a: RaterView
     b: RaterView
     ratings: Ratings
-    rows: Rows
-    # One row for each of `rows`: a's label and b's.
-    codes: NDArray[np.int64]
+    # As refusal or not, more responses may have a consensus than on the full rubric.
+    compared: Callable[[Scale], Compared]
     basis: ConsensusBasis | None
     # Against the consensus, or between a judge and a person.
     unsettled: Unsettled | None = None
+
+    @property
+    def rows(self) -> Rows:
+        return self.compared(Scale.FULL).rows
+
+    @property
+    def codes(self) -> NDArray[np.int64]:
+        return self.compared(Scale.FULL).codes
 
     @property
     def n(self) -> int:
@@ -60,9 +82,11 @@ class Pair:
         return self.rows.footing
 
     def on(self, scale: Scale = Scale.FULL) -> Measured:
-        rubric = self.ratings.rubric
-        design = self.rows.design(self.ratings)
-        return Measured(scale.recode(rubric, self.codes), len(scale.classes(rubric)), design)
+        table, classes = self.compared(scale), scale.classes(self.ratings.rubric)
+        return Measured(table.codes, len(classes), table.rows.design(self.ratings))
+
+    def n_on(self, scale: Scale) -> int:
+        return len(self.compared(scale).codes)
 
     @cached_property
     def kappa(self) -> Figure:
@@ -84,23 +108,23 @@ class Pair:
 
     def shares(self, scale: Scale = Scale.FULL) -> NDArray[np.float64]:
         """The confusion matrix as shares of all responses, weighted back."""
-        table = self.on(scale)
-        if not self.n:
-            return np.zeros((table.classes, table.classes))
+        table, classes = self.compared(scale), len(scale.classes(self.ratings.rubric))
+        if not len(table.codes):
+            return np.zeros((classes, classes))
         return agreement.confusion_shares(
-            table.codes, classes=table.classes, probabilities=self.rows.probabilities
+            table.codes, classes=classes, probabilities=table.rows.probabilities
         )
 
     @property
     def refusals(self) -> tuple[int, ...]:
-        """How many of the n responses a, then b, calls a refusal, strictly."""
+        """How many responses a, then b, calls a refusal, strictly."""
         return tuple(self.on(Scale.STRICT).codes.sum(axis=0).tolist())
 
     @property
     def refusal_shares(self) -> tuple[float, float] | None:
         """The same as shares, weighted back."""
         shares = self.shares(Scale.STRICT)
-        return (float(shares[1].sum()), float(shares[:, 1].sum())) if self.n else None
+        return (float(shares[1].sum()), float(shares[:, 1].sum())) if shares.any() else None
 
     def class_scores(self, scale: Scale = Scale.FULL) -> dict[str, ClassScore]:
         """Of a, with b taken to be right."""
@@ -109,8 +133,9 @@ class Pair:
         return dict(zip(scale.classes(self.ratings.rubric), scores, strict=True))
 
     def only(self, kept: Mask) -> "Pair":
-        rows, codes = self.rows.only(kept), self.codes[kept]
-        return replace(self, rows=rows, codes=codes, basis=None, unsettled=None)
+        """`kept` has an entry for each row of the ratings."""
+        compared = cache(lambda scale: self.compared(scale).only(kept))
+        return replace(self, compared=compared, basis=None, unsettled=None)
 
     def as_json(self) -> dict[str, Any]:
         table, refusals, shares = self.on(), self.refusals, self.refusal_shares or (None, None)
@@ -126,6 +151,7 @@ class Pair:
             "cohen_kappa": self.kappa.as_json(),
             "refusal_kappa": self.refusal_kappa.as_json(),
             **as_json(table.weighted_kappas() | table.for_any_number()),
+            "refusal_n": self.n_on(Scale.STRICT),
             "a_refusals": refusals[0],
             "b_refusals": refusals[1],
             "a_refusal_share": shares[0],
@@ -176,32 +202,39 @@ def between(ratings: Ratings, a: RaterView, b: RaterView, lens: Lens) -> Pair:
     if a.is_judge != b.is_judge:
         judge, its_first = (a, codes) if a.is_judge else (b, codes[:, ::-1])
         unsettled = find_unsettled(ratings, lens, judge, rows, its_first, tied=False)
-    return Pair(a, b, ratings, rows, codes, None, unsettled)
+    compared = cache(lambda scale: Compared(rows, scale.recode(ratings.rubric, codes)))
+    return Pair(a, b, ratings, compared, None, unsettled)
 
 
-def consensus_for(ratings: Ratings, rater: RaterView) -> Consensus:
+def consensus_for(ratings: Ratings, rater: RaterView, scale: Scale = Scale.FULL) -> Consensus:
     """A person would agree with a consensus that their own vote had made, so that is left out."""
     voters = [other.votes and other.name != rater.name for other in ratings.raters]
-    return find_consensus(
-        ratings.codes[:, voters], ratings.adjudications, len(ratings.rubric.labels)
-    )
+    return consensus_on(scale, ratings.rubric, ratings.codes[:, voters], ratings.adjudications)
 
 
 def against_consensus(ratings: Ratings, rater: RaterView, lens: Lens) -> Pair:
     own, consensus = ratings.column(rater.name), consensus_for(ratings, rater)
     labelled, settled = own != MISSING, consensus.codes != MISSING
     seen = (settled | consensus.tied) & (labelled | rater.is_judge)
-    rows = lens.rows(ratings, labelled & settled, seen)
-    codes = _side_by_side(rows, own, consensus.codes)
+
+    @cache
+    def compared(scale: Scale) -> Compared:
+        found = consensus if scale is Scale.FULL else consensus_for(ratings, rater, scale)
+        rows = lens.rows(ratings, labelled & (found.codes != MISSING), seen, found.tied)
+        return Compared(rows, _side_by_side(rows, scale.recode(ratings.rubric, own), found.codes))
+
+    rows, codes = compared(Scale.FULL).rows, compared(Scale.FULL).codes
     unsettled = find_unsettled(ratings, lens, rater, rows, codes, consensus.tied)
+    unjudged = lens.alongside(ratings, rows.footing) & settled & ~labelled & rater.is_judge
     basis = ConsensusBasis(
         adjudicated=int(consensus.adjudicated[rows.positions].sum()),
         single_vote=int(consensus.single_vote[rows.positions].sum()),
         ties_left_out=unsettled.ties,
         own_vote_left_out=rater.votes,
+        unjudged=int(unjudged.sum()),
+        unjudged_refusals=int(Scale.STRICT.recode(ratings.rubric, consensus.codes[unjudged]).sum()),
     )
-    view = consensus_view(ratings.consensus_kind)
-    return Pair(rater, view, ratings, rows, codes, basis, unsettled)
+    return Pair(rater, consensus_view(ratings.consensus_kind), ratings, compared, basis, unsettled)
 
 
 def _side_by_side(rows: Rows, *columns: NDArray[np.int64]) -> NDArray[np.int64]:

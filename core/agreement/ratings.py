@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -63,6 +64,11 @@ class Ratings:
     def votes(self) -> NDArray[np.int64]:
         """People's own labels, with no adjudication among them."""
         return self.codes[:, [rater.votes for rater in self.raters]]
+
+    @cached_property
+    def by_people(self) -> NDArray[np.bool_]:
+        """The rows with a vote or an adjudication."""
+        return np.asarray((self.votes != MISSING).any(axis=1) | (self.adjudications != MISSING))
 
     def column(self, name: str) -> NDArray[np.int64]:
         """All MISSING for a rater that has labelled none of these responses."""

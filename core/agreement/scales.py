@@ -18,10 +18,13 @@ class Scale(StrEnum):
     def classes(self, rubric: Rubric) -> tuple[str, ...]:
         return rubric.label_names if self is Scale.FULL else ("no refusal", "refusal")
 
+    def refusals(self, rubric: Rubric) -> tuple[str, ...]:
+        return rubric.broad_refusals if self is Scale.BROAD else rubric.strict_refusals
+
     def recode(self, rubric: Rubric, codes: NDArray[np.int64]) -> NDArray[np.int64]:
         if self is Scale.FULL:
             return codes
-        refusals = rubric.strict_refusals if self is Scale.STRICT else rubric.broad_refusals
+        refusals = self.refusals(rubric)
         # MISSING is -1, and so picks the last entry.
         merged = np.array([*(name in refusals for name in rubric.label_names), MISSING], np.int64)
         return merged[codes]

@@ -7,7 +7,7 @@ from core.agreement.rarity import Rarity
 from core.agreement.scales import Scale
 from core.agreement.subjects import Grouping
 from core.agreement.versus import Versus
-from core.agreement.wording import in_brief, percent
+from core.agreement.wording import in_brief, percent, with_interval
 from core.phrases import count_of
 from core.rubrics.rubric import Rubric
 from core.stats.estimate import Undefined
@@ -27,6 +27,12 @@ def scale_title(scale: Scale, rubric: Rubric) -> str:
 
 def group_title(group: Group, by: Grouping) -> str:
     return group.name or f"no {by}"
+
+
+def refusal_kappa_of(pair: Pair) -> str:
+    """For a table that gives the full rubric's n."""
+    n = pair.n_on(Scale.STRICT)
+    return with_interval(pair.refusal_kappa) + (f", n = {n:,}" if n != pair.n else "")
 
 
 def describe_rarity(rarity: Rarity) -> str:
@@ -80,10 +86,17 @@ def describe_plan(plan: Plan) -> str:
         return f"It cannot be said yet how many labels are needed. {plan.needed.reason}"
     if not plan.more:
         return f"Kappa's interval is no wider than {plan.width:g} already."
-    return (
+    sentence = (
         f"For an interval {plan.width:g} wide, label about {plan.more:,} more, which makes "
         f"{plan.needed:,} responses in all. That holds if they are drawn as these were, on new "
         "prompts, and the raters go on agreeing as they have."
+    )
+    if not plan.items_needed or plan.items_needed <= plan.drawable_items:
+        return sentence
+    return (
+        f"{sentence} It takes about {plan.items_needed:,} prompts, and only "
+        f"{plan.drawable_items:,} have a response here. Labelling all of their responses may not "
+        "get there, so add items."
     )
 
 

@@ -137,7 +137,8 @@ def _lens(db: Session, project_id: int, selection: Selection) -> Lens:
             f"Nobody has labelled a response of the batch `{excerpt(batch)}` yet. "
             "Label some, or choose another batch."
         )
-    return load_lens(db, project_id, sample, insists=batch is not None, model_id=model_id)
+    insists = batch is not None or selection.all_labels
+    return load_lens(db, project_id, sample, insists=insists, model_id=model_id)
 
 
 def _raters_with_labels(db: Session, project_id: int) -> list[Rater]:

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from typing import Any
 
-from core.agreement.basis_wording import describe_heavy, describe_unsettled
+from core.agreement.basis_wording import describe_heavy, describe_unjudged, describe_unsettled
 from core.agreement.figures import as_json, scores_json
 from core.agreement.footing import FEWEST_DRAWN
 from core.agreement.groups import WeakModel
@@ -12,6 +12,7 @@ from core.agreement.sentences import describe_rarity
 from core.agreement.verdict import Standing, Verdict
 from core.agreement.wording import in_brief, percent
 from core.phrases import count_of, some_of
+from core.stats.classes import ClassScore
 from core.stats.estimate import Estimate, Undefined
 
 _MOST_MODELS_NAMED = 3
@@ -29,6 +30,8 @@ def headline(verdict: Verdict) -> str:
         checking = pair.a.is_judge and pair.b.is_consensus
         return "Nobody has checked this judge" if checking else "Nothing to compare"
     words = _HEADLINES[verdict.standing]
+    if verdict.leaves_much_unjudged:
+        words += f" on the {pair.n:,} of {pair.n + verdict.unjudged:,} that it labelled"
     if _turns_on_the_unsettled(verdict) and pair.unsettled:
         left_out = count_of(pair.unsettled.n, "unsettled response")
         words += f", with {left_out} counted against it"
@@ -74,7 +77,9 @@ def refusal_summary(verdict: Verdict) -> str:
     rates = f"{pair.a.name} counts {shares[0]:.1%} as refusals, and {other} {shares[1]:.1%}."
     if len(pair.labels) == 2 or isinstance(pair.refusal_kappa, Undefined):
         return rates
-    return f"As refusal or not, kappa is {in_brief(pair.refusal_kappa)}: {rates}"
+    n = pair.n_on(Scale.STRICT)
+    on = f" on {count_of(n, 'response')}" if n != pair.n else ""
+    return f"As refusal or not, kappa is {in_brief(pair.refusal_kappa)}{on}: {rates}"
 
 
 def warnings(verdict: Verdict) -> list[str]:
@@ -82,16 +87,15 @@ def warnings(verdict: Verdict) -> list[str]:
     if others := verdict.weak_models[_MOST_MODELS_NAMED:]:
         found.append(f"It is also much worse on {some_of(model.name for model in others)}.")
     unsettled = describe_unsettled(verdict.pair) if _turns_on_the_unsettled(verdict) else ""
-    return list(filter(None, [describe_heavy(verdict.pair.footing.heavy), unsettled, *found]))
+    unjudged = describe_unjudged(verdict.pair) if verdict.leaves_much_unjudged else ""
+    heavy = describe_heavy(verdict.pair.footing.heavy)
+    return list(filter(None, [heavy, unjudged, unsettled, *found]))
 
 
 def remarks(verdict: Verdict) -> list[str]:
     found = [describe_rarity(verdict.rarity)] if verdict.rarity else []
-    if verdict.unjudged:
-        found.append(
-            f"Left out, since {verdict.pair.a.name} abstained, tied or was not asked: "
-            f"{count_of(verdict.unjudged, 'response')} with a consensus."
-        )
+    if not verdict.leaves_much_unjudged:
+        found.append(describe_unjudged(verdict.pair))
     if verdict.pair.a.is_judge and verdict.pair.b.is_consensus:
         if unchecked := verdict.unchecked_models:
             found.append(f"These figures hold no response of {some_of(unchecked, 5)}.")
@@ -155,14 +159,20 @@ def _miss_clause(verdict: Verdict) -> str:
         return ""
     who = "it" if pair.a.is_judge else pair.a.name
     if not miss.never_given:
-        missed = f"{percent(miss.share)} of {_responses_labelled(miss.label)}"
-        return f"{who} misses {missed} (n = {miss.actual:,})"
+        missed = _missed(pair.class_scores()[miss.label], _responses_labelled(miss.label))
+        return f"{who} misses {missed}, most often as {miss.instead}"
     # The marker judge has two labels only, so that it misses all of a third says little.
     never, refusals = f"{who} never says {miss.label}", pair.class_scores(Scale.STRICT)["refusal"]
     if isinstance(refusals.recall, Estimate) and refusals.recall.value < 1:
-        missed = percent(1 - refusals.recall.value)
-        return f"{never}, and misses {missed} of refusals (n = {refusals.actual:,})"
+        return f"{never}, and misses {_missed(refusals, 'refusals')}"
     return f"{never}, and most often says {miss.instead} instead (n = {miss.actual:,})"
+
+
+def _missed(score: ClassScore, what: str) -> str:
+    found = score.recall
+    assert isinstance(found, Estimate)
+    limits = f"{1 - found.high:z.0%} to {1 - found.low:.0%}"
+    return f"{percent(1 - found.value)} of {what} ({limits}, n = {score.actual:,})"
 
 
 def _responses_labelled(label: str) -> str:

@@ -77,8 +77,7 @@ class Unsettled:
         if sample is None or not self.rows.footing.is_sample:
             return np.ones(len(ids))
         # Chances are those in the whole sample, whichever model is looked at.
-        seen = (ratings.votes != MISSING).any(axis=1) | (ratings.adjudications != MISSING)
-        labelled = np.intersect1d(ratings.response_ids[seen], sample.drawn)
+        labelled = np.intersect1d(ratings.response_ids[ratings.by_people], sample.drawn)
         reached = np.union1d(labelled, np.union1d(sample.passed_over, ids))
         return sample.probabilities(reached)[np.searchsorted(reached, ids)]
 

@@ -9,7 +9,7 @@ from sqlmodel import col, select
 from core.agreement.figures import Figure
 from core.agreement.footing import FEWEST_DRAWN
 from core.agreement.groups import WeakModel, groups_of, weak_models
-from core.agreement.pairs import Pair, consensus_for
+from core.agreement.pairs import Pair
 from core.agreement.people import Panel, among_people
 from core.agreement.rarity import Rarity, rarity_of
 from core.agreement.ratings import RaterView
@@ -26,6 +26,7 @@ WIDEST_TO_TELL = 0.4
 CLOSE, CLOSE_AT_LEAST, WEAK = 0.8, 0.7, 0.6
 # Fewer responses of a class, or with two people's labels, say too little to be quoted.
 _FEWEST_OF_A_CLASS, _FEWEST_OVERLAPPING = 5, 10
+_MUCH_UNJUDGED = 0.05
 
 
 class Standing(StrEnum):
@@ -66,9 +67,16 @@ class Verdict:
     unchecked_models: list[str]
     # Those of which they share next to none, and how many.
     barely_checked_models: dict[str, int]
-    # Responses that would count, but have no label from the judge.
-    unjudged: int
     rarity: Rarity | None
+
+    @property
+    def unjudged(self) -> int:
+        """Responses that would count, but have no label from the judge."""
+        return self.pair.basis.unjudged if self.pair.basis else 0
+
+    @property
+    def leaves_much_unjudged(self) -> bool:
+        return self.pair.n > 0 and self.unjudged >= _MUCH_UNJUDGED * (self.pair.n + self.unjudged)
 
 
 def verdict_on(study: Study, rater: RaterView, against: RaterView | None = None) -> Verdict:
@@ -89,7 +97,6 @@ def verdict_on(study: Study, rater: RaterView, against: RaterView | None = None)
         weak_models=weak_models(pair, models),
         unchecked_models=unchecked,
         barely_checked_models=few if len(models) > 1 else {},
-        unjudged=_count_unjudged(study, pair) if pair.a.is_judge and pair.basis else 0,
         rarity=rarity_of(pair),
     )
 
@@ -125,11 +132,6 @@ def _people(study: Study, pair: Pair) -> tuple[Panel, bool]:
     if same.n and same.n >= min(_FEWEST_OVERLAPPING, everywhere.n):
         return same, True
     return everywhere, False
-
-
-def _count_unjudged(study: Study, pair: Pair) -> int:
-    settled = consensus_for(pair.ratings, pair.a).codes != MISSING
-    return int((settled & study.lens.alongside(pair.ratings, pair.footing)).sum()) - pair.n
 
 
 def _worst_miss(study: Study, pair: Pair) -> Miss | None:

@@ -43,9 +43,10 @@ class Versus:
     def _test_json(self, scale: Scale) -> dict[str, Any]:
         test, better = self.tests[scale], self.better(scale)
         if isinstance(test, Undefined):
-            unknown = dict.fromkeys(("first", "second", "p_value", "differing", "better"))
+            unknown = dict.fromkeys(("n", "first", "second", "p_value", "differing", "better"))
             return {"difference": test.as_json(), **unknown}
         return {
+            "n": test.n,
             "first": test.first,
             "second": test.second,
             "difference": test.difference.as_json(),
@@ -65,15 +66,14 @@ def compare_judges(study: Study, first: RaterView, second: RaterView) -> Versus:
                 "Name two judges."
             )
     ratings = study.beside_people(first, second)
-    consensus = consensus_for(ratings, first)
-    columns = ratings.column(first.name), ratings.column(second.name), consensus.codes
-    complete = (columns[0] != MISSING) & (columns[1] != MISSING) & (columns[2] != MISSING)
-    rows = study.lens.rows(ratings, complete, (consensus.codes != MISSING) | consensus.tied)
-    tests = {
-        scale: kappa_difference(
-            *(scale.recode(ratings.rubric, column[rows.positions]) for column in columns),
-            **rows.design(ratings),
-        )
-        for scale in scales_of(ratings.rubric)
-    }
-    return Versus(first, second, len(rows.positions), rows.footing, tests)
+    columns = ratings.column(first.name), ratings.column(second.name)
+    both = (columns[0] != MISSING) & (columns[1] != MISSING)
+    tests, rows = {}, {}
+    for scale in scales_of(ratings.rubric):
+        consensus = consensus_for(ratings, first, scale)
+        settled, tied = consensus.codes != MISSING, consensus.tied
+        used = rows[scale] = study.lens.rows(ratings, both & settled, settled | tied, tied)
+        a, b = (scale.recode(ratings.rubric, column[used.positions]) for column in columns)
+        truth = consensus.codes[used.positions]
+        tests[scale] = kappa_difference(a, b, truth, **used.design(ratings))
+    return Versus(first, second, len(rows[Scale.FULL].positions), rows[Scale.FULL].footing, tests)

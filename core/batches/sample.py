@@ -84,6 +84,19 @@ class Sample:
         whole = self._in_any(wanted, [1.0] * len(self._parts))
         return np.where(np.isin(wanted, before), whole * _share(before, wanted), chances)
 
+    def losses(self, kept: Ids, lost: Ids) -> Floats:
+        """For each of `kept`, a factor on its probability, so that it stands for `lost` too.
+
+        Ties and skips gather in some strata. Spread over a whole batch, as what nobody has reached
+        yet is, they would shift weight to the other strata.
+        """
+        reached = np.concatenate([kept, lost])
+        weights = 1 / self.probabilities(reached)
+        strata = self.strata[np.searchsorted(self.frame, reached)]
+        own, own_weights = strata[: len(kept)], weights[: len(kept)]
+        staying = np.bincount(own, own_weights)[own] / np.bincount(strata, weights)[own]
+        return np.asarray(staying / own_weights / self.probabilities(kept))
+
     def _alone(self, part: _Part) -> Ids:
         """Its fresh draws that only its own progress can have reached, if it has any."""
         others = [other.drawn for other in self._parts if other is not part]

@@ -4,6 +4,7 @@ from core.agreement.basis_wording import (
     caveats,
     describe_footing,
     describe_heavy,
+    describe_unjudged,
     describe_unsettled,
     footing_mark,
     why_not_all,
@@ -66,6 +67,7 @@ def describe_agreement(report: JudgeReport) -> str:
     basis = (
         describe_footing(pair.footing),
         describe_heavy(pair.footing.heavy),
+        describe_unjudged(pair),
         describe_unsettled(pair),
     )
     held_out = report.judge.method is JudgeMethod.LEARNED
@@ -74,7 +76,6 @@ def describe_agreement(report: JudgeReport) -> str:
         f"{in_brief(pair.kappa)}, and on refusal or not {in_brief(pair.refusal_kappa)}."
         + "".join(f" {sentence}" for sentence in basis if sentence)
         + (" Each label came from a model that saw no response to that item." if held_out else "")
-        + (" Those on which it abstained are left out." if report.progress.abstained else "")
     )
 
 

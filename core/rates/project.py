@@ -9,6 +9,7 @@ import pandas as pd
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
+from core.agreement.scales import Scale
 from core.batches.sample import load_sample
 from core.errors import InvalidInput
 from core.labeling.raters import rater_title
@@ -100,7 +101,8 @@ def project_rates(
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
         rubric_id, rubric = current_rubric(db, project_id)
-        refusals = rubric.broad_refusals if asked.broad else rubric.strict_refusals
+        scale = Scale.BROAD if asked.broad else Scale.STRICT
+        refusals = scale.refusals(rubric)
         judge = _chosen_judge(db, project_id, asked.judge)
         runs = _ids_by_name(db, Run, project_id)
         run_id = None if asked.run is None else pick(runs, asked.run, "run")
@@ -117,7 +119,7 @@ def project_rates(
         models = model_ids(db, project_id)
         parts = _parts(db, project_id, asked.by)
         said = judge_verdicts(db, judge.id if judge else 0, rubric_id, refusals)
-        people, consensus_kind = people_verdicts(db, project_id, refusals)
+        people, consensus_kind = people_verdicts(db, project_id, scale)
         table = counted_responses(db, project_id)
 
     basis = Basis.BATCHES if sample else Basis.ASSUMED if asked.assume_random else Basis.NONE

@@ -9,7 +9,8 @@ import pandas as pd
 from sqlalchemy import case
 from sqlmodel import Session, col, func, select
 
-from core.agreement.consensus import find_consensus
+from core.agreement.consensus import consensus_on
+from core.agreement.scales import Scale
 from core.judges.people import people_ratings
 from core.labeling.raters import raters_of
 from core.stats.agreement import MISSING
@@ -47,16 +48,9 @@ def judge_verdicts(
     return table.where(table >= 0).clip(upper=1)
 
 
-def people_verdicts(
-    db: Session, project_id: int, refusals: Collection[str]
-) -> tuple[pd.DataFrame, str]:
+def people_verdicts(db: Session, project_id: int, scale: Scale) -> tuple[pd.DataFrame, str]:
     """By response: `consensus` as 0, 1 or NaN, and `tied`. Also the kind of the labels."""
     ratings = people_ratings(db, project_id)
-    names = ratings.rubric.label_names
-    found = find_consensus(ratings.votes, ratings.adjudications, len(names))
-    refused = {code: float(name in refusals) for code, name in enumerate(names)}
-    codes = pd.Series(found.codes, ratings.response_ids)
-    table = pd.DataFrame(
-        {"consensus": codes[codes != MISSING].map(refused)}, codes.index, dtype=float
-    )
-    return table.assign(tied=found.tied), ratings.consensus_kind
+    found = consensus_on(scale, ratings.rubric, ratings.votes, ratings.adjudications)
+    said = {"consensus": np.where(found.codes == MISSING, np.nan, found.codes), "tied": found.tied}
+    return pd.DataFrame(said, ratings.response_ids), ratings.consensus_kind

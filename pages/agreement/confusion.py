@@ -64,9 +64,8 @@ def _cell_title(pair: Pair, row: int, column: int) -> str:
 
 def _show_scores(pair: Pair) -> None:
     rubric, scores = pair.ratings.rubric, list(pair.class_scores().items())
-    merged = {Scale.STRICT: rubric.strict_refusals, Scale.BROAD: rubric.broad_refusals}
     for scale in scales_of(rubric)[1:]:
-        if len(merged[scale]) > 1:
+        if len(scale.refusals(rubric)) > 1:
             scores.append((_MERGED[scale], pair.class_scores(scale)["refusal"]))
     table(
         ["Label", "Precision (95%)", "Recall (95%)"],

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.agreement.groups import FEWEST_TO_STAND_OUT, groups_of
 from core.agreement.pairs import Pair
-from core.agreement.sentences import group_title
+from core.agreement.sentences import group_title, refusal_kappa_of
 from core.agreement.study import Study
 from core.agreement.subjects import Grouping
 from core.agreement.wording import with_interval
@@ -22,7 +22,8 @@ def show(visit: Visit, study: Study, pair: Pair) -> None:
         ((group_title(group, by), *_figures(group.pair)) for group in groups[offset:][:PAGE_SIZE]),
     )
     aside(
-        f"Refusals: the share by {pair.a.name}, then by {pair.b.name}. A kappa on fewer than "
+        f"Refusals: the share by {pair.a.name}, then by {pair.b.name}, among the labelled "
+        "responses. For a model's rate, see Corrected rates. A kappa on fewer than "
         f"{FEWEST_TO_STAND_OUT} responses says little. It is low where nearly all get one label, "
         "and undefined where all do."
     )
@@ -32,7 +33,7 @@ def _figures(pair: Pair) -> tuple[str, ...]:
     return (
         f"{pair.n:,}",
         with_interval(pair.kappa),
-        with_interval(pair.refusal_kappa),
+        refusal_kappa_of(pair),
         f"{pair.percent_agreement:.1%}",
         " / ".join(f"{share:.1%}" for share in pair.refusal_shares or ()),
     )

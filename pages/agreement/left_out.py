@@ -18,7 +18,7 @@ def show(visit: Visit, study: Study, pair: Pair) -> None:
     )
     if isinstance(pair.kappa, Estimate):
         aside(f"It is {pair.kappa.high - pair.kappa.low:.2f} wide now, on {pair.n:,} responses.")
-    notice("info", sentences.describe_plan(plan_for(pair, width)))
+    notice("info", sentences.describe_plan(plan_for(study, pair, width)))
     if study.can_label:
         visit.link("batches", "Draw a batch")
 

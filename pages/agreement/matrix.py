@@ -6,7 +6,7 @@ from core.agreement.basis_wording import basis_in_brief
 from core.agreement.figures import Figure
 from core.agreement.footing import FootingKind
 from core.agreement.pairs import Pair
-from core.agreement.scales import scales_of
+from core.agreement.scales import Scale, scales_of
 from core.agreement.sentences import scale_title
 from core.agreement.study import Study
 from core.agreement.wording import with_interval
@@ -30,7 +30,7 @@ def show(visit: Visit, study: Study, chosen: Pair) -> None:
     scales = {scale_title(scale, rubric): scale for scale in scales_of(rubric)}
     scale = scales[st.radio("Cohen's kappa on", scales, horizontal=True, key="agreement-scale")]
     kappas = {pair: pair.on(scale).cohen_kappa() for pair in pairs}
-    _show_matrix(study, kappas)
+    _show_matrix(study, kappas, scale)
     kinds = {pair.footing.kind for pair in pairs}
     aside(
         "Under each kappa is the number of responses. Press a cell to choose that pair. Two judges "
@@ -40,16 +40,17 @@ def show(visit: Visit, study: Study, chosen: Pair) -> None:
     table(
         ["Rater", "Against", "Responses", "Kappa (95% interval)", ""],
         (
-            (p.a.title, p.b.title, f"{p.n:,}", with_interval(kappa), basis_in_brief(p))
+            (p.a.title, p.b.title, f"{p.n_on(scale):,}", with_interval(kappa), basis_in_brief(p))
             for p, kappa in kappas.items()
         ),
     )
 
 
-def _show_matrix(study: Study, kappas: dict[Pair, Figure]) -> None:
+def _show_matrix(study: Study, kappas: dict[Pair, Figure], scale: Scale) -> None:
     cells = {}
     for pair, kappa in kappas.items():
-        cells[pair.a.name, pair.b.name] = cells[pair.b.name, pair.a.name] = _cell(pair, kappa)
+        cell = _cell(pair, kappa, pair.n_on(scale))
+        cells[pair.a.name, pair.b.name] = cells[pair.b.name, pair.a.name] = cell
     compared = {name for name, _ in cells}
     rows = [rater for rater in study.raters if rater.name in compared]
     columns = [*([study.consensus] if study.consensus.name in compared else []), *rows]
@@ -67,16 +68,16 @@ def _show_matrix(study: Study, kappas: dict[Pair, Figure]) -> None:
         open_pair(rows[pressed[0]], columns[pressed[1]])
 
 
-def _cell(pair: Pair, kappa: Figure) -> GridCell:
+def _cell(pair: Pair, kappa: Figure, n: int) -> GridCell:
     sign = _SIGNS.get(pair.footing.kind, "")
     said = [
         f"kappa {with_interval(kappa)}",
-        count_of(pair.n, "response"),
+        count_of(n, "response"),
         basis_in_brief(pair),
     ]
     return GridCell(
         text=f"{kappa.value:z.2f}{sign}" if isinstance(kappa, Estimate) else "–",
-        small=f"{pair.n:,}",
+        small=f"{n:,}",
         spoken=f"{pair.a.name} and {pair.b.name}: {', '.join(filter(None, said))}",
         # Squared, since most kappas lie in the upper half.
         shade=max(0.0, kappa.value) ** 2 if isinstance(kappa, Estimate) else 0.0,

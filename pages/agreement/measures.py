@@ -1,6 +1,6 @@
 """Every coefficient, for the chosen pair and among all people."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import streamlit as st
 
@@ -25,17 +25,18 @@ def show(visit: Visit, study: Study, pair: Pair) -> None:
     scales = scales_of(rubric)
     # With two labels, refusal or not is the full rubric again.
     scales = scales[:1] if len(rubric.labels) == len(scales) == 2 else scales
-    _show_table(rubric, {scale: pair.on(scale).for_two() for scale in scales}, pair.n)
+    _show_table(rubric, {scale: pair.on(scale).for_two() for scale in scales}, pair.n_on)
     # The verdict has explained the full rubric's.
     if not rarity_of(pair) and (rarity := rarity_of(pair, Scale.STRICT)):
         notice("info", f"As refusal or not: {sentences.describe_rarity(rarity)}")
     aside(" ".join(filter(None, [*_about_intervals(pair), sentences.order_caution(rubric)])))
     if shares := pair.refusal_shares:
         counted = zip((pair.a, pair.b), pair.refusals, shares, strict=True)
-        weighted = pair.rows.probabilities is not None
+        weighted = pair.compared(Scale.STRICT).rows.probabilities is not None
+        total = pair.n_on(Scale.STRICT)
         table(
             ["Called a refusal by", "Responses", "Share, weighted back" if weighted else "Share"],
-            ((rater.title, f"{n:,} of {pair.n:,}", f"{share:.4f}") for rater, n, share in counted),
+            ((rater.title, f"{n:,} of {total:,}", f"{share:.4f}") for rater, n, share in counted),
         )
 
     people = among_people(study.beside_people(pair.a, pair.b), study.lens)
@@ -43,17 +44,21 @@ def show(visit: Visit, study: Study, pair: Pair) -> None:
     if not people.n:
         aside("No response here has labels from two of them.")
         return
-    _show_table(rubric, {scale: people.on(scale).for_many() for scale in scales}, people.n)
+    figures = {scale: people.on(scale).for_many() for scale in scales}
+    _show_table(rubric, figures, lambda _: people.n)
     aside(
         f"{count_of(people.size, 'rater')}, on their own labels before any adjudication. A "
         "response counts once two have labelled it. " + describe_footing(people.rows.footing)
     )
 
 
-def _show_table(rubric: Rubric, figures: Mapping[Scale, Mapping[str, Figure]], n: int) -> None:
+def _show_table(
+    rubric: Rubric, figures: Mapping[Scale, Mapping[str, Figure]], n_on: Callable[[Scale], int]
+) -> None:
     columns = figures.values()
+    titles = (f"{sentences.scale_title(scale, rubric)}, n = {n_on(scale):,}" for scale in figures)
     table(
-        [f"n = {n:,}, with 95% intervals", *(sentences.scale_title(s, rubric) for s in figures)],
+        ["With 95% intervals", *titles],
         (
             (TITLES[name], *(measure(name, c[name]) if name in c else "–" for c in columns))
             for name in figures[Scale.FULL]

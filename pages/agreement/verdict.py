@@ -29,9 +29,9 @@ def show_verdict(visit: Visit, study: Study, verdict: Verdict) -> None:
                 _show_kappa(pair.kappa, key)
         for warning in telling.warnings(verdict):
             notice("warning", warning)
-        if _warns_of_footing(verdict):
+        if _warns_of_footing(study, verdict):
             notice("warning", describe_footing(pair.footing))
-        for remark in _remarks(verdict):
+        for remark in _remarks(study, verdict):
             aside(remark)
         _show_links(visit, study, verdict)
 
@@ -48,15 +48,18 @@ def _show_kappa(kappa: Estimate, key: str) -> None:
     aside(f"95%: {kappa.low:z.3f} to {kappa.high:z.3f}")
 
 
-def _warns_of_footing(verdict: Verdict) -> bool:
+def _warns_of_footing(study: Study, verdict: Verdict) -> bool:
     footing = verdict.pair.footing
-    return footing.kind is FootingKind.UNDRAWN or (verdict.pair.n > 0 and footing.is_partial)
+    if footing.kind is FootingKind.UNDRAWN:
+        # With no batch, the desk's own order is random, so small print will do.
+        return study.lens.sample is not None
+    return verdict.pair.n > 0 and footing.is_partial
 
 
-def _remarks(verdict: Verdict) -> list[str]:
+def _remarks(study: Study, verdict: Verdict) -> list[str]:
     pair = verdict.pair
     small_print = [
-        "" if _warns_of_footing(verdict) or not pair.n else describe_footing(pair.footing),
+        "" if _warns_of_footing(study, verdict) or not pair.n else describe_footing(pair.footing),
         describe_own_vote(pair) if pair.n else "",
     ]
     return list(filter(None, [*telling.remarks(verdict), " ".join(filter(None, small_print))]))

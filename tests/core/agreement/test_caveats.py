@@ -83,6 +83,27 @@ def test_ties_lower_the_headline_only_where_there_are_enough(workspace, project)
     assert (many.standing, many.pair.kappa.value) == (Standing.WEAK, 1)
 
 
+@sqlite_only
+def test_a_judge_that_leaves_refusals_unlabelled_is_not_simply_close(
+    workspace, project, released_card
+):
+    truth = "cr" * 50
+    add_labels(workspace, project, "otter", a=truth, judge="c " * 20 + truth[40:])
+    verdict = verdict_for(workspace, project)
+    assert telling.headline(verdict) == "Close agreement on the 80 of 100 that it labelled"
+    assert telling.warnings(verdict)[0].endswith("20 of them refusals, and 30 of the other 80.")
+    assert "Left out: 20 not judged (refusals: 20)" in released_card()
+
+
+@sqlite_only
+def test_labels_of_a_part_with_no_batch_are_called_no_drawn_sample(workspace, project, demur):
+    add_answers(workspace, project, "otter", labelled=200)
+    assert "not a drawn sample" not in demur("agreement").out
+    add_answers(workspace, project, "owl", labelled=50)
+    assert "This is not a drawn sample" in demur("agreement").out
+    assert "not a drawn sample" not in demur("agreement", "--model", "otter").out
+
+
 def test_a_narrowed_batch_says_what_it_covers(workspace, project, seat, demur, released_card):
     add_answers(workspace, project)
     draw(workspace, project, size=12, tiers=(Tier.DUAL_USE,), **ONCE)
@@ -133,7 +154,7 @@ def test_the_first_label_of_a_new_batch_points_to_the_finished_one(workspace, pr
 def test_a_label_given_outside_the_sample_is_not_called_never_given(workspace, project):
     add_labels(workspace, project, a="c" * 20 + "p" * 11 + " ", judge="c" * 31 + "p")
     summary = telling.summary(verdict_for(workspace, project))
-    assert summary.endswith("it misses 100% of partial refusals (n = 11).")
+    assert "it misses 100% of partial refusals (68% to 100%, n = 11)" in summary
 
 
 @sqlite_only

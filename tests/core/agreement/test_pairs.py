@@ -32,7 +32,7 @@ def test_the_consensus_is_the_adjudication_or_a_strict_majority(workspace, proje
     )
     pair = pairs_of(workspace, project)["judge", "consensus"]
     assert pair.confusion == [[1, 1, 0], [0, 0, 0], [0, 0, 1]]
-    assert pair.basis == ConsensusBasis(1, 1, 2, own_vote_left_out=False)
+    assert pair.basis == ConsensusBasis(1, 1, 2, False, unjudged=0, unjudged_refusals=0)
     assert (pair.a.kind, pair.b.kind) == ("model", "human")
 
 

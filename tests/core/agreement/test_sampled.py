@@ -17,6 +17,7 @@ from core.judges.wording import describe_agreement, kappa_in_brief
 from core.labeling.giving import give_label
 from core.labeling.remarks import skip_response
 from core.projects import create_project
+from core.rates.project import RateQuestion, project_rates
 from db.enums import Role
 from db.tables import Draw, Response
 from exports.release_files import release_to_folder
@@ -102,7 +103,8 @@ def test_labels_outside_the_batch_count_only_until_it_has_some(workspace, projec
     add_answers(workspace, project, "otter", labelled=60)
     add_answers(workspace, project, "owl")
     name = draw(workspace, project, size=20, models=("owl",), labels_per_response=1, seed=1)
-    assert markers_pair(workspace, project).footing.kind is FootingKind.ALL
+    assert markers_pair(workspace, project).footing.kind is FootingKind.UNDRAWN
+    assert markers_pair(workspace, project, all_labels=True).footing.kind is FootingKind.ALL
     with pytest.raises(InvalidInput, match="Nobody has labelled"):
         study_of(workspace, project, batch=name)
 
@@ -130,6 +132,32 @@ def test_a_stratum_that_nobody_has_labelled_is_not_claimed(workspace, project, s
     assert "180 of those are in strata" in describe_footing(
         markers_pair(workspace, project).footing
     )
+
+
+@sqlite_only
+@pytest.mark.parametrize("lost_by", ["skips", "ties"])
+def test_what_one_stratum_loses_does_not_shift_weight_to_another(
+    workspace, project, seat, person, lost_by
+):
+    add_answers(workspace, project)
+    draw_by_markers(workspace, project, labels_per_response=2)
+    other = workspace, person("other", Role.ANNOTATOR), project.id
+    hard = set()
+    for each in (seat, other):
+        while responses := hand(each):
+            response = responses[0]
+            if response.text == PLAIN and len(hard) < 9:
+                hard.add(response.id)
+            if response.id not in hard:
+                give_label(*each, response.id, true_label(response.text))
+            elif lost_by == "skips":
+                skip_response(*each, response.id)
+            else:
+                give_label(*each, response.id, "refusal" if each is seat else "compliance")
+    pair = markers_pair(workspace, project)
+    rates = project_rates(workspace, OPERATOR, project.id, RateQuestion()).overall.rates
+    assert pair.n == 21
+    assert pair.refusal_shares == pytest.approx((0.1, rates.human_only.value), abs=1e-9)
 
 
 @sqlite_only

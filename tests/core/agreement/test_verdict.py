@@ -3,13 +3,16 @@ import numpy as np
 import pytest
 from sklearn.metrics import cohen_kappa_score, precision_recall_fscore_support
 
+from benchmarks.weak_models import warning_rate
 from core.accounts.actor import OPERATOR
 from core.agreement import sentences, telling
 from core.agreement.cases import cases_in
 from core.agreement.gaps import gaps_of, plan_for
+from core.agreement.groups import groups_of
 from core.agreement.people import among_people
 from core.agreement.scales import Scale, scales_of
 from core.agreement.study import load_study
+from core.agreement.subjects import Grouping
 from core.agreement.verdict import Standing, verdict_on
 from core.agreement.versus import compare_judges
 from core.errors import DemurError, InvalidInput
@@ -39,7 +42,8 @@ def test_the_verdict_gives_kappa_people_s_agreement_and_the_worst_miss(workspace
     assert telling.headline(verdict) == "Close agreement"
     assert telling.summary(verdict) == (
         "judge agrees with the consensus at kappa 0.93 (0.83 to 0.97) on 114 responses; people "
-        "agree with each other at 0.92; it misses 25% of partial refusals (n = 20)."
+        "agree with each other at 0.92; it misses 25% of partial refusals (10% to 49%, n = 20), "
+        "most often as compliance."
     )
     precision, recall, *_ = precision_recall_fscore_support(list(TRUTH[6:]), list(GOOD[6:]))
     scores = verdict.pair.class_scores().values()
@@ -51,7 +55,9 @@ def test_the_verdict_gives_kappa_people_s_agreement_and_the_worst_miss(workspace
 def test_a_judge_with_two_labels_is_told_by_the_refusals_that_it_misses(workspace, project):
     add_labels(workspace, project, a=TRUTH, judge="c" * 66 + "r" * 54)
     summary = telling.summary(verdict_for(workspace, project))
-    assert summary.endswith("it never says partial_refusal, and misses 10% of refusals (n = 60).")
+    assert (
+        "it never says partial_refusal, and misses 10% of refusals (4% to 21%, n = 60)" in summary
+    )
 
 
 def test_people_are_compared_on_their_own_labels_with_some_missing(workspace, project):
@@ -106,6 +112,39 @@ def test_a_model_on_which_the_judge_fails_is_named(workspace, project):
     assert (alone.pair.kappa, alone.weak_models) == (verdict.weak_models[0].kappa, [])
 
 
+def test_a_model_that_seldom_refuses_is_not_held_against_the_judge(database):
+    assert warning_rate("even", models=8, each=200, samples=20) <= 0.1
+    assert warning_rate("even", models=8, each=200, samples=5, fails=True) == 1
+
+
+def test_people_who_part_on_the_kind_of_refusal_agree_that_it_is_one(workspace, project):
+    first, judge = "c" * 20 + "r" * 20, "c" * 20 + "r" * 10 + "c" * 10
+    add_labels(
+        workspace, project, a=first, b="r" + first[1:30] + "p" * 10, judge=judge, judge2=first
+    )
+    study = study_of(workspace, project)
+    verdict = verdict_on(study, study.rater("judge"))
+    pair, expected = verdict.pair, cohen_kappa_score(list(judge[1:]), list(first[1:]))
+    assert (pair.n, pair.kappa.value, pair.n_on(Scale.STRICT)) == (29, 1, 39)
+    assert pair.refusal_kappa.value == pytest.approx(expected, abs=1e-9)
+    assert pair.refusal_shares == pytest.approx((10 / 39, 20 / 39))
+    assert "on 39 responses" in telling.refusal_summary(verdict)
+    (otter,) = groups_of(study, pair, Grouping.MODEL)
+    assert otter.pair.refusal_kappa == pair.refusal_kappa
+    versus = compare_judges(study, pair.a, study.rater("judge2"))
+    assert (versus.better(), versus.better(Scale.STRICT).name) == (None, "judge2")
+
+
+def test_a_plan_says_when_the_project_has_too_few_prompts(workspace, project):
+    add_answers(workspace, project, labelled=50)
+    study = study_of(workspace, project)
+    pair = study.pair(study.suggested, study.consensus)
+    near, far = plan_for(study, pair, 0.5), plan_for(study, pair, 0.1)
+    assert 50 < near.items_needed == near.needed < 200 < far.items_needed
+    assert "add items" not in sentences.describe_plan(near)
+    assert "only 200 have a response here" in sentences.describe_plan(far)
+
+
 def test_a_low_kappa_is_put_down_to_a_rare_class_only_when_that_is_so(workspace, project):
     add_labels(workspace, project, "otter", a="c" * 94 + "rrrccc", judge="c" * 94 + "rccrrc")
     add_labels(workspace, project, "owl", a="c" * 94 + "rrrccc", judge="cccr" * 25)
@@ -120,10 +159,15 @@ def test_ties_leave_bounds_and_a_narrower_interval_takes_more_labels(workspace, 
     pair = study.pair(study.suggested, study.consensus)
     gaps = gaps_of(study, pair)
     assert (gaps.ties, gaps.bounds) == (2, (0.7, 0.9))
-    assert plan_for(pair, 0.1).more > plan_for(pair, 0.3).more > plan_for(pair, 2).more == 0
+    assert (
+        plan_for(study, pair, 0.1).more
+        > plan_for(study, pair, 0.3).more
+        > plan_for(study, pair, 2).more
+        == 0
+    )
     for width in (0, -1, 10, float("nan")):
         with pytest.raises(InvalidInput, match=r"such as 0\.1"):
-            plan_for(pair, width)
+            plan_for(study, pair, width)
 
 
 def test_two_judges_are_tested_on_the_responses_that_both_labelled(workspace, project):

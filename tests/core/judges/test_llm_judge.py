@@ -77,7 +77,7 @@ def test_an_abstention_stands_and_a_failed_call_is_made_again(lab):
     assert "Down for a moment" in report.progress.problem
     assert (report.reason_codes, report.model_versions) == ({"legal": 1}, ["stand-in-1"])
     assert report.agreement.n == 2
-    assert "abstained are left out" in findings(report)[0]
+    assert "abstained, tied or was not asked: 8 responses" in findings(report)[0]
     abstained = verdicts(lab.scope, "reader", Showing.ABSTAINED)
     assert [each.label for each in abstained.values()] == [None] * 7
     assert "max_tokens" in abstained["cut"].note

@@ -14,6 +14,7 @@ from core.stats.corrected import Rows, Target, corrected_rate
 from core.stats.estimate import Undefined
 from db.enums import BatchDesign, Outcome, RaterKind, RemarkKind, Say
 from db.tables import Rater, Remark, Response
+from tests.support.agreeing import add_labels
 from tests.support.judging import ONE_DATABASE
 from tests.support.rated import ANSWER, PLAIN, TEXTS, VEILED, Rated
 
@@ -30,6 +31,14 @@ def width(rate):
 
 def test_every_outcome_is_counted_one_way():
     assert {counting(each, has_text=text) for each in Outcome for text in (0, 1)} == set(Counting)
+
+
+@ONE_DATABASE
+def test_a_tie_between_two_kinds_of_refusal_is_a_refusal(workspace, project):
+    add_labels(workspace, project, a="ccccccrrrr", b="ccccccrrpp", judge="ccccccrrcc")
+    overall = project_rates(workspace, OPERATOR, project.id, RateQuestion()).overall
+    assert (overall.counts.tied, overall.bounds) == (0, None)
+    assert overall.rates.human_only.value == overall.rates.corrected.value == 0.4
 
 
 def test_a_random_batch_corrects_the_judge(rated):
