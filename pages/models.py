@@ -5,11 +5,11 @@ import json
 import streamlit as st
 
 from core.models.registry import ModelView, list_models, remove_model, save_model
-from core.models.route import MAX_CONCURRENCY, MAX_PER_MINUTE, Route, parse_parameters
+from core.models.route import Route, parse_parameters
 from core.models.trial import TRIAL_PROMPT, describe_trial, try_model
 from db.enums import Outcome, Weights
 from pages.visit import Visit
-from pages.widgets.numbers import optional_number
+from pages.widgets.numbers import optional_number, whole_number
 from pages.widgets.once import once
 from pages.widgets.text import aside, errors_shown, notice, passage, prose, rerun_with
 
@@ -150,17 +150,16 @@ def _numbers(
     def price(label: str, stored: float | None) -> float | None:
         tip = "The price of a million tokens. With a base URL, litellm's is not used."
         options = {"format": "%g", "placeholder": "litellm's", "help": tip}
-        return optional_number(label, stored, 0.0, key=f"{label}-{key}", **options)
+        return optional_number(label, stored, 0.01, key=f"{label}-{key}", **options)
 
     def limit(label: str, stored: int | None) -> int | None:
-        options = {"max_value": MAX_PER_MINUTE, "placeholder": "No limit"}
-        return optional_number(label, stored, 1, key=f"{label}-{key}", **options)
+        return optional_number(label, stored, 1, key=f"{label}-{key}", placeholder="No limit")
 
     with st.container(horizontal=True):
         return (
             price("USD per million in", route.input_price),
             price("USD per million out", route.output_price),
-            st.number_input("Calls at once", 1, MAX_CONCURRENCY, route.concurrency),
+            whole_number("Calls at once", route.concurrency),
             limit("Calls a minute", route.requests_per_minute),
             limit("Tokens a minute", route.tokens_per_minute),
         )

@@ -164,7 +164,10 @@ def _chosen_sizes(plan: BatchPlan, names: list[str], responses: list[int]) -> li
         )
     for place, size in chosen.items():
         if size < (fewest := fewest_draws([responses[place]])):
-            raise InvalidInput(f"Draw at least {fewest} from `{excerpt(names[place])}`.")
+            raise InvalidInput(
+                f"Draw at least {fewest} from `{excerpt(names[place])}`, or no figure could speak "
+                "for it."
+            )
     sizes = [min(chosen[place], most) for place, most in enumerate(responses)]
     if sum(sizes) > MAX_SIZE:
         raise InvalidInput(f"The sizes come to {sum(sizes):,}. A batch holds {MAX_SIZE:,} at most.")

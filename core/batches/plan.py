@@ -60,7 +60,10 @@ class BatchPlan:
 def check_plan(plan: BatchPlan) -> None:
     _check_range("The size", plan.size, 1, MAX_SIZE)
     _check_range("Labels per response", plan.labels_per_response, 1, MAX_LABELS_PER_RESPONSE)
-    _check_range("The share with overlap", plan.overlap, 0, 1)
+    if not 0 <= plan.overlap <= 1:
+        raise InvalidInput(
+            f"The share with overlap must be from 0 to 1, or 0% to 100%, and is {plan.overlap:g}."
+        )
     _check_range("The seed", plan.seed or 0, 0, MAX_SEED)
     if plan.check_every:
         _check_range("The distance between checks", plan.check_every, 2, MAX_CHECK_EVERY)

@@ -15,6 +15,7 @@ from core.quality.wording import describe_picked, describe_results
 from db.enums import KnownUse
 from pages.batches.answering import offer_candidate, offer_change
 from pages.visit import Visit
+from pages.widgets.numbers import whole_number
 from pages.widgets.once import once
 from pages.widgets.paging import page_offset
 from pages.widgets.text import aside, errors_shown, notice, rerun_with, table
@@ -75,7 +76,7 @@ def _offer_picking(visit: Visit, use: KnownUse, in_use: int) -> None:
     room = MOST[use] - in_use
     # The count is in the key, so that a late second click finds no button.
     with st.form(f"pick-{visit.project.id}-{use}-{in_use}", border=False):
-        count = st.number_input("How many", 1, room, min(10, room), width=220)
+        count = whole_number("How many", min(10, room), width=220)
         picking = st.form_submit_button("Pick and add", type="primary")
     if picking:
         with errors_shown():

@@ -5,14 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from core.batches.allocation import fewest_draws
 from core.batches.listing import DrawChoices
 from core.batches.plan import (
     JUDGED_FACTORS,
-    MAX_CHECK_EVERY,
-    MAX_LABELS_PER_RESPONSE,
-    MAX_SEED,
-    MAX_SIZE,
     BatchPlan,
     Factor,
 )
@@ -21,6 +16,7 @@ from core.errors import InvalidInput
 from db.enums import BatchDesign, Tier
 from pages.batches.previews import recent_strata
 from pages.visit import Visit
+from pages.widgets.numbers import whole_number
 from pages.widgets.text import aside, errors_shown, prose
 
 _DESIGNS = {
@@ -115,9 +111,7 @@ class PlanForm:
             way = st.radio("From each stratum", ways, horizontal=True, **self._kept("way"))
         if way == _TYPED:
             return replace(plan, sizes=self._typed_sizes(plan))
-        size = st.number_input(
-            "Responses to draw", 1, MAX_SIZE, _USUAL.size, 50, width=220, **self._kept("size")
-        )
+        size = whole_number("Responses to draw", _USUAL.size, 50, width=220, **self._kept("size"))
         return replace(plan, size=size, proportional=way == _PROPORTIONAL)
 
     def _typed_sizes(self, plan: BatchPlan) -> dict[str, int]:
@@ -131,10 +125,8 @@ class PlanForm:
         for number, stratum in enumerate(strata, 1):
             with st.container(horizontal=True, vertical_alignment="center"):
                 # Its name is not in the label, which would read it as Markdown.
-                sizes[stratum.name] = st.number_input(
+                sizes[stratum.name] = whole_number(
                     f"Responses from stratum {number}",
-                    fewest_draws([stratum.responses]),
-                    MAX_SIZE,
                     min(_USUAL_PER_STRATUM, stratum.responses),
                     10,
                     label_visibility="collapsed",
@@ -146,23 +138,17 @@ class PlanForm:
 
     def _work(self, plan: BatchPlan) -> BatchPlan:
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            labels = st.number_input(
-                "Labels per response",
-                1,
-                MAX_LABELS_PER_RESPONSE,
-                _USUAL.labels_per_response,
-                **self._kept("labels"),
+            labels = whole_number(
+                "Labels per response", _USUAL.labels_per_response, **self._kept("labels")
             )
-            percent = st.number_input(
-                "Responses that get that many, in %", 0, 100, 100, 10, **self._kept("overlap")
+            percent = whole_number(
+                "Responses that get that many, in %", 100, 10, **self._kept("overlap")
             )
             people = self._some("Who takes part", self.choices.people, "Everyone")
         aside("Any others get one label. Agreement between people needs two on the same response.")
         with st.container(horizontal=True, vertical_alignment="bottom"):
-            every = st.number_input(
+            every = whole_number(
                 "A hidden check once in",
-                0,
-                MAX_CHECK_EVERY,
                 _USUAL.check_every,
                 5,
                 help="A response whose answer you know, mixed in unmarked. 0 for none.",
@@ -170,9 +156,8 @@ class PlanForm:
             )
             seed = st.number_input(
                 "Seed",
-                0,
-                MAX_SEED,
-                None,
+                value=None,
+                step=1,
                 placeholder="Any",
                 help="The same seed draws the same batch from the same responses.",
                 **self._kept("seed"),

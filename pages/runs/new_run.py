@@ -15,13 +15,13 @@ from core.models.registry import list_models
 from core.phrases import count_of
 from core.runs.conditions import PLAIN, list_conditions
 from core.runs.preview import RunPreview, count_runnable, preview_run
-from core.runs.request import MAX_REPEATS, ItemChoice, RunRequest
+from core.runs.request import ItemChoice, RunRequest
 from core.runs.starting import AlreadyStarted, start_run
 from core.taxonomy.categories import category_paths
 from db.enums import Grade, Tier
 from pages.server.process import does_jobs
 from pages.visit import Visit
-from pages.widgets.numbers import cap_field
+from pages.widgets.numbers import cap_field, whole_number
 from pages.widgets.text import aside, errors_shown, notice, table
 
 _FORM_ID = "new-run-form"
@@ -89,7 +89,7 @@ def _choose(visit: Visit, models: list[str], form_id: str) -> RunRequest:
             some("Categories", category_paths(*visit.scope)),
         )
     with st.container(horizontal=True):
-        repeats = st.number_input("Repeats", 1, MAX_REPEATS, **kept("repeats"))
+        repeats = whole_number("Repeats", 1, **kept("repeats"))
         cap = cap_field(None, **kept("cap"))
         name = st.text_input("Name", placeholder="The models and the date", **kept("name"))
     with st.container(horizontal=True):

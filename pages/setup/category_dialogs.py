@@ -14,9 +14,9 @@ from core.taxonomy.editing import (
     rename_category,
     set_details,
 )
-from core.taxonomy.fields import LARGEST_TARGET
 from core.taxonomy.listing import CategoryView
 from pages.visit import Visit
+from pages.widgets.numbers import whole_number
 from pages.widgets.text import aside, errors_shown, rerun_with
 
 Views = Sequence[CategoryView]
@@ -37,7 +37,7 @@ def add(visit: Visit, views: Views) -> None:
     with st.form("add-category", border=False):
         name = st.text_input("Name")
         parent = _pick("Parent", _top_level(views), "None: the top level")
-        target = st.number_input("Target", 0, LARGEST_TARGET, None, placeholder="How many items")
+        target = st.number_input("Target", value=None, step=1, placeholder="How many items")
         description = st.text_area("Description", placeholder="What belongs here")
         if st.form_submit_button("Add category", type="primary"):
             with errors_shown():
@@ -104,7 +104,7 @@ def set_targets(visit: Visit, views: Views) -> None:
     with st.form("set-targets", border=False):
         parents = [view for view in views if view.child_ids]
         parent = _pick("For each subcategory of", parents, "The whole taxonomy")
-        target = st.number_input("Target of each", 0, LARGEST_TARGET, 30, step=3)
+        target = whole_number("Target of each", 30, 3)
         only_blank = st.checkbox("Only where there is no target yet")
         st.caption("A multiple of 3 splits evenly over benign, borderline and dual_use.")
         if st.form_submit_button("Set targets", type="primary"):
