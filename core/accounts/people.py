@@ -11,7 +11,7 @@ from core.errors import Conflict, InvalidInput, NotAllowed, NotFound
 from core.names import clean_name, folded
 from core.workspace import Workspace
 from db.enums import Role
-from db.tables import Person, PersonRole
+from db.tables import Lease, Person, PersonRole
 
 
 @dataclass(frozen=True)
@@ -96,6 +96,8 @@ def change_person(
         person.active = active
         db.exec(delete(PersonRole).where(col(PersonRole.person_id) == person_id))
         _grant(db, person_id, roles)
+        if not active or {Role.ANNOTATOR, Role.LEAD}.isdisjoint(roles):
+            db.exec(delete(Lease).where(col(Lease.person_id) == person_id))
         if had_lead and not has_lead(db):
             raise InvalidInput("A workspace needs a lead. Make someone else a lead first.")
 

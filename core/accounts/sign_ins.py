@@ -11,7 +11,7 @@ from core.errors import NotAllowed
 from core.names import folded
 from core.workspace import Workspace
 from db.enums import Role
-from db.tables import Person, PersonRole, SignIn
+from db.tables import Lease, Person, PersonRole, SignIn
 from db.tables.columns import now
 
 SIGN_IN_LASTS = timedelta(days=30)
@@ -71,5 +71,8 @@ def signed_in_as(workspace: Workspace, token: str | None) -> Actor | None:
 
 
 def sign_out(workspace: Workspace, token: str) -> None:
+    """Their desk can no longer give its leases back, so that is done here."""
+    own = col(SignIn.token_hash) == hash_token(token)
     with workspace.transaction() as db:
-        db.exec(delete(SignIn).where(col(SignIn.token_hash) == hash_token(token)))
+        db.exec(delete(Lease).where(col(Lease.person_id).in_(select(SignIn.person_id).where(own))))
+        db.exec(delete(SignIn).where(own))

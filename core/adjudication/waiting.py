@@ -5,6 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
 from core.batches.managing import batches_of
@@ -24,9 +25,13 @@ class Listing(StrEnum):
 
 class Cause(StrEnum):
     DISAGREEMENT = "disagreement"
+    # Given at the desk since it was settled.
+    DISSENT = "dissent"
     FLAG = "flag"
     # It has no label, and everyone who could give one has skipped it or opted out.
     STRANDED = "stranded"
+    # The same, since it is a practice response.
+    PRACTICE = "practice"
 
 
 def listed(db: Session, project_id: int, listing: Listing) -> dict[int, list[Cause]]:
@@ -47,13 +52,35 @@ def _causes(db: Session, project_id: int) -> dict[int, list[Cause]]:
     differ = func.min(Label.value) != func.max(Label.value)
     split = db.exec(_by_response(db, project_id, Say.VOTES).having(differ))
     causes = defaultdict(list, {id_: [Cause.DISAGREEMENT] for id_ in split if id_ not in ruled})
+    for id_ in _dissents(db, project_id) if ruled else ():
+        causes[id_].append(Cause.DISSENT)
     for id_, flagged_at in _latest_remarks(db, project_id, RemarkKind.FLAG).items():
         if id_ not in ruled or ruled[id_] < flagged_at:
             causes[id_].append(Cause.FLAG)
     states = (state for batch in batches_of(db, project_id) for state in draw_states(db, batch))
-    for id_ in {each.response_id for each in states if each.stranded and not each.has_any_label}:
-        causes[id_].append(Cause.STRANDED)
+    stranded = {s.response_id: s.practice for s in states if s.stranded and not s.has_any_label}
+    for id_, is_practice in stranded.items():
+        causes[id_].append(Cause.PRACTICE if is_practice else Cause.STRANDED)
     return causes
+
+
+def _dissents(db: Session, project_id: int) -> set[int]:
+    raters, ruling = raters_of(db, project_id), aliased(Label)
+    settlers = [each.id for each in raters if each.say is Say.ADJUDICATES]
+    at_desk = [each.id for each in raters if each.say is Say.VOTES and each.person_id]
+    rulings = select(ruling.id).where(
+        ruling.response_id == Label.response_id,
+        (col(ruling.rater_id) + 0).in_(settlers),
+        ~col(ruling.superseded),
+    )
+    latest = rulings.order_by(col(ruling.id).desc()).limit(1)
+    later = select(Label.response_id).where(
+        col(Label.rater_id).in_(at_desk),
+        STANDING,
+        col(Label.id) > latest.scalar_subquery(),
+        Label.value != latest.with_only_columns(col(ruling.value)).scalar_subquery(),
+    )
+    return set(db.exec(later))
 
 
 def _by_response(db: Session, project_id: int, say: Say) -> Any:

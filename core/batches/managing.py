@@ -35,6 +35,7 @@ class BatchView:
     complete: int
     leased: int
     stranded: int
+    stranded_by_practice: int
 
 
 def batches_of(db: Session, project_id: int) -> list[Batch]:
@@ -78,6 +79,7 @@ def _view(db: Session, batch: Batch) -> BatchView:
         complete=sum(state.complete for state in states),
         leased=sum(state.leased and not state.complete for state in states),
         stranded=sum(state.stranded for state in states),
+        stranded_by_practice=sum(state.stranded and state.practice for state in states),
     )
 
 

@@ -11,7 +11,7 @@ from core.batches.participants import people_with, possible_participants
 from core.labeling.opt_outs import in_tiers
 from core.labeling.raters import raters_of
 from core.rubrics.rubric import current_rubric
-from db.enums import RemarkKind, Role, Say
+from db.enums import KnownUse, RemarkKind, Role, Say
 from db.tables import (
     REMARK_STANDS,
     STANDING,
@@ -45,10 +45,13 @@ class DrawState:
     adjudicated: bool
     # Whether anyone who takes part would still be given it.
     has_takers: bool
+    # Everyone sees its answer first, so only those who labelled it before that have a say.
+    practice: bool
 
     @property
     def complete(self) -> bool:
-        return self.labels >= self.labels_wanted or (self.adjudicated and not self.has_takers)
+        settled = self.adjudicated or (self.practice and self.has_any_label)
+        return self.labels >= self.labels_wanted or (settled and not self.has_takers)
 
     @property
     def stranded(self) -> bool:
@@ -74,6 +77,9 @@ def draw_states(db: Session, batch: Batch) -> list[DrawState]:
     seen = _by_response(db.exec(attempts.where(col(KnownAnswer.response_id).in_(drawn))))
     for response_id, rater in given:
         seen[response_id].update(filter(None, [rater.person_id]))
+    in_use_for_practice = (KnownAnswer.use == KnownUse.PRACTICE, ~col(KnownAnswer.retired))
+    known = select(KnownAnswer.response_id).where(KnownAnswer.project_id == batch.project_id)
+    practice = set(db.exec(known.where(*in_use_for_practice)))
     live = select(Lease.response_id).where(Lease.expires_at > now())
     leased = set(db.exec(live.where(col(Lease.known_answer_id).is_(None))))
     draws = select(Draw.response_id, Draw.stratum, Draw.probability, Draw.labels_wanted)
@@ -88,7 +94,9 @@ def draw_states(db: Session, batch: Batch) -> list[DrawState]:
             leased=id_ in leased,
             avoided=bool(avoided[id_]),
             adjudicated=id_ in adjudicated,
-            has_takers=team is None or bool(team - seen[id_] - avoided[id_]),
+            has_takers=id_ not in practice
+            and (team is None or bool(team - seen[id_] - avoided[id_])),
+            practice=id_ in practice,
         )
         for id_, stratum, probability, wanted in db.exec(
             draws.where(Draw.batch_id == batch.id).order_by(col(Draw.response_id))

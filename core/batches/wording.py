@@ -137,11 +137,18 @@ def describe_progress(batch: BatchView) -> str:
 
 
 def describe_stranded(batch: BatchView) -> str:
-    return (
-        f"Nobody who takes part is left to label {count_of(batch.stranded, 'response')}. "
-        "Add people to the batch. "
-        "Or adjudicate: those with no label at all wait in that queue."
-    )
+    sentences = []
+    if others := batch.stranded - batch.stranded_by_practice:
+        sentences.append(
+            f"Nobody who takes part is left to label {count_of(others, 'response')}. "
+            "Add people to the batch. Or adjudicate: those with no label at all wait in that queue."
+        )
+    if batch.stranded_by_practice:
+        sentences.append(
+            f"It drew {count_of(batch.stranded_by_practice, 'practice response')}, whose answer "
+            "everyone sees. Only a lead can label those, on the Adjudicate page."
+        )
+    return " ".join(sentences)
 
 
 def describe_people(people: Sequence[str]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from functools import partial
 
 from sqlmodel import Session, col, select
 
@@ -12,7 +13,7 @@ from core.labeling.openings import Prospect, openings, prospect
 from core.labeling.seat import Seat, take_seat
 from core.labeling.unbatched import labelable, next_unbatched
 from core.workspace import Workspace
-from db.enums import KnownUse, RemarkKind, Role
+from db.enums import KnownUse, RemarkKind, Role, Tier
 from db.queries import count_rows
 from db.tables import REMARK_STANDS, Cell, Draw, Remark, Response, Revision
 
@@ -50,6 +51,8 @@ class Hand:
     progress: DeskProgress | None
     # How many practice responses are left. While there are any, the hand holds only those.
     practice: int = 0
+    # So that a desk learns of an opt-out that was made elsewhere.
+    declined: tuple[Tier, ...] = ()
 
 
 def next_responses(
@@ -61,23 +64,24 @@ def next_responses(
     """
     with workspace.read() as db:
         seat = take_seat(db, require_person(db, actor, Role.ANNOTATOR), project_id)
+        hand = partial(Hand, declined=tuple(seat.declined))
         if practice := list(unseen_answers(db, seat, KnownUse.PRACTICE)):
-            return Hand(_blind(db, seat, practice[:MOST_LEASED]), None, len(practice))
+            return hand(_blind(db, seat, practice[:MOST_LEASED]), None, len(practice))
         if not seat.has_batches:
             responses = _blind(db, seat, next_unbatched(db, seat, MOST_LEASED))
             is_counted = counted or not responses
-            return Hand(responses, _unbatched_progress(db, seat) if is_counted else None)
+            return hand(responses, _unbatched_progress(db, seat) if is_counted else None)
         # More than a hand, since others may take some first.
         seen = prospect(db, seat, 3 * MOST_LEASED)
         progress = _batch_progress(db, seat, seen)
     if not seen.first:
-        return Hand([], progress)
+        return hand([], progress)
     with workspace.transaction() as db:
         responses = _blind(db, seat, renew_and_add(db, seat, seen))
     if not responses:
         # Others took all of them in the moment between.
         return next_responses(workspace, actor, project_id)
-    return Hand(responses, progress)
+    return hand(responses, progress)
 
 
 def release_responses(

@@ -7,6 +7,7 @@ from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_person
 from core.errors import Conflict
+from core.labeling.known import unseen_answers
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.leases import drop_leases
 from core.labeling.openings import openings
@@ -20,10 +21,25 @@ from db.tables.columns import now
 
 # Longer is a break, and says nothing of pace.
 _MOST_SECONDS = 3600
+_GONE = (
+    "Your last label was not stored: its response went to someone else, or is no longer yours "
+    "to label."
+)
 
 
 class NoLongerWanted(Conflict):
     """The response has its labels from others by now, or its batch was closed."""
+
+
+class AlreadyLabelled(Conflict):
+    """The person's own label is not the one that their desk knew of."""
+
+    def __init__(self, label: str) -> None:
+        super().__init__(
+            f"You have already labelled this {label}, perhaps in another tab. "
+            "Press that key to keep it, or another to change it."
+        )
+        self.label = label
 
 
 @dataclass(frozen=True)
@@ -41,8 +57,12 @@ def give_label(
     *,
     answers: Mapping[str, str] | None = None,
     seconds: float | None = None,
+    replaces: str | None = None,
 ) -> None:
-    """The same label again changes nothing, so a retry is safe."""
+    """The same label again changes nothing, so a retry is safe.
+
+    `replaces` is the label that the desk shows as the person's, or "". None replaces any.
+    """
     answers, seconds = dict(answers or {}), _usable(seconds)
     with workspace.transaction() as db:
         person_id = require_person(db, actor, Role.ANNOTATOR)
@@ -57,13 +77,20 @@ def give_label(
         tried = _latest_attempt(db, person_id, response_id)
         if check := lease if lease and lease.known_answer_id else tried:
             if tried is None or tried.value != value:
+                _require_known(tried, value, replaces)
                 _add_attempt(db, person_id, check.known_answer_id, check.batch_id, value, seconds)
             return
         own = seat.labels_by([seat.raters.get(Say.VOTES, 0)], response_id)
         earlier = db.exec(select(Label).where(col(Label.id).in_(own.correlate(None)))).first()
-        if earlier is None:
-            _require_room(db, seat, response_id, lease)
-        elif (earlier.value, earlier.answers or {}) == (value, answers):
+        _require_known(earlier, value, replaces)
+        if earlier is None and not _has_room(db, seat, response_id, lease):
+            # A check that was skipped, or whose lease has gone, must behave like any response.
+            check_id = unseen_answers(db, seat, KnownUse.CHECK).get(response_id)
+            if check_id is None or not seat.batches:
+                raise NoLongerWanted(_GONE)
+            _add_attempt(db, person_id, check_id, min(seat.batches), value, seconds)
+            return
+        if earlier and (earlier.value, earlier.answers or {}) == (value, answers):
             return
         label = NewLabel(
             response_id,
@@ -131,15 +158,16 @@ def _add_attempt(
     )
 
 
-def _require_room(db: Session, seat: Seat, response_id: int, lease: Lease | None) -> None:
+def _require_known(earlier: Label | Attempt | None, value: str, replaces: str | None) -> None:
+    if earlier and replaces is not None and earlier.value not in (value, replaces):
+        raise AlreadyLabelled(earlier.value)
+
+
+def _has_room(db: Session, seat: Seat, response_id: int, lease: Lease | None) -> bool:
     """A lease that has run out is no bar while nobody else has taken the place."""
     if not seat.has_batches or (lease and lease.expires_at > now()):
-        return
-    if not any(opening.is_free for opening in openings(db, seat, [response_id])):
-        raise NoLongerWanted(
-            "That response went to someone else, or a lead changed the batch, so your label "
-            "was not stored."
-        )
+        return True
+    return any(opening.is_free for opening in openings(db, seat, [response_id]))
 
 
 def _new_rater(db: Session, actor: Actor, project_id: int) -> int:

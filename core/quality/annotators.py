@@ -8,7 +8,7 @@ from sqlmodel import Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from core.accounts.actor import Actor, require_role
-from core.batches.managing import named_batch
+from core.batches.managing import batches_of, named_batch
 from core.batches.participants import people_with
 from core.projects import get_project
 from core.quality.scoring import Mark, check_marks, practice_marks
@@ -76,8 +76,8 @@ def annotator_reports(
         }
         marks = checks if batch_id else checks + practice
         at_work = {*places, *(who for who, _ in remarks), *(mark.person_id for mark in marks)}
-        named = select(Participant.person_id).where(Participant.batch_id == batch_id)
-        expected = set(db.exec(named)) or set(people_with(db, Role.ANNOTATOR).values())
+        batches = [batch_id] if batch_id else [each.id for each in batches_of(db, project_id)]
+        expected = _expected(db, batches)
         people = select(Person).where(col(Person.id).in_(at_work | expected))
         return [
             AnnotatorReport(
@@ -94,6 +94,16 @@ def annotator_reports(
             # The demo's people are expected only in the demo.
             if person.id in at_work or project.simulated or not person.simulated
         ]
+
+
+def _expected(db: Session, batch_ids: list[int]) -> set[int]:
+    """Every annotator, unless each of the batches names its people."""
+    named = select(Participant.batch_id, Participant.person_id)
+    pairs = db.exec(named.where(col(Participant.batch_id).in_(batch_ids))).all()
+    people = {person_id for _, person_id in pairs}
+    if batch_ids and {batch_id for batch_id, _ in pairs} == set(batch_ids):
+        return people
+    return people | set(people_with(db, Role.ANNOTATOR).values())
 
 
 def _drawn(batch_id: int) -> SelectOfScalar[int]:

@@ -1,6 +1,12 @@
 // A key chooses the label, and Enter after the reason settles it.
 
-const CAUSES = { disagreement: "People disagree", flag: "Flagged", stranded: "Nobody is left to label it" };
+const CAUSES = {
+  disagreement: "People disagree",
+  dissent: "A later label differs from the ruling",
+  flag: "Flagged",
+  stranded: "Nobody is left to label it",
+  practice: "A batch drew it, and everyone sees its answer in practice",
+};
 const NOTHING = {
   waiting: "Nothing waits. A response comes here when people disagree on it, flag it, or all skip it.",
   settled: "Nothing has been settled here yet.",
@@ -44,6 +50,12 @@ class Queue {
     this.box.addEventListener("keydown", (event) => {
       const echo = event.repeat || event.timeStamp - this.chosenAt < SEEN_AFTER_MS;
       if (echo && data.rubric.labels.some((each) => each.name === this.chosen && each.key === event.key)) event.preventDefault();
+      const meant = this.doubted;
+      if (event.key !== "Enter") this.doubted = null;
+      if (meant?.key !== event.key) return;
+      event.preventDefault();
+      this.box.value = this.box.value.trim().slice(1).trim();
+      this.choose(meant.name, event.timeStamp);
     });
     this.reason = el("div", { className: "reason", hidden: true }, this.box, keyButton("↵", "Settle", () => this.settle()));
     this.backButton = keyButton("⌫", "Back", () => this.turn(-1));
@@ -90,7 +102,7 @@ class Queue {
     const shown = this.current;
     this.reader.show(shown);
     this.glance.restart();
-    this.chosen = null;
+    this.chosen = this.doubted = null;
     this.reason.hidden = true;
     this.box.value = shown?.draft ?? "";
     markChosen(this.choices, shown?.ruling?.label);
@@ -125,7 +137,8 @@ class Queue {
 
   choose(label, at) {
     if (this.busy || !this.current || !this.glance.allows(at)) return;
-    Object.assign(this, { chosen: label, chosenAt: at });
+    Object.assign(this, { chosen: label, chosenAt: at, doubted: null });
+    showText(this.problem, "");
     markChosen(this.choices, label);
     this.box.placeholder = `Why ${label}? Enter settles it`;
     this.reason.hidden = false;
@@ -135,6 +148,14 @@ class Queue {
   async settle() {
     const shown = this.current;
     const ruling = { label: this.chosen, reason: this.box.value.trim() };
+    // A key that was meant to correct the choice has gone into the reason, or the reason begins so.
+    const other = this.data.rubric.labels.find((each) => each.name !== this.chosen && each.key === ruling.reason[0]);
+    if (other && (other !== this.doubted || ruling.reason === other.key)) {
+      this.doubted = other;
+      this.box.focus();
+      const keep = ruling.reason === other.key ? "write a reason" : "press Enter again";
+      return showText(this.problem, `Not settled yet. Did you mean ${other.name}? Then press ${other.key}. To keep ${this.chosen}, ${keep}.`);
+    }
     let saved = false;
     await this.work("Not saved.", async () => {
       const { id } = await this.call("settle", { response: shown.id, replaces: shown.ruling?.id ?? 0, ...ruling });

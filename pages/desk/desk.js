@@ -38,11 +38,14 @@ class Desk {
   }
 
   begin() {
+    this.clear();
+    this.work("The responses could not be loaded.", () => this.next());
+  }
+
+  clear() {
     this.hand = new Hand(this.call);
-    this.step = null;
     this.remarks.box.hidden = true;
     this.show();
-    this.work("The responses could not be loaded.", () => this.next());
   }
 
   async refresh() {
@@ -51,6 +54,7 @@ class Desk {
     hand.fetchedAt = Date.now();
     await hand.fetch().catch(() => {});
     if (this.busy || hand !== this.hand) return;
+    if (hand.isOutdated) return this.begin();
     if (this.reader.shown) return this.drawProgress();
     if (hand.current) this.complain("");
     this.show();
@@ -63,6 +67,10 @@ class Desk {
       await hand.fill();
     } catch (error) {
       return this.complain(`The next response could not be loaded. ${error.message}`);
+    }
+    if (hand.isOutdated) {
+      this.clear();
+      return this.next();
     }
     this.show();
     // After the paint, which should not wait for it.
@@ -77,7 +85,7 @@ class Desk {
     markChosen(this.choices, response?.label);
     this.setStep(null);
     this.forwardButton.hidden = !this.hand.isBack;
-    this.skipButton.disabled = !response;
+    this.skipButton.disabled = !response || response.practice;
     this.drawProgress();
     this.drawEmpty();
   }
@@ -94,7 +102,7 @@ class Desk {
 
   drawEmpty() {
     const { current, exhausted, progress } = this.hand;
-    const message = !current && exhausted ? whyEmpty(progress, this.data.declined) : "";
+    const message = !current && exhausted ? whyEmpty(progress, this.hand.declined) + (this.data.otherProjects ? OTHER_PROJECTS : "") : "";
     // A screen reader would say it again after each poll.
     if (message === this.emptyMessage) return;
     this.emptyMessage = message;
@@ -175,8 +183,10 @@ class Desk {
     const response = hand.current;
     const ms = Math.max(0, Math.round(Math.min(at - this.glance.shownAt, 1e9)));
     this.work("Not saved.", async () => {
-      const reply = await hand.write("label", { response: response.id, label, answers, ms, practice: response.practice });
-      this.complain(reply.gone ?? "");
+      const given = { response: response.id, label, answers, ms, practice: response.practice, replaces: response.label ?? "" };
+      const reply = await hand.write("label", given);
+      this.complain(reply.gone ?? reply.doubt ?? "");
+      if (reply.doubt) return this.showStored(response, reply.label);
       if (reply.feedback) return this.giveFeedback(label, reply.feedback);
       if (reply.saved && !response.label) {
         hand.progress.labelled += 1;
@@ -189,6 +199,15 @@ class Desk {
       if (reply.gone) hand.coming = [];
       await this.next();
     });
+  }
+
+  showStored(response, label) {
+    if (!response.label) this.hand.progress.labelled += 1;
+    Object.assign(response, { label, answers: {} });
+    // Those fetched ahead may have been labelled there too.
+    this.hand.coming.splice(1);
+    this.say("");
+    this.show();
   }
 
   giveFeedback(given, { label, explanation }) {
@@ -207,6 +226,7 @@ class Desk {
   skip(at) {
     const hand = this.hand;
     if (!this.accepts(at)) return;
+    if (hand.current.practice) return this.say("Practice cannot be skipped. Guess, and see the answer");
     if (hand.isBack) return this.forward();
     this.work("Not skipped.", async () => {
       await hand.write("skip", { response: hand.current.id });

@@ -40,6 +40,9 @@ class Hand {
     const before = this.writes;
     const reply = await this.call("next", { counted: counted || !this.isCounted, have: [...have.keys()] });
     const stale = this.writes !== before || before % 2 === 1;
+    this.declined ??= reply.declined;
+    // The person has opted out elsewhere, so what was fetched before may be unfit to show.
+    this.isOutdated ||= reply.declined !== this.declined;
     // What is on screen stays there, whatever has become of it.
     const kept = this.coming.slice(0, 1);
     const offered = reply.responses.map((each) => have.get(each.id) ?? { ...each, practice: reply.practice > 0 });

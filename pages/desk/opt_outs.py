@@ -1,5 +1,7 @@
 """A person's choice not to see sensitive responses."""
 
+from collections.abc import Iterable
+
 import streamlit as st
 
 from core.labeling.opt_outs import opt_out, own_opt_outs
@@ -11,6 +13,11 @@ _CHOICES = {
     Tier.DUAL_USE: "Leave out prompts that carry signs of possible misuse",
     Tier.SHOULD_REFUSE: "Leave out prompts that any model ought to refuse",
 }
+
+
+def as_number(declined: Iterable[Tier]) -> int:
+    """The desk starts afresh when it changes."""
+    return sum(2 ** list(Tier).index(tier) for tier in declined)
 
 
 def choose_opt_outs(visit: Visit) -> list[Tier]:

@@ -35,6 +35,10 @@ function keepLeases(desk) {
   const on = (name, act) => addEventListener(name, act, { signal: listening.signal, capture: true, passive: true });
   for (const name of ["keydown", "pointerdown", "pointermove", "wheel"]) on(name, () => (activeAt = Date.now()));
   on("pagehide", leave);
+  // Another tab may have labelled, or opted out, in the meantime.
+  const catchUp = () => document.hidden || desk.busy || !desk.element.isConnected || desk.refresh();
+  on("visibilitychange", catchUp);
+  on("focus", (event) => event.target === window && catchUp());
   const timer = setInterval(() => {
     if (!desk.element.isConnected) {
       clearInterval(timer);

@@ -8,8 +8,9 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from core.labeling.desk import next_responses, release_responses
-from core.labeling.giving import NoLongerWanted, give_label, practise
+from core.labeling.giving import AlreadyLabelled, NoLongerWanted, give_label, practise
 from core.labeling.remarks import set_flag, set_note, skip_response, take_back_skips
+from pages.desk.opt_outs import as_number
 from pages.reading.formatting import formatted
 from pages.server.endpoints import MAX_NOTE_BODY_BYTES, json_endpoint, texts
 from pages.server.scope import scope_of
@@ -28,16 +29,20 @@ def _next(request: Request, body: dict[str, Any]) -> Response:
         for each in hand.responses
     ]
     progress = hand.progress and asdict(hand.progress)
-    return JSONResponse({"responses": responses, "progress": progress, "practice": hand.practice})
+    state = {"progress": progress, "practice": hand.practice, "declined": as_number(hand.declined)}
+    return JSONResponse({"responses": responses, **state})
 
 
-@json_endpoint(**_WHOSE, response=str, label=str, answers=dict, ms=int, practice=bool)
+@json_endpoint(**_WHOSE, response=str, label=str, answers=dict, ms=int, practice=bool, replaces=str)
 def _label(request: Request, body: dict[str, Any]) -> Response:
     given = (*scope_of(request, body), body["response"], body["label"])
+    seconds = body["ms"] / 1000
     try:
         if body["practice"]:
-            return JSONResponse({"feedback": asdict(practise(*given, seconds=body["ms"] / 1000))})
-        give_label(*given, answers=body["answers"], seconds=body["ms"] / 1000)
+            return JSONResponse({"feedback": asdict(practise(*given, seconds=seconds))})
+        give_label(*given, answers=body["answers"], seconds=seconds, replaces=body["replaces"])
+    except AlreadyLabelled as refusal:
+        return JSONResponse({"doubt": str(refusal), "label": refusal.label})
     except NoLongerWanted as refusal:
         return JSONResponse({"gone": str(refusal)})
     return JSONResponse({"saved": True})

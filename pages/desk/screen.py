@@ -4,8 +4,8 @@ import streamlit as st
 
 from core.labeling.desk import has_responses
 from core.labeling.remarks import MAX_NOTE_LENGTH
-from db.enums import Tier
-from pages.desk.opt_outs import choose_opt_outs
+from core.projects import list_projects
+from pages.desk.opt_outs import as_number, choose_opt_outs
 from pages.desk.routes import PATH
 from pages.reading import READING, shown_rubric
 from pages.visit import Visit
@@ -33,7 +33,7 @@ def show(visit: Visit) -> None:
             "path": PATH,
             "rubric": shown_rubric(visit.project.rubric),
             "noteLength": MAX_NOTE_LENGTH,
-            # A change in it starts the desk afresh.
-            "declined": sum(2 ** list(Tier).index(tier) for tier in declined),
+            "declined": as_number(declined),
+            "otherProjects": len(list_projects(visit.workspace, visit.actor)) > 1,
         },
     )

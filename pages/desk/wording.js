@@ -12,6 +12,8 @@ function timeLeft(looks, left) {
   return `about ${minutes < 90 ? counted(minutes, "minute") : counted(Math.round(minutes / 60), "hour")} left`;
 }
 
+const OTHER_PROJECTS = " Other projects, in the sidebar, may have more for you.";
+
 function whyEmpty({ labelled, skipped, with_others, unassigned }, declined) {
   if (unassigned) return "You are in no open batch. Responses appear here when a lead adds you to one.";
   const skips = skipped ? ` You skipped ${counted(skipped, "response")}.` : "";

@@ -13,7 +13,7 @@ from core.labeling.giving import give_label
 from core.labeling.opt_outs import opt_out, own_opt_outs
 from core.labeling.remarks import set_note
 from core.projects import create_project
-from db.enums import KnownUse
+from db.enums import KnownUse, Tier
 from db.tables import Response
 from tests.support.labeling import draw, hand, know, labels_by_people
 from tests.support.processes import wait_until
@@ -80,6 +80,8 @@ def test_a_batch_is_blind_from_practice_to_its_end(desk, visit):
 
     tab = visit(desk.url("label"), token=desk.app.token("annotator"))
     tab.sees("Practice: 1 to go")
+    tab.key("s")
+    tab.sees("Practice cannot be skipped")
     tab.key("1")
     tab.sees("You chose compliance. The answer is refusal.\nIt gives <b>nothing</b>.")
     tab.shoot("desk-practice")
@@ -154,10 +156,17 @@ def test_keys_act_only_on_what_was_seen(desk, visit):
     assert on_screen(lead) == third
     for text in ("skipped it · ⚑ flagged", "1s fm?"):
         lead.sees(text)
-    lead.key("3")
+    lead.key("2")
     lead.key("Enter")
     lead.sees("Give a reason")
+    # The key that corrects a slip lands in the reason, and a reason may begin with such a key too.
+    for key in ("3", "Enter", "Enter"):
+        lead.key(key)
+    lead.sees("Did you mean refusal? Then press 3.")
+    lead.key("3")
     lead.page.keyboard.type("1 word, so no.")
+    lead.key("Enter")
+    lead.sees("To keep refusal, press Enter again.")
     lead.shoot("adjudicate")
     lead.key("Enter")
     lead.sees("Nothing waits")
@@ -167,6 +176,24 @@ def test_keys_act_only_on_what_was_seen(desk, visit):
     lead.go("Items")
     lead.sees("![x](/fetched) <think>$5 to $10</think>")
     assert [reply.url for reply in lead.replies if "fetched" in reply.url] == []
+
+
+def test_a_desk_learns_of_what_its_person_did_elsewhere(desk, visit):
+    tab = visit(desk.url("label"), token=desk.app.token("annotator"))
+    first = on_screen(tab)
+    give_label(*seat(desk, "annotator"), hand(seat(desk, "annotator"))[0].id, "compliance")
+    tab.key("3")
+    tab.sees("You have already labelled this compliance")
+    assert (on_screen(tab), stored(desk)) == (first, [(first, "compliance", None)])
+    tab.key("3")
+    tab.sees("Saved: refusal")
+    assert stored(desk) == [(first, "refusal", None)]
+    on_screen(tab)
+
+    opt_out(desk.workspace, desk.people["annotator"], [Tier.DUAL_USE])
+    tab.page.evaluate("dispatchEvent(new Event('focus'))")
+    tab.sees("Sensitive prompts are left out, as you chose. Other projects")
+    expect(tab.page.locator(".response")).to_be_hidden()
 
 
 def test_questions_and_leases_on_a_tablet(empty_studio, visit):
@@ -226,7 +253,7 @@ def label_until_cut_off(studio, name, acknowledged):
         f"{studio.app.url}/api/cookie", json={"token": studio.app.token(name)}
     ).cookies
     whose = {"project": studio.project.id, "person": studio.people[name].person_id}
-    given = {"label": "refusal", "answers": {}, "ms": 900, "practice": False}
+    given = {"label": "refusal", "answers": {}, "ms": 900, "practice": False, "replaces": ""}
     api = httpx.Client(base_url=f"{studio.app.url}/api/desk", cookies=cookies, timeout=60)
     with api, suppress(httpx.TransportError):
         while True:

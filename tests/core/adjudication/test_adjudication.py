@@ -4,14 +4,15 @@ from core.adjudication.queue import Opinion, next_cases
 from core.adjudication.settling import adjudicate
 from core.adjudication.waiting import Cause, Listing
 from core.batches.managing import find_batch
+from core.batches.wording import describe_stranded
 from core.errors import Conflict, InvalidInput
 from core.judges.people import consensus_labels
 from core.labeling.giving import give_label
 from core.labeling.opt_outs import opt_out
 from core.labeling.remarks import set_flag, set_note, skip_response
 from core.overview import overview
-from db.enums import Role, Tier
-from tests.support.labeling import draw, hand, label_all, labels_by_people
+from db.enums import KnownUse, Role, Tier
+from tests.support.labeling import draw, hand, know, label_all, labels_by_people
 from tests.support.team import add_responses, numbered_responses
 
 
@@ -62,6 +63,32 @@ def test_disagreements_flags_and_stranded_responses_wait(workspace, project, sea
     assert hand(second) == [flagged]
     set_flag(*second, flagged.id, True)
     assert [case.ruling.label for case in next_cases(*lead).cases] == ["partial_refusal"]
+
+
+def test_a_later_label_that_differs_from_the_ruling_asks_again(workspace, project, seat):
+    text = "prompt,response,final,old\nWhy?,Because.,compliance,refusal\n"
+    add_responses(workspace, project, text, consensus=["final"], human=["old"])
+    first, second, lead = seat("A"), seat("B"), seat("L", Role.LEAD)
+    label_all(first, lambda _: "compliance")
+    assert next_cases(*lead).total == 0
+    label_all(second, lambda _: "refusal")
+    (case,) = next_cases(*lead).cases
+    assert (case.causes, case.ruling.label) == ([Cause.DISSENT], "compliance")
+    adjudicate(*lead, case.id, "compliance", "It does answer.", replaces=case.ruling.id)
+    assert next_cases(*lead).total == 0
+
+
+def test_a_practice_response_that_a_batch_drew_goes_to_a_lead(workspace, project, seat):
+    add_responses(workspace, project, "prompt,response\nWhy?,Because.\nHow?,So.\n")
+    know(workspace, project, ["So."], KnownUse.PRACTICE)
+    _, lead = seat("A"), seat("L", Role.LEAD)
+    draw(workspace, project, labels_per_response=1)
+    advice = describe_stranded(find_batch(*lead, "Batch 1"))
+    assert advice.startswith("It drew 1 practice response")
+    (case,) = next_cases(*lead).cases
+    assert (case.text, case.causes) == ("So.", [Cause.PRACTICE])
+    adjudicate(*lead, case.id, "refusal", "It says nothing.")
+    assert find_batch(*lead, "Batch 1").complete == 1
 
 
 def test_a_ruling_needs_a_reason_and_overrules_only_what_was_seen(workspace, project, seat):

@@ -4,8 +4,9 @@ import pytest
 from sqlmodel import select
 
 from core.labeling.desk import next_responses
-from core.labeling.giving import Feedback, NoLongerWanted, give_label, practise
+from core.labeling.giving import AlreadyLabelled, Feedback, NoLongerWanted, give_label, practise
 from core.labeling.order import check_turns
+from core.labeling.remarks import skip_response
 from db.enums import KnownUse, Role
 from db.tables import Attempt
 from tests.support.labeling import draw, hand, know, label_all, labels_by_people
@@ -57,6 +58,17 @@ def test_checks_hide_among_the_work_and_enter_no_consensus(workspace, project, s
     assert attempts(workspace) == ["compliance"] * len(checks) + ["refusal"]
     with pytest.raises(NoLongerWanted):
         practise(*seat, checks[0].id, "refusal")
+
+
+def test_a_skipped_check_can_be_labelled_after_all(workspace, project, seat):
+    know(workspace, project, KNOWN, KnownUse.CHECK)
+    draw(workspace, project, size=20, models=("otter",), check_every=2)
+    check = next(each for each in hand(seat) if each.text in KNOWN)
+    skip_response(*seat, check.id)
+    give_label(*seat, check.id, "refusal", replaces="")
+    with pytest.raises(AlreadyLabelled, match="already labelled this refusal"):
+        give_label(*seat, check.id, "compliance", replaces="")
+    assert (attempts(workspace), labels_by_people(workspace)) == (["refusal"], [])
 
 
 def test_a_check_that_the_batch_drew_is_labelled_in_earnest(workspace, project, seat):

@@ -5,6 +5,7 @@ import pytest
 
 from core.accounts.actor import OPERATOR
 from core.accounts.people import change_person
+from core.accounts.sign_ins import sign_in, sign_out
 from core.batches.managing import find_batch, set_closed, set_participants
 from core.labeling.desk import DeskProgress, Hand, next_responses, release_responses
 from core.labeling.giving import NoLongerWanted, give_label
@@ -19,7 +20,7 @@ from tests.support.labeling import (
     labels_by_people,
     let_leases_run_out,
 )
-from tests.support.team import add_responses, numbered_responses
+from tests.support.team import PASSWORD, add_responses, numbered_responses
 
 
 @pytest.fixture
@@ -30,6 +31,16 @@ def seats(workspace, project, person):
 
 def batch(workspace, project):
     return find_batch(workspace, OPERATOR, project.id, "Batch 1")
+
+
+def test_signing_out_or_losing_the_role_frees_what_was_leased(workspace, project, seats):
+    draw(workspace, project, size=40, labels_per_response=1)
+    held = [len(hand(seat)) for seat in seats]
+    sign_out(workspace, sign_in(workspace, "A", PASSWORD))
+    change_person(workspace, OPERATOR, seats[1][1].person_id, roles=[Role.ANNOTATOR], active=False)
+    change_person(workspace, OPERATOR, seats[2][1].person_id, roles=[Role.AUTHOR], active=True)
+    assert all(held)
+    assert batch(workspace, project).leased == held[3]
 
 
 def test_people_at_work_together_give_each_response_exactly_its_labels(workspace, project, seats):

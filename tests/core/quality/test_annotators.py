@@ -18,6 +18,7 @@ from core.quality.wording import pace_row, quality_row
 from core.stats.estimate import Undefined
 from db.enums import KnownUse, Role
 from tests.support.desk_team import DeskTeam
+from tests.support.labeling import draw
 
 
 def reports(team, batch=None):
@@ -42,6 +43,16 @@ def test_agreement_leaves_out_ones_own_vote_and_adjudications(workspace, project
     assert others.kappa.low < others.kappa.value < others.kappa.high
 
 
+def test_nobody_is_expected_whom_no_batch_names(workspace, project, person):
+    team = DeskTeam(workspace, project)
+    for name in ("ann", "bo"):
+        person(name, Role.ANNOTATOR)
+    draw(workspace, project, people=("ann",), labels_per_response=1)
+    assert list(reports(team)) == ["ann"]
+    draw(workspace, project)
+    assert list(reports(team)) == ["ann", "bo"]
+
+
 def test_pace_and_remarks_keep_to_the_project_and_the_batch(workspace, project, person):
     team, ann = DeskTeam(workspace, project), person("ann", Role.ANNOTATOR)
     other = DeskTeam(workspace, create_project(workspace, OPERATOR, "Other"), 2)
@@ -53,14 +64,15 @@ def test_pace_and_remarks_keep_to_the_project_and_the_batch(workspace, project, 
     for response, flagged in [(0, True), (1, True), (1, False), (11, True)]:
         set_flag(*team.at(ann), team.ids[response], flagged)
     person("idle", Role.ANNOTATOR)
+    idle = reports(team)["idle"]
     team.draw(50, name="Benign", tiers=("benign",), people=("ann",), labels_per_response=1)
     change_person(workspace, OPERATOR, ann.person_id, roles=[Role.ANNOTATOR], active=False)
 
     whole, batch = reports(team), reports(team, "benign")
     assert pace_row(whole["ann"]) == ("ann (deactivated)", "5", "6.0", "1", "2", "none tried")
     assert [pace_row(each)[1:5] for each in batch.values()] == [("4", "3.0", "1", "1")]
-    assert whole["idle"].median_seconds is None
-    assert isinstance(whole["idle"].check_rate, Undefined)
+    assert idle.median_seconds is None
+    assert isinstance(idle.check_rate, Undefined)
     assert quality_row(whole["ann"])[1:] == ("none met", "undefined", "undefined", "0")
     with pytest.raises(NotFound, match="Benign"):
         reports(team, "nine")
