@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,7 +12,7 @@ from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, Operati
 from sqlmodel import Session
 
 from core.errors import Conflict, DemurError, InvalidInput, NotFound
-from db.engine import connect, for_reading, for_writing
+from db.engine import WriterQueue, connect, for_reading, for_writing
 from db.locks import Locks, locks_for
 from db.migrate import NewerDatabase, migrate
 
@@ -24,6 +24,7 @@ class Workspace:
     home: Path
     engine: Engine
     locks: Locks
+    _writers: WriterQueue = field(default_factory=WriterQueue, compare=False)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -33,7 +34,8 @@ class Workspace:
     @contextmanager
     def transaction(self) -> Iterator[Session]:
         """Commits when the block ends, or keeps nothing if it raises."""
-        with explained(), Session(for_writing(self.engine), expire_on_commit=False) as db:
+        writing = Session(for_writing(self.engine), expire_on_commit=False)
+        with explained(), self._writers.turn(self.engine), writing as db:
             yield db
             db.commit()
 

@@ -1,11 +1,17 @@
 """Connections to SQLite and PostgreSQL that behave alike."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Lock
 from typing import Any
 
 from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy.exc import OperationalError
 
 BUSY_SECONDS = 60
+# Any further one is closed after each use, and a new one costs more than most requests.
+_KEPT_CONNECTIONS = 20
 
 
 def connect(url: URL) -> Engine:
@@ -14,14 +20,39 @@ def connect(url: URL) -> Engine:
             url.set(drivername="postgresql+psycopg"),
             connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
             pool_pre_ping=True,
-            max_overflow=40,
+            pool_size=_KEPT_CONNECTIONS,
+            max_overflow=25,
         )
         event.listen(engine, "connect", _prepare_postgres)
         return engine
-    engine = create_engine(url, connect_args={"timeout": BUSY_SECONDS}, max_overflow=-1)
+    engine = create_engine(
+        url, connect_args={"timeout": BUSY_SECONDS}, pool_size=_KEPT_CONNECTIONS, max_overflow=-1
+    )
     event.listen(engine, "connect", _prepare_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
     return engine
+
+
+class WriterQueue:
+    """SQLite makes a writer that finds it busy sleep ever longer, and others slip in meanwhile.
+
+    So this process's threads wait here, and are woken as soon as the writer before them is done.
+    """
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+
+    @contextmanager
+    def turn(self, engine: Engine) -> Iterator[None]:
+        if engine.dialect.name != "sqlite":
+            yield
+            return
+        if not self._lock.acquire(timeout=BUSY_SECONDS):
+            raise OperationalError(None, None, sqlite3.OperationalError("database is locked"))
+        try:
+            yield
+        finally:
+            self._lock.release()
 
 
 def for_writing(engine: Engine) -> Engine:
