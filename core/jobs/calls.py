@@ -33,6 +33,8 @@ MOST_FAILURES_IN_A_ROW = 50
 # How soon a cancel is noticed while nothing comes back.
 _LONGEST_NAP_SECONDS = 0.5
 _PAUSE_WORTH_A_NOTE = 3.0
+# A reply waits this many seconds for a start that is due, so that one write serves both.
+_SHARED_WRITE = 0.05
 
 
 @dataclass(eq=False)
@@ -171,6 +173,8 @@ class _Loop(Generic[Subject]):
             landed = [self._landed.get(timeout=nap)]
         except Empty:
             return
+        if self._waiting and not blocked and (rest := now + nap - time.monotonic()) < _SHARED_WRITE:
+            time.sleep(max(0.0, rest))
         while not self._landed.empty():
             landed.append(self._landed.get())
         for future in landed:

@@ -16,7 +16,7 @@ from db.tables.columns import now
 
 # An open desk renews its leases every minute.
 LEASE_LASTS = timedelta(minutes=5)
-MOST_LEASED = 8
+MOST_LEASED = 12
 
 
 def renew_and_add(db: Session, seat: Seat, seen: Prospect) -> list[int]:

@@ -57,18 +57,16 @@ def prospect(db: Session, seat: Seat, first: int) -> Prospect:
 
 def _places(seat: Seat, narrowed: Any) -> Any:
     given = seat.labels_by(seat.annotators(), Draw.response_id).with_only_columns(func.count())
-    leased = select(func.count()).where(
-        Lease.response_id == Draw.response_id,
-        col(Lease.known_answer_id).is_(None),
-        *_of_others(seat),
-    )
+    held = select(Lease.response_id).where(col(Lease.known_answer_id).is_(None), *_of_others(seat))
+    leases = held.with_only_columns(func.count()).where(Lease.response_id == Draw.response_id)
     places = columns(
         response_id=Draw.response_id,
         batch_id=func.min(Draw.batch_id),
         turn=own_order(func.min(Draw.shuffle), seat.person_id),
         wanted=func.max(Draw.labels_wanted),
         given=given.scalar_subquery(),
-        leased=leased.scalar_subquery(),
+        # Few are held, and a count for each of the rest would read all leases again.
+        leased=case((col(Draw.response_id).in_(held), leases.scalar_subquery()), else_=0),
     ).where(col(Draw.batch_id).in_(seat.batches), seat.may_meet(Draw.response_id), narrowed)
     # Else each use of a count would count again.
     return places.group_by(Draw.response_id).cte().prefix_with("MATERIALIZED")

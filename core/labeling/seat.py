@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, true
 from sqlmodel import Session, and_, col, or_, select
 
 from core.labeling.opt_outs import in_tiers, tiers_declined
@@ -44,9 +44,10 @@ class Seat:
 
     def labels_by(self, rater_ids: Any, response_id: Any) -> Any:
         # `+ 0` keeps the rater's index out of it, which would read all their labels each time.
+        # `IS TRUE` makes PostgreSQL look the raters up once, and not for each response.
         return select(Label.id).where(
             Label.response_id == response_id,
-            (col(Label.rater_id) + 0).in_(rater_ids),
+            (col(Label.rater_id) + 0).in_(rater_ids).is_(true()),
             Label.rubric_id == self.rubric_id,
             STANDING,
         )

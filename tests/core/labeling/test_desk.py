@@ -24,11 +24,11 @@ def seat(workspace, project, person):
 def test_with_no_batch_people_share_one_shuffled_order(workspace, project, seat, person):
     add_responses(workspace, project, numbered_responses(20))
     offered = hand(seat)
-    assert [response.text for response in offered] != [f"Answer {n}." for n in range(8)]
+    assert [response.text for response in offered] != [f"Answer {n}." for n in range(len(offered))]
 
     give_label(*seat, offered[0].id, "refusal")
 
-    assert hand(seat)[:7] == offered[1:]
+    assert hand(seat)[:-1] == offered[1:]
     assert hand((workspace, person("second", Role.ANNOTATOR), project.id)) == offered
     assert next_responses(*seat).progress == DeskProgress(labelled=1, left=19, skipped=0)
 
