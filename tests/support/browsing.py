@@ -119,8 +119,8 @@ class Tab:
     def holds(self, label, text):
         field = self.page.get_by_label(label, exact=True)
         # While the page is drawn again, the old field and the new one can both be there.
+        expect(field.first).to_have_value(text)
         expect(field).to_have_count(1)
-        expect(field).to_have_value(text)
 
     def give_tier(self, key):
         """Waits for a prompt in the review queue, gives it that tier, and says which it was."""
