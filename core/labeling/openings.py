@@ -58,7 +58,7 @@ def prospect(db: Session, seat: Seat, first: int) -> Prospect:
 def _places(seat: Seat, narrowed: Any) -> Any:
     given = seat.labels_by(seat.annotators(), Draw.response_id).with_only_columns(func.count())
     held = select(Lease.response_id).where(col(Lease.known_answer_id).is_(None), *_of_others(seat))
-    leases = held.with_only_columns(func.count()).where(Lease.response_id == Draw.response_id)
+    leases = held.where(Lease.response_id == Draw.response_id).with_only_columns(func.count())
     places = columns(
         response_id=Draw.response_id,
         batch_id=func.min(Draw.batch_id),
