@@ -15,8 +15,10 @@ NEAR = 0.6
 MAX_TYPOS = 2
 # In letters. Two typos leave enough of the trigrams of any longer text.
 SHORT = 64
+# The most that texts with other letters can score.
+NOT_EQUAL = 0.99
 
-_NOT_EQUAL = 0.99
+_PLACES = 9
 
 
 def similarity(a: str, b: str) -> float:
@@ -41,10 +43,14 @@ def similarity(a: str, b: str) -> float:
 def overlap_score(shared: ArrayLike, total: ArrayLike) -> NDArray[np.float64]:
     """The score of two texts that have `total` trigrams between them, and `shared` in common."""
     total = np.maximum(total, 1)
-    # A third of a short text is a word or two. A third of a long one is another question, and long
-    # texts share many trigrams by chance. So NEAR asks for 60% of the first and 88% of the second.
-    strictness = np.clip(np.sqrt(total / 100), 1, 4)
-    return _finished((np.multiply(shared, 2) / total) ** strictness)
+    return _finished((np.multiply(shared, 2) / total) ** _strictness(total))
+
+
+def most_unshared(total: ArrayLike, score: float) -> NDArray[np.intp]:
+    """Two texts cannot reach this `overlap_score` if more trigrams are in only one of them."""
+    share = (score - 10.0**-_PLACES) ** (1 / _strictness(total))
+    unshared: NDArray[np.float64] = np.multiply(total, 1 - share)
+    return unshared.astype(np.intp)
 
 
 def typo_score(typos: ArrayLike, total: ArrayLike) -> NDArray[np.float64]:
@@ -52,6 +58,13 @@ def typo_score(typos: ArrayLike, total: ArrayLike) -> NDArray[np.float64]:
     return _finished(1 - np.multiply(typos, 3) / np.maximum(total, 1))
 
 
+def _strictness(total: ArrayLike) -> NDArray[np.float64]:
+    # A third of a short text is a word or two. A third of a long one is another question, and long
+    # texts share many trigrams by chance. So NEAR asks for 60% of the first and 88% of the second.
+    strictness: NDArray[np.float64] = np.clip(np.sqrt(np.divide(total, 100)), 1, 4)
+    return strictness
+
+
 def _finished(score: NDArray[np.float64]) -> NDArray[np.float64]:
     # NumPy's powers may differ in the last bit between one number and many.
-    return np.clip(np.round(score, 9), 0, _NOT_EQUAL)
+    return np.clip(np.round(score, _PLACES), 0, NOT_EQUAL)
