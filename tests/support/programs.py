@@ -47,9 +47,12 @@ def install_missing():
     if packages and IS_ROOT and shutil.which("apt-get"):
         quietly = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
         subprocess.run(["apt-get", "update", "-qq"], env=quietly)
+        # The shell recommends a hundred packages, of which pages need only the fonts.
+        install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends"]
         # One by one, so that a release without the shell still gets PostgreSQL.
         for package in packages:
-            subprocess.run(["apt-get", "install", "-y", "-qq", package], env=quietly)
+            fonts = ["fonts-liberation"] if package == SHELL else []
+            subprocess.run([*install, package, *fonts], env=quietly)
     if not find_chromium():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"])
 
