@@ -1,7 +1,8 @@
 """For many texts at once, their nearest near-duplicates among many others.
 
-Nothing is sampled or estimated: the matches are those that `similarity` gives pair by pair. It is
-the best of three scores, for copies, typos and shared trigrams, and each has its own search.
+The matches are those that `similarity` gives pair by pair. It is the best of three scores, for
+copies, typos and shared trigrams, and each has its own search. There is one shortcut: a text that
+is like hundreds of others gets as many matches as it should, but they may not be the very best.
 """
 
 from collections import Counter

@@ -3,6 +3,7 @@
 Nearly every pair is ruled out by its sizes, or by a few words of its signatures.
 """
 
+from bisect import bisect_left
 from collections.abc import Mapping
 from functools import partial
 from itertools import groupby
@@ -13,6 +14,9 @@ from numpy.typing import NDArray
 from core.duplicates.shortlist import FEW, Rows, Scores, Shortlist
 from core.duplicates.similarity import NEAR, most_unshared, overlap_score
 from core.duplicates.trigram_sets import WIDEST, TrigramSets
+
+# Where more rows than this may be near, this many of the likeliest are searched first.
+CROWD = 384
 
 # Signatures that are compared in turn while many rows remain.
 _CLOSER_LOOKS = (16, WIDEST)
@@ -51,7 +55,14 @@ class _Window:
         unshared = np.zeros(end, dtype=self._limits.dtype)
         for column, word in zip(self._columns, self._signatures[query], strict=True):
             unshared += np.bitwise_count(column[:end] ^ word)
-        (passed,) = (unshared <= self._limits[:end]).nonzero()
+        passing = unshared <= self._limits[:end]
+        if np.count_nonzero(passing) > CROWD:
+            likeliest = _least(unshared, int(self._limits.max()))
+            self._search_crowd(query, shortlist, self._rows[likeliest], unshared[likeliest])
+            # Proving that none of the rest is a little better would take minutes for a template.
+            if shortlist.full:
+                return
+        (passed,) = passing.nonzero()
         if len(passed) <= FEW:
             shortlist.score_all(self._rows[passed], partial(self._scores, query))
         else:
@@ -63,7 +74,7 @@ class _Window:
         """Templates make thousands of rows near. Scoring the likeliest rules out most others."""
         score = partial(self._scores, query)
         for words in (words for words in _CLOSER_LOOKS if words > self._words):
-            if len(rows) > 8 * FEW:
+            if len(rows) > CROWD:
                 likeliest = np.argpartition(unshared.astype(np.int32), FEW // 3)[: FEW // 3]
                 shortlist.score_all(np.append(rows[: FEW // 6], rows[likeliest]), score)
                 rows = self._within_reach(shortlist, rows, unshared)
@@ -85,3 +96,10 @@ class _Window:
 
     def _scores(self, query: int, rows: Rows) -> Scores:
         return overlap_score(self._sets.shared(query, rows), self._size + self._sets.sizes[rows])
+
+
+def _least(counts: NDArray[np.unsignedinteger], limit: int) -> Rows:
+    """The places of the CROWD lowest, in order. Counting is many times faster than partitioning."""
+    cut = bisect_left(range(limit), CROWD, key=lambda most: int(np.count_nonzero(counts <= most)))
+    (below,), (tied,) = (counts < cut).nonzero(), (counts == cut).nonzero()
+    return np.sort(np.append(below, tied[: CROWD - len(below)]))

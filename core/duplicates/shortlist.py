@@ -26,6 +26,10 @@ class Shortlist:
         self.before = before  # no row from here on can join, unless it is a copy
         self.floor = NEAR  # nor can a lower score
 
+    @property
+    def full(self) -> bool:
+        return len(self._scores) == self._most
+
     def matches(self) -> list[Match]:
         return [Match(row, score) for row, score in self._scores.items()]
 
@@ -59,8 +63,7 @@ class Shortlist:
         rows, at_most, count = rows[order], at_most[order], FEW
         while len(rows):
             self.score_all(rows[:count], score)
-            full = len(self._scores) == self._most
-            last = next(reversed(self._scores)) if full else self.before
+            last = next(reversed(self._scores)) if self.full else self.before
             rows, at_most = rows[count:], at_most[count:]
             able = (at_most > self.floor) | ((at_most == self.floor) & (rows < last))
             rows, at_most, count = rows[able], at_most[able], 2 * count

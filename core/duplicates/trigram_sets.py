@@ -83,6 +83,7 @@ def _signatures(
     texts: NDArray[np.intp], grams: NDArray[np.uint32], count: int
 ) -> NDArray[np.uint64]:
     words = np.zeros(count * WIDEST, dtype=np.uint64)
-    bits = np.uint64(1) << (grams // WIDEST % 64).astype(np.uint64)
-    np.bitwise_xor.at(words, texts * WIDEST + grams % WIDEST, bits)
+    # Bits fill before words, so that the few trigrams of a template stay apart when folded.
+    bits = np.uint64(1) << (grams % 64).astype(np.uint64)
+    np.bitwise_xor.at(words, texts * WIDEST + grams // 64 % WIDEST, bits)
     return words.reshape(count, WIDEST)

@@ -4,7 +4,8 @@ from functools import cache
 import pytest
 
 from benchmarks.candidate_texts import candidate_families
-from benchmarks.nearest import CORPORA, all_pairs
+from benchmarks.nearest import CORPORA, all_pairs, recall
+from core.duplicates import overlap_search
 from core.duplicates.index import Match
 from core.duplicates.nearest import nearest
 from core.duplicates.similarity import NEAR, similarity
@@ -52,7 +53,7 @@ def test_the_matches_are_those_of_similarity_pair_by_pair(search, seed):
 @pytest.mark.parametrize("most", [1, 5])
 @pytest.mark.parametrize("corpus", CORPORA)
 def test_a_pool_is_searched_as_if_all_pairs_were_compared(corpus, most):
-    texts = CORPORA[corpus](100 if "Long" in corpus else 700, random.Random(most))
+    texts = CORPORA[corpus](100 if "Long" in corpus else 340, random.Random(most))
     texts += [text[3:] for text in texts[::9]]
     before = range(len(texts))
 
@@ -75,6 +76,30 @@ def test_a_crowd_of_near_copies_gives_the_best_of_them(length):
     queries, among = [misspelt() for _ in range(30)], [misspelt() for _ in range(500)]
 
     assert nearest(queries, among, most=3) == all_pairs(queries, among, most=3)
+
+
+@pytest.mark.parametrize("corpus", ["Three templates", "Numbered", "Families"])
+def test_the_shortcut_in_a_crowd_loses_no_place_and_gives_true_scores(monkeypatch, corpus):
+    monkeypatch.setattr(overlap_search, "CROWD", 20)
+    texts = CORPORA[corpus](500, random.Random(0))
+    before = range(len(texts))
+
+    found = nearest(texts, texts, before=before, most=5)
+
+    every = all_pairs(texts, texts, before=before, most=len(texts))
+    for ours, near in zip(found, every, strict=True):
+        assert len(ours) == len(near[:5])
+        assert all(match in near for match in ours)
+
+
+@pytest.mark.parametrize("corpus", ["Three templates", "Numbered", "One word changed"])
+def test_among_thousands_from_a_template_nearly_all_of_the_best_are_found(corpus):
+    texts = CORPORA[corpus](3100, random.Random(0))
+    queries, among = texts[::31], [text for at, text in enumerate(texts) if at % 31]
+
+    hits, pairs = recall(nearest(queries, among, most=5), all_pairs(queries, among, most=5), NEAR)
+
+    assert hits >= 0.98 * pairs > 0
 
 
 def test_the_best_comes_first_and_the_lower_row_among_equals():
