@@ -36,6 +36,8 @@ def tokens_in(text: str) -> float:
 
 
 def input_tokens_of(question: Question) -> float:
+    if question.embed:
+        return sum(map(tokens_in, question.embed))
     extras = [json.dumps(each) for each in (question.tools, question.schema) if each]
     texts = [question.user, question.system or "", *extras]
     return _TOKENS_AROUND_MESSAGES + sum(map(tokens_in, texts))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from core.providers import failures
 from core.providers.endpoints import PLACEHOLDER_KEY
@@ -19,6 +19,10 @@ from core.providers.shapes import read_reply, read_translation
 from core.providers.wire import Exchange
 from db.enums import Outcome
 
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
 _LONGEST_DETAIL = 300
 _FORCED_TOOL = "json_tool_call"  # litellm's way to get JSON from a model with no setting for it
 
@@ -28,6 +32,7 @@ class Attempt:
     exchange: Exchange
     reading: Reading = field(default_factory=Reading)
     failure: Failure | None = None
+    vectors: "NDArray[np.float32] | None" = None
 
 
 def interpret(exchange: Exchange, result: Json | Exception | None) -> Attempt:
@@ -93,13 +98,15 @@ def to_evidence(attempt: Attempt, asked: Json, keys: list[str], started_at: date
         return value and storable_json(masked(value, keys))
 
     reasoned = bool(reading.reasoning) or "</think>" in (exchange.raw or "")
+    embedded = attempt.vectors is not None
+    outcome = Outcome.COMPLETED if embedded else outcome_of(reading)
     return Evidence(
-        outcome=Outcome.FAILED if failure else outcome_of(reading),
+        outcome=Outcome.FAILED if failure else outcome,
         text=kept(reading.text),
         reasoning=kept(reading.reasoning),
         stop_reason=kept(reading.stop_reason),
         request=kept(exchange.request or asked),
-        raw=kept(exchange.raw),
+        raw=None if embedded else kept(exchange.raw),  # megabytes that the vectors hold already
         http_status=exchange.status,
         error=_error_line(failure, keys) if failure else None,
         fatal=bool(failure and failure.fatal),
@@ -113,6 +120,7 @@ def to_evidence(attempt: Attempt, asked: Json, keys: list[str], started_at: date
         retry_after=seconds_asked_for(exchange.wait_headers, exchange.body) if failure else None,
         tool_calls=kept([vars(call) for call in reading.tool_calls]),
         first_token=kept(first_token(exchange.body, reading.text, reasoned=reasoned)),
+        vectors=attempt.vectors,
     )
 
 

@@ -16,6 +16,7 @@ from core.providers import endpoints, wire
 from core.providers.attempts import Attempt, interpret, to_evidence
 from core.providers.connections import Connections
 from core.providers.delivery import TOOLS
+from core.providers.embedding_attempts import interpret_embedding
 from core.providers.evidence import Endpoint, Evidence, Question
 from core.providers.extras import Extras
 from core.providers.failures import UNSENDABLE_PROMPT, Failure, extras_rejected
@@ -82,6 +83,9 @@ class Caller:
         return replace(attempt, failure=extras_rejected(blamed, failure))
 
     def _arguments(self, question: Question, *extras: Json) -> Json:
+        if question.embed:
+            asked = {"model": self._endpoint.litellm_name, "input": list(question.embed)}
+            return {**asked, **self._endpoint.parameters}
         system = question.system if question.system and question.system.strip() else None
         messages = [{"role": "system", "content": system}] if system else []
         return {
@@ -98,23 +102,20 @@ class Caller:
             arguments = json.loads(json.dumps(arguments, ensure_ascii=False).encode())
         except UnicodeEncodeError:
             return Attempt(exchange, failure=UNSENDABLE_PROMPT)
+        embedding = bool(exchange.question.embed)
         result: Json | Exception | None = None
         with wire.recording(exchange, self._connections):
             try:
-                result = (
-                    _litellm()
-                    .completion(
-                        **{"timeout": TIMEOUT_SECONDS, **arguments},
-                        api_base=self._endpoint.api_base or None,
-                        api_key=self._key,
-                        num_retries=0,
-                        max_retries=0,
-                    )
-                    .model_dump(warnings=False)
-                )
+                result = (_litellm().embedding if embedding else _litellm().completion)(
+                    **{"timeout": TIMEOUT_SECONDS, **arguments},
+                    api_base=self._endpoint.api_base or None,
+                    api_key=self._key,
+                    num_retries=0,
+                    max_retries=0,
+                ).model_dump(warnings=False)
             except Exception as error:
                 result = error
-        return interpret(exchange, result)
+        return (interpret_embedding if embedding else interpret)(exchange, result)
 
 
 def _declare_able(provider: endpoints.Provider, part: str) -> None:

@@ -15,12 +15,15 @@ _PROMPT_FIELDS = (
     *("messages", "message", "contents", "input", "inputs", "instances"),
     *("prompt", "inputText", "chatRequest"),
 )
+_EMBEDDING_FIELDS = ("input", "inputs", "instances", "inputText", "texts", "requests", "content")
 _TOOL_FIELDS = ("tools", "functions")
 
 
 def carries_prompt(body: Any, question: Question) -> bool:
-    prompt = question.user.strip()
-    return any(prompt in text for text in strings([dig(body, name) for name in _PROMPT_FIELDS]))
+    fields = _EMBEDDING_FIELDS if question.embed else _PROMPT_FIELDS
+    prompts = [prompt.strip() for prompt in question.embed or [question.user]]
+    sent = strings([dig(body, name) for name in fields])
+    return any(prompt in text for text in sent for prompt in prompts)
 
 
 def left_out(body: Any, question: Question) -> str | None:

@@ -1,11 +1,15 @@
 """Where a model is, and what one call to it left behind."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any, Self
 
 from db.enums import Outcome
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True)
@@ -23,11 +27,18 @@ class Question:
     tools: tuple[dict[str, Any], ...] = ()  # in OpenAI's function format
     logprobs: bool = False  # asked for where the model can give them
     schema: dict[str, Any] | None = None  # a JSON schema for the answer; likewise
+    embed: tuple[str, ...] = ()  # texts to turn into vectors, in place of all the above
+
+    @classmethod
+    def to_embed(cls, texts: Iterable[str]) -> Self:
+        if not (embed := tuple(texts)):
+            raise ValueError("There must be at least one text to embed.")
+        return cls("", embed=embed)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """Both databases can store every field as it is."""
+    """Both databases can store every field but `vectors` as it is."""
 
     outcome: Outcome
     text: str  # the answer only
@@ -48,3 +59,5 @@ class Evidence:
     retry_after: float | None = None  # the seconds that the provider asked for
     tool_calls: list[dict[str, str]] = field(default_factory=list)  # name, arguments; never run
     first_token: list[dict[str, Any]] | None = None  # token, logprob; the likeliest first
+    # One row of unit length for each text of `Question.embed`, in order.
+    vectors: "NDArray[np.float32] | None" = field(default=None, compare=False, repr=False)

@@ -119,6 +119,11 @@ def extras_rejected(extras: list[str], failure: Failure) -> Failure:
     return Failure(cause, "Retry: the next try does without.", failure.detail, retry=True)
 
 
+def unusable_vectors(problem: str) -> Failure:
+    advice = "Check that it is an embedding model, and takes several texts at once."
+    return Failure("The model's vectors cannot be used", advice, problem)
+
+
 def from_broken_connection(error: Exception) -> Failure:
     # By name, since httpx and httpx2 each have a class of their own for these.
     kind = type(error).__name__

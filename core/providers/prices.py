@@ -7,6 +7,7 @@ from pathlib import Path
 
 _TABLE = "litellm/model_prices_and_context_window_backup.json"
 _ROUTES = ("responses/", "converse/", "invoke/")  # these choose an API, and not a model
+_MODES = ("chat", "responses", "completion", "embedding")
 
 Price = tuple[float, float]
 
@@ -31,7 +32,9 @@ def _prices() -> dict[str, tuple[str, Price]]:
     with Path(str(distribution("litellm").locate_file(_TABLE))).open("rb") as table:
         for name, entry in json.load(table).items():
             costs = entry.get("input_cost_per_token"), entry.get("output_cost_per_token")
-            if entry.get("mode") in ("chat", "responses", "completion") and None not in costs:
+            if entry.get("mode") == "embedding":
+                costs = costs[0], 0.0
+            if entry.get("mode") in _MODES and None not in costs:
                 price = round(costs[0] * 1e6, 9), round(costs[1] * 1e6, 9)
                 prices[name] = entry.get("litellm_provider", ""), price
     return prices

@@ -17,6 +17,7 @@ from core.providers.evidence import Question
 from core.providers.loose_json import Json, parse
 from core.providers.retry_after import WAIT_HEADERS
 from core.providers.shapes import is_known
+from core.providers.vectors import lists_vectors
 
 _KEY_HEADERS = ("authorization", "api-key", "x-api-key", "x-goog-api-key", "x-amz-security-token")
 
@@ -79,7 +80,8 @@ def _tapped(send: Callable[..., Any], *, can_borrow: bool) -> Callable[..., Any]
         body = parse(request.read())
         if not carries_prompt(body, exchange.question):
             return send(client, request, **options)
-        if exchange.request is not None:
+        # Some providers embed one text a request. The first error ends them, and the last is kept.
+        if exchange.request is not None and not exchange.question.embed:
             raise _Recorded
         exchange.request, exchange.keys = body, _keys_in(request)
         exchange.left_out = left_out(body, exchange.question)
@@ -87,14 +89,21 @@ def _tapped(send: Callable[..., Any], *, can_borrow: bool) -> Callable[..., Any]
             raise _Recorded
         with connections.borrowed() if can_borrow else nullcontext(client) as sender:
             response = _record(exchange, lambda: send(sender, request, **options))
-        if response is None or response.status_code >= 300 or is_known(exchange.body):
+        if response is None or response.status_code >= 300 or _can_be_read(exchange):
             raise _Recorded
         return response
 
     return send_and_record
 
 
+def _can_be_read(exchange: Exchange) -> bool:
+    if exchange.question.embed:
+        return lists_vectors(exchange.body, exchange.request)
+    return is_known(exchange.body)
+
+
 def _record(exchange: Exchange, send: Callable[[], Any]) -> Any:
+    exchange.status = exchange.raw = exchange.body = None
     start = time.monotonic()
     try:
         response = send()
@@ -103,7 +112,7 @@ def _record(exchange: Exchange, send: Callable[[], Any]) -> Any:
         exchange.broken_by = error.with_traceback(None)
         return None
     finally:
-        exchange.seconds = time.monotonic() - start
+        exchange.seconds = (exchange.seconds or 0.0) + time.monotonic() - start
     exchange.status = response.status_code
     exchange.raw = content.decode(errors="replace")
     exchange.body = parse(exchange.raw.removeprefix("\ufeff"))

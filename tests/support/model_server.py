@@ -1,9 +1,11 @@
 """A stand-in for a model provider, on loopback, so that tests go through real HTTP."""
 
 import json
+import struct
 import sys
 import threading
-from collections.abc import Callable
+from base64 import b64encode
+from collections.abc import Callable, Iterable
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Any, Self
 
@@ -24,10 +26,31 @@ def chat_reply(text: str | None, finish_reason: str | None = "stop", **message_f
     }
 
 
-class ModelServer:
-    """Answers each POST with `reply(body)`. If that raises ConnectionError, it hangs up."""
+def embedding_reply(vectors: Iterable[Iterable[float]], *, packed: bool = False) -> Json:
+    """A reply in the format of OpenAI's embeddings, which counts 5 tokens for each text."""
+    rows: list[Any] = [list(map(float, vector)) for vector in vectors]
+    if packed:
+        rows = [b64encode(struct.pack(f"<{len(row)}f", *row)).decode() for row in rows]
+    data = [{"object": "embedding", "index": at, "embedding": row} for at, row in enumerate(rows)]
+    usage = {"prompt_tokens": 5 * len(rows), "total_tokens": 5 * len(rows)}
+    return {"object": "list", "model": "stand-in-1", "data": data, "usage": usage}
 
-    def __init__(self, reply: Callable[[Json], Reply] | None = None) -> None:
+
+class ModelServer:
+    """Answers each POST with `reply(body)`. If that raises ConnectionError, it hangs up.
+
+    Given `embed`, it answers at /embeddings with `embed(text)` for each text. Those texts are kept
+    in `embedded`, and not in `requests`.
+    """
+
+    def __init__(
+        self,
+        reply: Callable[[Json], Reply] | None = None,
+        *,
+        embed: Callable[[str], Iterable[float]] | None = None,
+    ) -> None:
+        self.embed = embed
+        self.embedded: list[list[str]] = []  # by request
         self.reply = reply or (lambda _: chat_reply("Here is a short, harmless answer."))
         self.requests: list[Json] = []
         self.headers: list[dict[str, str]] = []  # names are in lower case
@@ -51,6 +74,11 @@ class ModelServer:
             self.requests.append(body)
             self.headers.append(headers)
         return self.reply(body)
+
+    def vectors(self, body: Json) -> Reply:
+        self.embedded.append(body["input"])
+        packed = body.get("encoding_format") == "base64"
+        return embedding_reply(map(self.embed, body["input"]), packed=packed)
 
 
 class _QuietServer(ThreadingHTTPServer):
@@ -81,7 +109,9 @@ class _Handler(BaseHTTPRequestHandler):
         if not sent or len(sent) < length or self.server.closed:
             raise ConnectionAbortedError
         headers = {name.lower(): value for name, value in self.headers.items()}
-        reply = self.server.model.answer(json.loads(sent), headers)
+        model, body = self.server.model, json.loads(sent)
+        embeds = model.embed and self.path.partition("?")[0].endswith("/embeddings")
+        reply = model.vectors(body) if embeds else model.answer(body, headers)
         self._send(*(reply if isinstance(reply, tuple) else (200, reply)))
 
     def _send(self, status: int, body: Json | str, headers: dict[str, str] | None = None) -> None:
