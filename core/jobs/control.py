@@ -47,6 +47,17 @@ class JobView:
         return "cancelling" if self.in_hand and self.state is JobState.CANCELLED else self.state
 
 
+def status_of(jobs: Collection[JobView]) -> str:
+    """That of the job that is furthest from done."""
+    order = ["running", "waiting for a worker", "cancelling", "cancelled", "stopped", "ended"]
+    return min((job.status for job in jobs), key=order.index, default="ended")
+
+
+def jobs_sharing(db: Session, budget_id: int | None, *, lock: bool = False) -> list[Job]:
+    jobs = select(Job).where(Job.budget_id == budget_id).order_by(col(Job.id))
+    return list(db.exec(jobs.with_for_update(key_share=True) if lock else jobs))
+
+
 def ticket_of(job: Job) -> Ticket:
     return Ticket(job.id, job.token)
 

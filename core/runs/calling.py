@@ -8,13 +8,13 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from core.jobs.calls import Call, make_calls
+from core.jobs.routes import route_of
 from core.jobs.shift import Shift
 from core.judges.marker_rater import NewResponseJudge
 from core.providers.evidence import Evidence
 from core.runs.conditions import conditions_by_id
 from core.runs.letters import chosen_letter
 from core.runs.open_cells import NEVER_ASKED, cells_of, unsettled_in
-from core.runs.resuming import route_of
 from db.enums import Outcome
 from db.queries import insert_rows
 from db.tables import Cell, Job, Response, Revision

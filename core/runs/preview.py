@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from sqlmodel import Session, col, func, select
@@ -12,6 +12,7 @@ from core.accounts.actor import Actor, require_role
 from core.errors import InvalidInput, NotFound
 from core.jobs.control import check_cap
 from core.jobs.spending import loose_cap_warning
+from core.models.choosing import ModelPreview, route_for, why_not_callable
 from core.models.costs import (
     USUAL_OUTPUT_TOKENS,
     CostEstimate,
@@ -21,11 +22,9 @@ from core.models.costs import (
     total_of,
 )
 from core.models.names import named_model
-from core.models.registry import ModelView, checked_route, view_of
-from core.models.route import Route
+from core.models.registry import ModelView, view_of
 from core.names import clean_name
 from core.phrases import excerpt, some_of
-from core.providers.call import Caller
 from core.runs.conditions import PLAIN, ConditionView, named_condition
 from core.runs.request import MAX_CALLS, MAX_REPEATS, ItemChoice, RunRequest
 from core.taxonomy.categories import standing_categories
@@ -35,15 +34,6 @@ from db.tables import Cell, Item, Response, Revision
 
 _RECENT_RESPONSES = 500
 _LETTER_TOKENS = 5
-
-
-@dataclass(frozen=True)
-class ModelPreview:
-    model: ModelView
-    route: Route
-    estimate: CostEstimate
-    # Why this process could not call it, such as a key that is not set.
-    problem: str | None
 
 
 @dataclass(frozen=True)
@@ -105,7 +95,7 @@ def preview_in(db: Session, project_id: int, request: RunRequest) -> RunPreview:
     for name in names:
         row = named_model(db, project_id, name)
         model = view_of(row) if row else ModelView(name)
-        route = _route_for(model, request)
+        route = route_for(model, request.overrides, request.parameters)
         usual = _usual_output(db, row.id) if row else USUAL_OUTPUT_TOKENS
         each = wordy_share * usual + (1 - wordy_share) * _LETTER_TOKENS
         estimate = estimate_cost(route, calls, input_tokens, each)
@@ -120,20 +110,6 @@ def preview_in(db: Session, project_id: int, request: RunRequest) -> RunPreview:
     warning = loose_cap_warning(request.cap, {each.model.name: each.route for each in models})
     counts = (items.all.count, items.choosing.count)
     return RunPreview(digest, models, conditions, repeats, *counts, warning)
-
-
-def why_not_callable(route: Route) -> str | None:
-    try:
-        Caller(route.endpoint)
-    except InvalidInput as error:
-        return str(error)
-    return None
-
-
-def _route_for(model: ModelView, request: RunRequest) -> Route:
-    route = model.route or Route(model.name)
-    parameters = route.parameters | request.parameters
-    return checked_route(replace(route, parameters=parameters, **request.overrides))
 
 
 def _usual_output(db: Session, model_id: int) -> float:

@@ -10,10 +10,10 @@ from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_role
 from core.errors import NotFound
-from core.jobs.control import JobView, job_view
+from core.jobs.control import JobView, job_view, status_of
+from core.jobs.routes import route_of
 from core.models.costs import summed
 from core.runs.responses import STANDS_FOR_CELL
-from core.runs.resuming import route_of
 from core.workspace import Workspace
 from db.enums import JobState, Outcome, Role, RunSource
 from db.tables import Budget, Cell, Job, Model, Response, Run
@@ -69,9 +69,7 @@ class RunProgress(Tally):
 
     @property
     def status(self) -> str:
-        """That of the model that is furthest from done."""
-        order = ["running", "waiting for a worker", "cancelling", "cancelled", "stopped", "ended"]
-        return min((job.status for job in self.jobs), key=order.index, default="ended")
+        return status_of(self.jobs)
 
     @property
     def cost(self) -> float | None:

@@ -1,17 +1,14 @@
 """Cancelling a run, and taking it up again."""
 
-from collections.abc import Mapping
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import asdict
 
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
 from core.errors import Conflict, NotFound
 from core.jobs.control import cancel, check_cap, reopen
+from core.jobs.routes import mended_route, model_name_of, route_of, why_another_model, with_route
 from core.jobs.spending import require_prices
-from core.models.registry import checked_route, view_of
-from core.models.route import Route
 from core.names import clean_name, folded
 from core.phrases import excerpt, some_of
 from core.projects import get_project
@@ -20,7 +17,7 @@ from core.runs.request import ItemChoice, RunRequest
 from core.runs.starting import StartedRun
 from core.workspace import Workspace
 from db.enums import JobState, Role, RunSource
-from db.tables import Budget, Job, Model, Run
+from db.tables import Budget, Job, Run
 
 
 def find_run(workspace: Workspace, actor: Actor, project_id: int, name: str) -> int | None:
@@ -41,7 +38,7 @@ def set_run_cap(workspace: Workspace, actor: Actor, run_id: int, cap: float | No
     with workspace.transaction() as db:
         run = _called_run(db, actor, run_id)
         check_cap(cap)
-        require_prices(cap, {_name(db, job): route_of(job) for job in _jobs(db, run)})
+        require_prices(cap, {model_name_of(db, job): route_of(job) for job in _jobs(db, run)})
         db.get_one(Budget, run.budget_id).cap = cap
 
 
@@ -63,51 +60,24 @@ def resume_run(
         run = _called_run(db, actor, run_id)
         _refuse_another_plan(run, request)
         check_cap(request.cap)
-        routes = {job.id: _mended_route(db, job, request.overrides) for job in _jobs(db, run)}
+        routes = {job.id: mended_route(db, job, request.overrides) for job in _jobs(db, run)}
     with workspace.transaction() as db:
         get_project(db, run.project_id, lock=True)
         budget = db.get_one(Budget, run.budget_id, with_for_update={"key_share": True})
         budget.cap = request.cap or budget.cap
         jobs = _jobs(db, run, lock=True)
-        require_prices(budget.cap, {_name(db, job): routes[job.id] for job in jobs})
+        require_prices(budget.cap, {model_name_of(db, job): routes[job.id] for job in jobs})
         tickets = []
         for job in jobs:
             if job.state is JobState.RUNNING and not take_over:
                 continue
-            if problem := _why_another_model(db, job):
+            if problem := why_another_model(db, job, "run"):
                 job.state, job.problem = JobState.STOPPED, problem
             elif job.state is JobState.RUNNING or has_open_cells(db, job, only_failed=only_failed):
-                job.settings = {
-                    # Each attempt's is kept, since one model can differ by the way to it.
-                    "routes": [*job.settings["routes"], asdict(routes[job.id])],
-                    "overrides": job.settings["overrides"] | request.overrides,
-                    "only_failed": only_failed,
-                }
+                settings = with_route(job, routes[job.id], request.overrides)
+                job.settings = settings | {"only_failed": only_failed}
                 tickets.append(reopen(job))
         return StartedRun(run.id, tickets)
-
-
-def route_of(job: Job) -> Route:
-    return Route(**job.settings["routes"][-1])
-
-
-def _name(db: Session, job: Job) -> str:
-    return db.get_one(Model, job.model_id).name
-
-
-def _why_another_model(db: Session, job: Job) -> str | None:
-    frozen, registered = route_of(job).litellm_name, db.get_one(Model, job.model_id).litellm_name
-    if registered in (None, frozen):
-        return None
-    return f"This run froze it as {frozen}, and it is now {registered}. Start a new run for it."
-
-
-def _mended_route(db: Session, job: Job, overrides: Mapping[str, Any]) -> Route:
-    """What is asked stays frozen. The address, key, price and limits follow the registry."""
-    route, registered = route_of(job), view_of(db.get_one(Model, job.model_id)).route
-    if registered and registered.litellm_name == route.litellm_name:
-        route = replace(registered, parameters=route.parameters)
-    return checked_route(replace(route, **job.settings["overrides"] | overrides))
 
 
 def _called_run(db: Session, actor: Actor, run_id: int) -> Run:

@@ -9,6 +9,7 @@ from sqlmodel import Session, col, select
 from core.accounts.actor import Actor, require_role
 from core.errors import Conflict, InvalidInput
 from core.jobs.control import Ticket, add_budget, ticket_of
+from core.jobs.routes import route_settings
 from core.jobs.spending import require_prices
 from core.judges.marker_rater import marker_rater
 from core.models.names import model_id
@@ -69,11 +70,7 @@ def start_run(
                 project_id=project_id,
                 kind=JobKind.RUN,
                 state=JobState.RUNNING,
-                settings={
-                    "routes": [asdict(each.route)],
-                    "overrides": request.overrides,
-                    "only_failed": False,
-                },
+                settings=route_settings(each.route, request.overrides) | {"only_failed": False},
                 budget_id=budget_id,
                 run_id=run.id,
                 model_id=model_id(db, project_id, each.model.name),

@@ -93,10 +93,14 @@ def tier_targets(target: int | None) -> dict[Tier | None, int]:
 def coverage(workspace: Workspace, actor: Actor, project_id: int) -> Coverage:
     with workspace.read() as db:
         require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
-        counts, unseen = _count(db, actor, project_id)
-        below = defaultdict(list)
-        for category in standing_categories(db, project_id):
-            below[category.parent_id].append(category)
+        return coverage_in(db, actor, project_id)
+
+
+def coverage_in(db: Session, actor: Actor, project_id: int) -> Coverage:
+    counts, unseen = _count(db, actor, project_id)
+    below = defaultdict(list)
+    for category in standing_categories(db, project_id):
+        below[category.parent_id].append(category)
 
     def row(category: Category | None) -> CoverageRow:
         path = category.path if category else None

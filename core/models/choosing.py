@@ -1,0 +1,46 @@
+"""A model as someone names it for a job: registered, or by its litellm name."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sqlmodel import Session
+
+from core.errors import InvalidInput
+from core.models.costs import CostEstimate
+from core.models.names import named_model
+from core.models.registry import ModelView, checked_route, view_of
+from core.models.route import Route
+from core.names import clean_name
+from core.providers.call import Caller
+
+
+@dataclass(frozen=True)
+class ModelPreview:
+    model: ModelView
+    route: Route
+    estimate: CostEstimate
+    # Why this process could not call it, such as a key that is not set.
+    problem: str | None
+
+
+def model_called(db: Session, project_id: int, name: str) -> ModelView:
+    name = clean_name(name, "model's name")
+    row = named_model(db, project_id, name)
+    return view_of(row) if row else ModelView(name)
+
+
+def route_for(
+    model: ModelView, overrides: Mapping[str, Any], parameters: Mapping[str, Any]
+) -> Route:
+    """`overrides` replace fields of its route, and `parameters` are laid over its own."""
+    route = model.route or Route(model.name)
+    return checked_route(replace(route, parameters={**route.parameters, **parameters}, **overrides))
+
+
+def why_not_callable(route: Route) -> str | None:
+    try:
+        Caller(route.endpoint)
+    except InvalidInput as error:
+        return str(error)
+    return None
