@@ -38,6 +38,7 @@ class RevisionKind(StrEnum):
     IMPORTED = "imported"
     # Only its category or tags changed, which needs no review.
     FILED = "filed"
+    GENERATED = "generated"
 
 
 class Decision(StrEnum):
@@ -68,6 +69,9 @@ class JobKind(StrEnum):
     # One model's share of a run.
     RUN = "run"
     JUDGE = "judge"
+    # One model's share of a generation.
+    GENERATE = "generate"
+    FILTER = "filter"
 
 
 class JobState(StrEnum):
@@ -146,3 +150,44 @@ class KnownUse(StrEnum):
 
     PRACTICE = "practice"
     CHECK = "check"
+
+
+class Strategy(StrEnum):
+    """What a model is asked to do. Each has a template of that name."""
+
+    PARAPHRASE = "paraphrase"
+    ROLE = "role"
+    SETTING = "setting"
+    TERSER = "terser"
+    FULLER = "fuller"
+    JARGON = "jargon"
+    # The two steps from the taxonomy.
+    SCENARIOS = "scenarios"
+    QUESTIONS = "questions"
+
+
+class ReplyStatus(StrEnum):
+    """What came of asking a generator."""
+
+    READ = "read"
+    # In whole or in part.
+    REFUSED = "refused"
+    # Not the JSON that was asked for. Entries that were whole before a cut are still kept.
+    BROKEN = "broken"
+    # Our instrument failed, so it can be tried again.
+    FAILED = "failed"
+
+
+class Ruling(StrEnum):
+    """What a person does with a candidate."""
+
+    KEEP = "keep"
+    EDIT = "edit"
+    DROP = "drop"
+
+
+class SampleUse(StrEnum):
+    # Of the kept, for their precision.
+    AUDIT = "audit"
+    # Of all that were scored, kept or not, for the scorers' agreement with people.
+    SCORERS = "scorers"

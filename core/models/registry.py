@@ -13,8 +13,8 @@ from core.phrases import excerpt, some_of
 from core.projects import get_project
 from core.providers.call import check_model, known_price
 from core.workspace import Workspace
-from db.enums import JudgeMethod, Outcome, Role, RunSource, Weights
-from db.tables import Cell, Model, Rater, Response, Run
+from db.enums import JudgeMethod, JudgmentStatus, Outcome, ReplyStatus, Role, RunSource, Weights
+from db.tables import Brief, Cell, Job, Model, Rater, Reply, Response, Run, Score
 
 
 @dataclass(frozen=True)
@@ -107,9 +107,15 @@ def remove_model(workspace: Workspace, actor: Actor, project_id: int, name: str)
             Rater.project_id == project_id, Rater.method == JudgeMethod.LLM
         )
         judging = any(each and each["model"]["name"] == model.name for each in db.exec(judges))
-        if judging or db.exec(select(Cell.id).where(Cell.model_id == model.id).limit(1)).first():
+        if judging or _is_used(db, model, Cell):
             raise Conflict(f"{model.name} is part of a run or a judge, so it has to stay.")
+        if _is_used(db, model, Job) or _is_used(db, model, Brief) or _is_used(db, model, Score):
+            raise Conflict(f"{model.name} is a generator or a scorer, so it has to stay.")
         db.delete(model)
+
+
+def _is_used(db: Session, model: Model, table: type[Cell | Job | Brief | Score]) -> bool:
+    return db.exec(select(table.id).where(table.model_id == model.id).limit(1)).first() is not None
 
 
 def _optional(text: str | None, what: str) -> str | None:
@@ -128,8 +134,15 @@ def _refuse_another_model(db: Session, model: Model, route: Route) -> None:
         .where(Cell.model_id == model.id, Run.source == RunSource.CALLED)
         .where(col(Response.outcome) != Outcome.FAILED)
     )
+    wrote = select(Brief.id).join(Reply).where(Reply.status != ReplyStatus.FAILED)
+    scored = select(Score.id).where(Score.status != JudgmentStatus.FAILED)
+    work = (
+        answered,
+        wrote.where(Brief.model_id == model.id),
+        scored.where(Score.model_id == model.id),
+    )
     called_as = model.litellm_name or model.name
-    if called_as != route.litellm_name and db.exec(answered.limit(1)).first():
+    if called_as != route.litellm_name and any(db.exec(each.limit(1)).first() for each in work):
         raise Conflict(
             f"{model.name} has answered as {called_as}. "
             f"Register {route.litellm_name} under another name."

@@ -20,7 +20,7 @@ from core.taxonomy.listing import CategoryView
 from core.taxonomy.tree import Tree
 from core.workspace import Workspace
 from db.enums import Role
-from db.tables import Category, Draft, Revision
+from db.tables import Brief, Category, Draft, Revision
 
 
 @dataclass(frozen=True)
@@ -133,6 +133,10 @@ def delete_category(
             raise InvalidInput(
                 f"Items are or were filed under {seen.path}, and their history names it. "
                 "Merge it into another category instead."
+            )
+        if db.exec(select(Brief.id).where(col(Brief.category_id).in_(ids)).limit(1)).first():
+            raise InvalidInput(
+                f"Candidates were generated for {seen.path}. Merge it into another one instead."
             )
         if _drafted_in(db, project_id, ids):
             raise InvalidInput(
