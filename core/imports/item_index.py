@@ -8,17 +8,17 @@ from sqlmodel import Session
 from core.errors import InvalidInput
 from core.imports.edits import is_within, may_be_filled
 from core.imports.known_items import KnownItem, KnownItems, id_from_text
-from core.imports.new_items import insert_imported
 from core.imports.problems import Problems
 from core.imports.summary import counted_notes
 from core.imports.values import Vocabulary, tier_in
 from core.items.content import Content
+from core.items.new import insert_accepted
 from core.items.revisions import Credit, add_revisions
 from core.names import folded
 from core.phrases import excerpt
 from core.readers.table import Row
 from core.taxonomy.categories import Categories
-from db.enums import RevisionKind, Tier
+from db.enums import Grade, RevisionKind, Tier
 
 
 @dataclass(eq=False, slots=True)
@@ -154,7 +154,7 @@ class ItemIndex:
     def store(self, origin: str, author_id: int | None) -> None:
         changed = self._changed()
         new = dict.fromkeys(item.public_id for item in changed if not item.known)
-        ids = insert_imported(self._db, self._project_id, new, origin)
+        ids = insert_accepted(self._db, self._project_id, new, Grade.IMPORTED, origin)
         contents = {
             item.known.view.item_id if item.known else ids[item.public_id]: replace(
                 item.known.view.content if item.known else Content(),

@@ -11,9 +11,9 @@ from core.imports.item_checks import check_finished
 from core.imports.item_plan import ItemPlan, Planned, Remark
 from core.imports.item_sheets import ItemSheets
 from core.imports.known_items import KnownItems
-from core.imports.new_items import insert_imported
 from core.imports.summary import MOST_SHOWN, ImportSummary, counted_notes
 from core.imports.values import check_renames
+from core.items.new import insert_accepted
 from core.items.revisions import Credit, add_revisions, send_to_review
 from core.names import folded
 from core.phrases import count_of, some_of
@@ -116,7 +116,8 @@ def _store(
     db: Session, project_id: int, plan: ItemPlan, name: str, author_id: int | None, attested: bool
 ) -> None:
     new = [item for items in plan.new for item in items]
-    ids = insert_imported(db, project_id, {item.id: item.triplet for item in new}, name)
+    triplets = {item.id: item.triplet for item in new}
+    ids = insert_accepted(db, project_id, triplets, Grade.IMPORTED, name)
     imported = {ids[item.id]: item.content for item in new}
     changed = {item.known.view.item_id: item for item in plan.changed if item.known}
     imported |= {id_: item.content for id_, item in changed.items() if not item.needs_review}

@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlmodel import col, or_, select
 
+from core.items.sets import in_sets
 from core.taxonomy.categories import SEPARATOR
 from db.enums import Grade, ItemStatus, Tier
 from db.tables import CURRENT_REVISION, Category, Item, Revision
@@ -21,6 +22,8 @@ class ItemChoice:
     grades: tuple[Grade, ...] = ()
     # Paths. A parent includes its children.
     categories: tuple[str, ...] = ()
+    # Named sets of bronze items.
+    sets: tuple[str, ...] = ()
 
     def select(self, project_id: int, *columns: Any) -> Any:
         query = (
@@ -34,6 +37,8 @@ class ItemChoice:
             query = query.where(col(Revision.tier).in_(self.tiers))
         if self.grades:
             query = query.where(col(Item.grade).in_(self.grades))
+        if self.sets:
+            query = query.where(in_sets(project_id, self.sets))
         if self.categories:
             path = col(Category.path)
             below = (path.startswith(each + SEPARATOR, autoescape=True) for each in self.categories)

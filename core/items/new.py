@@ -1,4 +1,4 @@
-"""Adding imported items, which are accepted at once."""
+"""Adding items that are accepted at once: imported, or kept by the filter."""
 
 from collections.abc import Mapping
 
@@ -9,8 +9,12 @@ from db.queries import insert_rows
 from db.tables import Item, Triplet
 
 
-def insert_imported(
-    db: Session, project_id: int, triplet_of: Mapping[str, str | None], origin: str
+def insert_accepted(
+    db: Session,
+    project_id: int,
+    triplet_of: Mapping[str, str | None],
+    grade: Grade,
+    origin: str | None = None,
 ) -> dict[str, int]:
     """Takes the public id of each item and of its new triplet. The caller adds the revisions."""
     names = [name for name in dict.fromkeys(triplet_of.values()) if name]
@@ -20,7 +24,7 @@ def insert_imported(
         {
             "project_id": project_id,
             "public_id": public_id,
-            "grade": Grade.IMPORTED,
+            "grade": grade,
             "status": ItemStatus.ACCEPTED,
             "triplet_id": triplet_ids.get(triplet or ""),
             "origin": origin,

@@ -1,0 +1,48 @@
+"""Named sets of bronze items."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import ColumnElement
+from sqlmodel import Session, col, select
+
+from core.accounts.actor import Actor, require_role
+from core.names import clean_name, folded, pick
+from core.workspace import Workspace
+from db.enums import Role
+from db.tables import Item, ItemSet, Lineage, Promotion
+
+
+def set_names(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
+    with workspace.read() as db:
+        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+        return [each.name for each in _sets(db, project_id)]
+
+
+def known_sets(db: Session, project_id: int, names: Iterable[str]) -> tuple[str, ...]:
+    """As they are spelled in the project."""
+    known = {each.id: each.name for each in _sets(db, project_id)}
+    ids = {name: id_ for id_, name in known.items()}
+    return tuple(dict.fromkeys(known[pick(ids, name, "set")] for name in names))
+
+
+def in_sets(project_id: int, names: Iterable[str]) -> ColumnElement[bool]:
+    members = select(Lineage.item_id).join(Promotion).join(ItemSet)
+    named = members.where(ItemSet.project_id == project_id, col(ItemSet.name).in_(list(names)))
+    return col(Item.id).in_(named)
+
+
+def ensure_set(db: Session, project_id: int, name: str) -> ItemSet:
+    """The caller holds the project's lock."""
+    name = clean_name(name, "set's name")
+    found = next(
+        (each for each in _sets(db, project_id) if folded(each.name) == folded(name)), None
+    )
+    found = found or ItemSet(project_id=project_id, name=name)
+    db.add(found)
+    db.flush()
+    return found
+
+
+def _sets(db: Session, project_id: int) -> list[ItemSet]:
+    own = select(ItemSet).where(ItemSet.project_id == project_id)
+    return list(db.exec(own.order_by(col(ItemSet.id))))
