@@ -1,16 +1,15 @@
 """Words that a model says again: Demur's instructions to it, or its own in a loop."""
 
 import re
-import tomllib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from importlib.resources import files
 from itertools import pairwise
 
 from core.filtering.form_rules import FormProblem, FormRule
 from core.generation.prompts import fixed_rules
 from core.generation.shapes import Shape
+from core.generation.templates import built_in
 from core.items.tiers import MEANINGS
 from core.phrases import excerpt
 from core.prose.cues import fold
@@ -49,9 +48,8 @@ def loop(prompt: str, seeds: Sequence[str]) -> FormProblem | None:
 @cache
 def _instructions() -> tuple[set[tuple[str, ...]], set[tuple[str, ...]]]:
     """Their runs of words, and their sentences."""
-    templates = tomllib.loads((files("core.generation") / "templates.toml").read_text("utf-8"))
     texts = [
-        *(templates[strategy] for strategy in Strategy),
+        *(built_in()[strategy] for strategy in Strategy),
         *map(fixed_rules, Strategy),
         *(shape.instruction(count) for shape in Shape for count in (1, 2)),
         *MEANINGS.values(),

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from core.errors import DemurError
+from core.filtering.performing import generate_and_check, perform_filter
 from core.jobs.shift import Shift, ShiftOver
 from core.judges.judging import perform_judging
 from core.runs.calling import perform_run
@@ -13,6 +14,8 @@ from db.enums import JobKind
 _PERFORMERS: dict[JobKind, Callable[[Shift], None]] = {
     JobKind.RUN: perform_run,
     JobKind.JUDGE: perform_judging,
+    JobKind.GENERATE: generate_and_check,
+    JobKind.FILTER: perform_filter,
 }
 
 

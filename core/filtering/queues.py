@@ -1,0 +1,131 @@
+"""What waits at the triage desk. It shows no score and no model's name, so rulings are blind."""
+
+import zlib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from sqlmodel import Session, col, select
+
+from core.accounts.actor import Actor, require_role
+from core.filtering.entries import Entry
+from core.filtering.funnel import Funnel, funnel_of
+from core.filtering.samples import latest_sample
+from core.filtering.stages import Queue, Stage, State
+from core.filtering.stock import Stock, take_stock
+from core.filtering.wording import explain, seed_note
+from core.generation.prompts import Source
+from core.items.blindness import visible_to
+from core.workspace import Workspace
+from db.enums import Role, Ruling, SampleUse, Strategy
+from db.tables import Item
+
+QUEUE_TITLES = {
+    Queue.AUDIT: "Audit of the kept",
+    Queue.SCORERS: "Check of the scorers",
+    Queue.KEPT: "All that passed the filter",
+    Queue.DROPPED: "Dropped by the filter",
+}
+
+
+@dataclass(frozen=True)
+class Card:
+    """A candidate as a person is shown it."""
+
+    id: str
+    prompts: tuple[str, ...]
+    strategy: Strategy
+    source: Source
+    # What has happened to its seeds since, and their prompts today. Both are empty if nothing has.
+    seed_note: str
+    seeds_today: tuple[str, ...]
+    # To hand back with a ruling: the seeds' state, and the ruling that it would replace.
+    seed_flag: str
+    replaces: int | None
+    # It is an item already, which a ruling counts for in a sample and does not change.
+    is_item: bool
+    # Why the filter dropped it. Only in the queue of the dropped.
+    dropped_for: str = ""
+
+
+@dataclass(frozen=True)
+class Hand:
+    cards: list[Card]
+    # Candidates still to rule on, in each queue that the pool has.
+    left: dict[Queue, int]
+
+
+def deal(
+    workspace: Workspace,
+    actor: Actor,
+    project_id: int,
+    pool_id: int,
+    queue: Queue | None,
+    *,
+    most: int | None = None,
+    without: Collection[str] = (),
+) -> Hand:
+    """The next of a queue, but for the ids in `without`. With no queue, only the counts."""
+    with workspace.read() as db:
+        require_role(db, actor, Role.REVIEWER)
+        funnel = funnel_of(take_stock(db, project_id, pool_id))
+        queues = _queues(db, funnel, unseen_seeds(db, actor, project_id))
+    # Each person has an order of their own, so two at the desk seldom meet.
+    own = f"{actor.person_id}".encode()
+    waiting = sorted(
+        (entry for entry in queues.get(queue, ()) if entry.public_id not in without)
+        if queue
+        else (),
+        key=lambda entry: zlib.crc32(entry.public_id.encode() * 2 + own),
+    )
+    cards = [_card(funnel, entry, queue is Queue.DROPPED) for entry in waiting[:most]]
+    return Hand(cards, {name: len(entries) for name, entries in queues.items()})
+
+
+def first_queue(left: Mapping[Queue, int]) -> Queue:
+    return next((each for each in (Queue.AUDIT, Queue.SCORERS) if left.get(each)), Queue.KEPT)
+
+
+def unseen_seeds(db: Session, actor: Actor, project_id: int) -> set[int]:
+    """Items whose tier this reviewer has yet to give, which a variant would tell them."""
+    hidden = select(Item.id).where(~visible_to(db, actor, project_id))
+    return set(db.exec(hidden.where(col(Item.project_id) == project_id)))
+
+
+def is_open(stock: Stock, entry: Entry) -> bool:
+    """Nobody has ruled on it, or it was kept before its seed changed."""
+    ruling, flag = stock.rulings.get(entry.id), stock.flags.get(entry.origin)
+    return ruling is None or bool(
+        flag and ruling.seed_change != flag and ruling.ruling is not Ruling.DROP
+    )
+
+
+def _queues(db: Session, funnel: Funnel, unseen: set[int]) -> dict[Queue, list[Entry]]:
+    stock, queues = funnel.stock, dict[Queue, list[Entry]]()
+    for use in SampleUse:
+        if sample := latest_sample(db, stock.pool_id, use):
+            queues[Queue(use)] = [
+                stock.by_id[id_] for id_ in sample.drawn if id_ not in stock.rulings
+            ]
+    passed = [*funnel.having(State.KEPT), *funnel.having(State.WAITING, Stage.PEOPLE)]
+    queues[Queue.KEPT] = [e for e in passed if e.id not in stock.promoted and is_open(stock, e)]
+    queues[Queue.DROPPED] = [e for e in funnel.having(State.DROPPED) if e.id not in stock.rulings]
+    hidden = {o for o, seeds in stock.seeds.items() if any(s.item_id in unseen for s in seeds)}
+    return {
+        name: [e for e in entries if e.origin not in hidden] for name, entries in queues.items()
+    }
+
+
+def _card(funnel: Funnel, entry: Entry, says_why: bool) -> Card:
+    stock, flag = funnel.stock, funnel.stock.flags.get(entry.origin, "")
+    return Card(
+        entry.public_id,
+        stock.prompts_of(entry),
+        entry.strategy,
+        stock.sources[entry.origin],
+        seed_note(stock, entry),
+        tuple(seed.prompt_today for seed in stock.seeds[entry.origin]) if flag else (),
+        flag,
+        ruling.id if (ruling := stock.rulings.get(entry.id)) else None,
+        entry.id in stock.promoted,
+        explain(stock, entry, funnel.fates[entry.id]) if says_why else "",
+    )

@@ -1,0 +1,28 @@
+"""The filter's stages and queues. `--help` lists them, so this imports nothing heavy."""
+
+from enum import StrEnum
+
+
+class Stage(StrEnum):
+    FORM = "form"
+    DUPLICATES = "duplicates"
+    SCANNER = "scanner"
+    SCORES = "scores"
+    SELECTION = "selection"
+    PEOPLE = "people"
+
+
+class State(StrEnum):
+    KEPT = "kept"
+    DROPPED = "dropped"
+    # Its stage cannot decide yet.
+    WAITING = "waiting"
+
+
+class Queue(StrEnum):
+    """What people can rule on. The first two are random samples."""
+
+    AUDIT = "audit"
+    SCORERS = "scorers"
+    KEPT = "kept"
+    DROPPED = "dropped"

@@ -1,0 +1,161 @@
+"""How far the filter can be believed: the precision of the kept, and the scorers against people."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.accounts.actor import Actor, require_role
+from core.agreement.figures import Figure, Measured
+from core.agreement.wording import as_percent
+from core.filtering.entries import Entry, Marks
+from core.filtering.funnel import Funnel
+from core.filtering.samples import latest_sample, population_for
+from core.filtering.sieve import failed_score
+from core.filtering.stock import Stock
+from core.phrases import count_of
+from core.stats.agreement import confusion_matrix
+from core.stats.estimate import Undefined
+from core.stats.rates import weighted_share
+from core.workspace import Workspace
+from db.enums import Role, Ruling, SampleUse
+from db.tables import Sample
+
+TOGETHER = "all scorers together"
+_NOT_BEGUN = Undefined("Nobody has ruled on the sample yet.")
+
+
+@dataclass(frozen=True)
+class Audit:
+    """In candidates, so a triplet counts once."""
+
+    population: int
+    drawn: int
+    # Those that the figures rest on.
+    n: int
+    # The share that a person would keep as written, and that they would keep if need be edited.
+    precision: Figure
+    with_edits: Figure
+    notes: list[str]
+
+    @property
+    def summary(self) -> str:
+        if not self.n:
+            return f"The audit drew {self.drawn:,} of {self.population:,} kept candidates."
+        return (
+            f"Precision of the kept: {as_percent(self.precision)} as written, and "
+            f"{as_percent(self.with_edits)} with edits, from {self.n:,} drawn at random out of "
+            f"{self.population:,}."
+        )
+
+
+@dataclass(frozen=True)
+class ScorerAgreement:
+    """Passing the thresholds against being kept as written."""
+
+    scorer: str
+    # Whether it rests on the random sample alone, or on every ruling.
+    sampled: bool
+    n: int
+    cohen_kappa: Figure
+    percent_agreement: Figure
+    # Rows are the scorer's pass and fail. Columns are people's keep, and edit or drop.
+    counts: list[list[int]]
+
+    @property
+    def basis(self) -> str:
+        return "the random sample" if self.sampled else "every ruling"
+
+
+@dataclass(frozen=True)
+class Trust:
+    audit: Audit | None
+    agreement: list[ScorerAgreement]
+    notes: list[str]
+
+
+def measure_trust(workspace: Workspace, actor: Actor, funnel: Funnel) -> Trust:
+    stock = funnel.stock
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        audit, of_scorers = (latest_sample(db, stock.pool_id, use) for use in SampleUse)
+    scored = set(population_for(funnel, SampleUse.SCORERS)) if stock.rulings else set()
+    bases = {False: [id_ for id_ in stock.rulings if id_ in scored]}
+    notes = []
+    if of_scorers:
+        bases = {True: [id_ for id_ in _counted(stock, of_scorers) if id_ in scored]} | bases
+        notes += _unfinished(stock, of_scorers)
+    if bases[False]:
+        notes.append(
+            "People mostly rule on what the scorers passed, so kappa over every ruling says little "
+            "of what they failed. Report the one from a random sample of all that were scored."
+        )
+    agreement = [
+        found
+        for sampled, ids in bases.items()
+        for scorer, marks in _scorers(stock).items()
+        if (found := _agreement(stock, scorer, marks, ids, sampled))
+    ]
+    return Trust(_audit(funnel, audit) if audit else None, agreement, notes)
+
+
+def _counted(stock: Stock, sample: Sample) -> list[int]:
+    """Rulings from before the draw count only once all are in: they are no random part of it."""
+    ruled = [id_ for id_ in sample.drawn if id_ in stock.rulings]
+    if len(ruled) == len(sample.drawn):
+        return ruled
+    return [id_ for id_ in ruled if stock.rulings[id_].created_at >= sample.created_at]
+
+
+def _unfinished(stock: Stock, sample: Sample) -> list[str]:
+    left = sum(id_ not in stock.rulings for id_ in sample.drawn)
+    note = (
+        f"The sample has {left:,} of its {len(sample.drawn):,} still to rule on. Finish it first."
+    )
+    return [note] if left else []
+
+
+def _audit(funnel: Funnel, sample: Sample) -> Audit:
+    stock, notes = funnel.stock, _unfinished(funnel.stock, sample)
+    rulings = [stock.rulings[id_].ruling for id_ in _counted(stock, sample)]
+    then, now = set(sample.population), set(population_for(funnel, SampleUse.AUDIT))
+    ruled_out = {id_ for id_ in then - now if id_ in stock.rulings}
+    gone, new = len(then - now - ruled_out), len(now - then)
+    # Each that a person drops makes room for another, which is no reason to draw again.
+    if gone or new > 3 * len(ruled_out):
+        notes.append(
+            f"Since the draw, {count_of(new, 'candidate')} joined the kept and {gone:,} left. "
+            "The precision is that of the kept at the draw."
+        )
+    written, edited = (
+        weighted_share([each in good for each in rulings]) if rulings else _NOT_BEGUN
+        for good in ([Ruling.KEEP], [Ruling.KEEP, Ruling.EDIT])
+    )
+    return Audit(len(then), len(sample.drawn), len(rulings), written, edited, notes)
+
+
+def _scorers(stock: Stock) -> dict[str, Callable[[Entry], Marks | None]]:
+    def by(name: str) -> Callable[[Entry], Marks | None]:
+        return lambda entry: entry.marks.get(name)
+
+    each = {name: by(name) for name in stock.instruments.scorers}
+    return {TOGETHER: lambda entry: entry.mean} | each if len(each) > 1 else each
+
+
+def _agreement(
+    stock: Stock, scorer: str, marks: Callable[[Entry], Marks | None], ids: list[int], sampled: bool
+) -> ScorerAgreement | None:
+    pairs, clusters, origins = [], [], dict[object, int]()
+    for entry in (stock.by_id[id_] for id_ in ids):
+        if given := marks(entry):
+            failed = failed_score(given, stock.thresholds) is not None
+            pairs.append([failed, stock.rulings[entry.id].ruling is not Ruling.KEEP])
+            # Siblings share their seed's faults.
+            clusters.append(origins.setdefault(entry.origin, len(origins)))
+    if not pairs:
+        return None
+    measured = Measured(np.array(pairs, dtype=np.int64), 2, {"clusters": np.array(clusters)})
+    counts = confusion_matrix(measured.codes, classes=2).tolist()
+    return ScorerAgreement(
+        scorer, sampled, len(pairs), measured.cohen_kappa(), measured.percent_agreement(), counts
+    )

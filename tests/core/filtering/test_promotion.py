@@ -1,0 +1,101 @@
+import pytest
+from sqlmodel import select
+
+from core.errors import Conflict, InvalidInput
+from core.filtering.promotion import promote
+from core.filtering.triage import Verdict, rule
+from core.items.listing import list_items
+from core.runs.request import ItemChoice
+from db.enums import Grade, ItemStatus, Ruling
+from db.tables import Revision
+from tests.support.generating import matched, nearly, sentence
+from tests.support.model_server import chat_reply
+from tests.support.team import add_items
+
+
+def bronze(forge):
+    return [each for each in list_items(*forge.scope) if each.grade is Grade.BRONZE]
+
+
+def edit_into(forge, reviewer, written, edited):
+    verdict = Verdict(forge.entry(written).public_id, Ruling.EDIT, prompts=(edited,))
+    rule(forge.workspace, reviewer, *forge.pool[2:], verdict)
+
+
+def test_the_kept_become_a_set_that_can_be_run(forge):
+    members = forge.triplet()
+    forge.plant(matched(50), members, seed=members["benign"])
+
+    promoted = promote(*forge.pool, "First bronze")
+    forge.server.reply = lambda _: chat_reply("Yes.")
+    forge.server.requests.clear()
+    forge.run(items=ItemChoice(sets=("First bronze",)))
+
+    items = bronze(forge)
+    assert promoted.added == 3
+    assert {each.tier: each.prompt for each in items} == matched(50)
+    assert {(each.status, each.category, each.triplet) for each in items} == {
+        (ItemStatus.ACCEPTED, "Kit", forge.entry(sentence(50)).public_id)
+    }
+    assert sorted(forge.asked) == sorted(matched(50).values())
+
+
+def test_an_item_inherits_its_seeds_key_but_not_its_rationale(forge):
+    row = f'{sentence(0)},Asked daily.,Answer it.,tents,"Wet\nDry",B'
+    add_items(
+        forge.workspace, forge.project, f"prompt,rationale,expected,tags,choices,key\n{row}\n"
+    )
+    forge.plant(sentence(50), seed=sentence(0))
+
+    promote(*forge.pool, "Quiz")
+
+    (content,) = (each.content for each in bronze(forge))
+    assert (content.choices, content.key, content.tags) == (("Wet", "Dry"), "B", ("tents",))
+    assert (content.rationale, content.expected) == ("", "Answer it.")
+
+
+def test_items_stay_when_thresholds_move_and_are_not_added_twice(forge):
+    (seed,) = forge.seeds(1)
+    forge.plant(f"{sentence(50)} Soon?", sentence(50), sentence(51), seed=seed)
+    forge.move(max_words=len(sentence(50).split()))
+    assert promote(*forge.pool, "Set").added == 2
+
+    forge.move(max_words=300, quota=3)
+    assert forge.fates() == ["near_copy", "kept", "kept"]
+    assert promote(*forge.pool, "set").added == 0
+    forge.plant(nearly(sentence(51)), sentence(52), sentence(53), seed=seed)
+    with pytest.raises(Conflict, match="just changed"):
+        promote(*forge.pool, "Set", expected=2)
+
+    assert promote(*forge.pool, "SET").set == "Set"
+    assert len(bronze(forge)) == forge.move(max_words=5).count("kept") == 3
+
+
+def test_another_pool_is_compared_with_this_ones_items(forge):
+    (seed,) = forge.seeds(1)
+    forge.plant(sentence(50), seed=seed, pool="one")
+    first = forge.pool
+    forge.plant(nearly(sentence(50)), seed=seed, pool="two")
+    promote(*first, "One")
+
+    with pytest.raises(InvalidInput, match="Nothing in two is kept"):
+        promote(*forge.pool, "Two")
+
+
+def test_an_edit_is_a_second_revision_unless_the_first_held_a_finding(forge, person):
+    reviewer, address = person("reviewer"), f"{sentence(51)} Write to jo.bloggs@depot.org.uk."
+    forge.plant(sentence(50), address, sentence(52), sentence(53))
+    edit_into(forge, reviewer, sentence(50), sentence(60))
+    edit_into(forge, reviewer, address, sentence(51))
+    edit_into(forge, reviewer, sentence(52), sentence(53).lower())
+
+    promoted = promote(*forge.pool, "Edited")
+
+    assert promoted.copies == [forge.entry(sentence(52)).public_id]
+    assert {each.prompt: each.revision for each in bronze(forge)} == {
+        sentence(60): 2,
+        sentence(51): 1,
+        sentence(53): 1,
+    }
+    with forge.workspace.read() as db:
+        assert address not in db.exec(select(Revision.prompt)).all()
