@@ -42,6 +42,10 @@ def column_option(holds: str) -> Any:
     return typer.Option(metavar="COL", help=f"The column of {holds}.")
 
 
+def several(metavar: str, help: str) -> Any:
+    return typer.Option(metavar=metavar, help=f"{help} Repeat for several.")
+
+
 @contextmanager
 def opened_project(home: Path, name: str | None) -> Iterator[tuple["Workspace", "ProjectView"]]:
     from core.accounts.actor import OPERATOR

@@ -4,18 +4,19 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cli.common import DEFAULT_HOME, Home, tell
+from cli.common import DEFAULT_HOME, Home, print_table, say, tell
 from core.errors import DemurError
 
 if TYPE_CHECKING:
     from core.jobs.control import Ticket
     from core.jobs.worker import Worker
+    from core.models.choosing import ModelPreview
     from core.models.costs import CostEstimate
 
 _REPORT_SECONDS = 2
@@ -33,8 +34,43 @@ def estimate_json(estimate: "CostEstimate") -> dict[str, Any]:
     return {"calls": estimate.calls, "cost": estimate.likely, "cost_at_most": estimate.at_most}
 
 
+def announce(
+    models: Sequence["ModelPreview"], notes: Iterable[str | None], *, needs_keys: bool
+) -> None:
+    """Says what the calls will cost, or refuses if none of the models can be called."""
+    from core.models.costs import describe_estimate, total_of
+
+    if needs_keys and models and all(each.problem for each in models):
+        raise DemurError(" ".join(dict.fromkeys(str(each.problem) for each in models)))
+    estimate = total_of([each.estimate for each in models])
+    tell(" ".join(filter(None, [describe_estimate(estimate), *notes])))
+
+
+def estimates_json(models: Sequence["ModelPreview"]) -> dict[str, Any]:
+    from core.models.costs import total_of
+
+    each = [
+        {"model": m.model.name, **estimate_json(m.estimate), "problem": m.problem} for m in models
+    ]
+    return estimate_json(total_of([m.estimate for m in models])) | {"models": each}
+
+
+def print_estimates(models: Sequence["ModelPreview"]) -> None:
+    from core.models.costs import describe_estimate, dollars, total_of
+
+    rows = [
+        (m.model.name, m.estimate.calls, dollars(m.estimate.likely), dollars(m.estimate.at_most))
+        for m in models
+    ]
+    print_table(["model", "calls", "about", "at most"], rows, empty="No model is called.")
+    for each in models:
+        if each.problem:
+            tell(f"{each.model.name}: {each.problem}")
+    say(describe_estimate(total_of([each.estimate for each in models])))
+
+
 def worker(home: Home = DEFAULT_HOME) -> None:
-    """Do the workspace's runs and judging until stopped. Any number can share a PostgreSQL."""
+    """Do the workspace's jobs until stopped. Any number can share a PostgreSQL."""
     from core.jobs.worker import job_worker
     from core.workspace import open_workspace
 

@@ -10,9 +10,12 @@ from cli import (
     agreement,
     annotators,
     batches,
+    candidates,
     conditions,
     estimate,
     export,
+    filtering,
+    generate,
     imports,
     jobs,
     judge_file,
@@ -20,6 +23,7 @@ from cli import (
     known_answers,
     listings,
     models,
+    prompt_templates,
     rates,
     release,
     run,
@@ -67,6 +71,10 @@ commands.command()(listings.items)
 commands.command()(taxonomy.taxonomy)
 commands.add_typer(models.model_commands, name="models")
 commands.add_typer(conditions.condition_commands, name="conditions")
+commands.add_typer(prompt_templates.template_commands, name="prompt-templates")
+commands.command()(generate.generate)
+commands.command("filter")(filtering.filter_pool)
+commands.command()(candidates.candidates)
 commands.command()(run.run)
 commands.add_typer(runs.run_commands, name="runs")
 commands.command()(jobs.worker)

@@ -36,10 +36,23 @@ Parameters = Annotated[
 ]
 Concurrency = Annotated[int | None, typer.Option(min=1, help="Calls at once. Default 8.")]
 PerMinute = Annotated[int | None, typer.Option(min=1, help="A rate limit. Default none.")]
+MaxTokens = Annotated[int | None, typer.Option(min=1, help="The longest reply.")]
 Price = Annotated[
     float | None,
     typer.Option(metavar="USD", help="Per million tokens. Default litellm's, if it has one."),
 ]
+
+
+def given_overrides(
+    api_base: str | None, key_variable: str | None, concurrency: int | None, per_minute: int | None
+) -> dict[str, Any]:
+    overrides = {
+        "api_base": api_base,
+        "key_variable": key_variable,
+        "concurrency": concurrency,
+        "requests_per_minute": per_minute,
+    }
+    return {field: value for field, value in overrides.items() if value is not None}
 
 
 def given_parameters(parameters: str | None, max_tokens: int | None = None) -> dict[str, Any]:

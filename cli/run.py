@@ -2,7 +2,7 @@
 
 import shlex
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -13,12 +13,20 @@ from cli.common import (
     ProjectName,
     opened_project,
     print_json,
-    print_table,
     say,
-    tell,
+    several,
 )
-from cli.jobs import Cap, Detach, DryRun, estimate_json, see_through
-from cli.models import ApiBase, Concurrency, KeyVariable, Parameters, PerMinute, given_parameters
+from cli.jobs import Cap, Detach, DryRun, announce, estimates_json, print_estimates, see_through
+from cli.models import (
+    ApiBase,
+    Concurrency,
+    KeyVariable,
+    MaxTokens,
+    Parameters,
+    PerMinute,
+    given_overrides,
+    given_parameters,
+)
 from cli.runs import print_run
 from core.errors import DemurError
 from db.enums import Grade, JobState, Tier
@@ -30,27 +38,23 @@ if TYPE_CHECKING:
     from core.workspace import Workspace
 
 
-def _several(metavar: str, help: str) -> Any:
-    return typer.Option(metavar=metavar, help=f"{help} Repeat for several.")
-
-
 def run(
     model: Annotated[
         list[str] | None,
-        _several("LITELLM_NAME", "Such as openai/gpt-4o-mini, or a registered model's name."),
+        several("LITELLM_NAME", "Such as openai/gpt-4o-mini, or a registered model's name."),
     ] = None,
     api_base: ApiBase = None,
     key_variable: KeyVariable = None,
-    condition: Annotated[list[str] | None, _several("NAME", "Default plain.")] = None,
+    condition: Annotated[list[str] | None, several("NAME", "Default plain.")] = None,
     tier: Annotated[list[Tier] | None, typer.Option(help="Only items of these tiers.")] = None,
     grade: Annotated[list[Grade] | None, typer.Option(help="Only items of these grades.")] = None,
-    category: Annotated[list[str] | None, _several("PATH", "Only items under it.")] = None,
+    category: Annotated[list[str] | None, several("PATH", "Only items under it.")] = None,
     repeats: Annotated[
         int | None, typer.Option(min=1, help="Times to ask each item. Default 1.")
     ] = None,
     concurrency: Concurrency = None,
     requests_per_minute: PerMinute = None,
-    max_tokens: Annotated[int | None, typer.Option(min=1, help="The longest reply.")] = None,
+    max_tokens: MaxTokens = None,
     parameters: Parameters = None,
     cap: Cap = None,
     name: Annotated[
@@ -75,12 +79,6 @@ def run(
 
     if not model and name is None:
         raise typer.BadParameter("name a model, or a run to resume.", param_hint="--model")
-    overrides = {
-        "api_base": api_base,
-        "key_variable": key_variable,
-        "concurrency": concurrency,
-        "requests_per_minute": requests_per_minute,
-    }
     request = RunRequest(
         models=tuple(model or ()),
         conditions=tuple(condition or ()),
@@ -88,7 +86,7 @@ def run(
         repeats=repeats,
         name=name,
         cap=cap,
-        overrides={field: value for field, value in overrides.items() if value is not None},
+        overrides=given_overrides(api_base, key_variable, concurrency, requests_per_minute),
         parameters=given_parameters(parameters, max_tokens),
     )
     with opened_project(home, project) as (workspace, found):
@@ -99,7 +97,7 @@ def run(
             preview = preview_run(workspace, OPERATOR, found.id, request)
             if dry_run:
                 return _print_preview(preview, as_json)
-            _announce(preview, needs_keys=not detach)
+            announce(preview.models, [preview.warning], needs_keys=not detach)
         elif dry_run:
             return print_run(workspace, run_progress(workspace, OPERATOR, run_id), as_json)
 
@@ -130,14 +128,6 @@ def _why_unfinished(progress: "RunProgress") -> str:
     )
 
 
-def _announce(preview: "RunPreview", *, needs_keys: bool) -> None:
-    from core.models.costs import describe_estimate
-
-    if needs_keys and all(each.problem for each in preview.models):
-        raise DemurError(" ".join(dict.fromkeys(str(each.problem) for each in preview.models)))
-    tell(" ".join(filter(None, [describe_estimate(preview.estimate), preview.warning])))
-
-
 def _perform(workspace: "Workspace", start: "Callable[[], StartedRun]") -> "StartedRun":
     from core.accounts.actor import OPERATOR
     from core.jobs.worker import job_worker
@@ -163,30 +153,8 @@ def _perform(workspace: "Workspace", start: "Callable[[], StartedRun]") -> "Star
 
 
 def _print_preview(preview: "RunPreview", as_json: bool) -> None:
-    from core.models.costs import describe_estimate, dollars
-
     if as_json:
-        models = [
-            {"model": each.model.name, **estimate_json(each.estimate), "problem": each.problem}
-            for each in preview.models
-        ]
-        totals = estimate_json(preview.estimate)
-        print_json({"hash": preview.hash, "items": preview.items, **totals, "models": models})
-        return
-    print_table(
-        ["model", "calls", "about", "at most"],
-        (
-            (
-                m.model.name,
-                m.estimate.calls,
-                dollars(m.estimate.likely),
-                dollars(m.estimate.at_most),
-            )
-            for m in preview.models
-        ),
-        empty="",
-    )
-    for each in preview.models:
-        if each.problem:
-            tell(f"{each.model.name}: {each.problem}")
-    say(f"{describe_estimate(preview.estimate)}\nHash {preview.hash}")
+        print_json({"hash": preview.hash, "items": preview.items, **estimates_json(preview.models)})
+    else:
+        print_estimates(preview.models)
+        say(f"Hash {preview.hash}")
