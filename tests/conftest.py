@@ -8,8 +8,11 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
 from io import StringIO
+from pathlib import Path
+from unittest import mock
 
 import pytest
+import typer
 from argon2 import PasswordHasher
 
 from cli.main import main
@@ -19,10 +22,16 @@ from core.accounts.people import add_person
 from core.projects import create_project
 from core.workspace import DATABASE_FILE, open_workspace
 from db.enums import Role
+from db.migrate import migrate
 from tests.support.postgres import drop_database, postgres_server
 from tests.support.programs import find_postgres, missing
 from tests.support.statements import share_compiled_statements
 from tests.support.team import PASSWORD
+
+
+def pytest_configure():
+    # At its default of 700, the collector takes a sixth of the time of a large import.
+    gc.set_threshold(50_000)
 
 
 def pytest_collection_finish():
@@ -93,7 +102,10 @@ def workspace(database, home, migrated):
     if database == "sqlite":
         home.mkdir(exist_ok=True)
         shutil.copy(migrated(), home)
-    with closing(open_workspace(home, create=True)) as opened:
+    # The copy is up to date, and finding that out would load every migration.
+    with mock.patch("core.workspace.migrate"):
+        opened = open_workspace(home, create=True)
+    with closing(opened):
         share_compiled_statements(opened.engine)
         yield opened
 
@@ -124,14 +136,28 @@ class Ended:
         return json.loads(self.out)
 
 
+_build_commands_once = cache(typer.main.get_command)
+
+
 @pytest.fixture
-def demur(monkeypatch, capsys):
+def demur(monkeypatch, capsys, migrated):
     """Runs a command in this process, in the test's own workspace."""
+    template = migrated()
+
+    def migrate_from_template(engine, backups):
+        if engine.dialect.name == "sqlite" and not Path(engine.url.database).exists():
+            shutil.copy(template, engine.url.database)
+        migrate(engine, backups)
+        share_compiled_statements(engine)
 
     def run(*arguments, stdin=""):
         monkeypatch.setattr(sys, "argv", ["demur", *map(str, arguments)])
         monkeypatch.setattr(sys, "stdin", StringIO(stdin))
-        with pytest.raises(SystemExit) as ended:
+        with (
+            mock.patch("core.workspace.migrate", migrate_from_template),
+            mock.patch("typer.main.get_command", _build_commands_once),
+            pytest.raises(SystemExit) as ended,
+        ):
             main()
         return Ended(ended.value.code, *capsys.readouterr())
 

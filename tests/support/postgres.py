@@ -34,7 +34,10 @@ def postgres_server(programs):
     def new_database(copy_of="template1"):
         name = f"test_{next(numbers)}"
         with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2]}")
+            # Since version 15 it copies by way of its log, unless told, which is slower.
+            how = "STRATEGY FILE_COPY" if connection.info.server_version >= 150000 else ""
+            template = copy_of.rpartition("/")[2]
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template} {how}")
         return f"{address}/{name}"
 
     try:
