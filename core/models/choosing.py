@@ -14,6 +14,8 @@ from core.models.route import Route
 from core.names import clean_name
 from core.providers.call import Caller
 
+FICTIONAL_PREFIX = "fictional-"
+
 
 @dataclass(frozen=True)
 class ModelPreview:
@@ -34,6 +36,11 @@ def route_for(
     model: ModelView, overrides: Mapping[str, Any], parameters: Mapping[str, Any]
 ) -> Route:
     """`overrides` replace fields of its route, and `parameters` are laid over its own."""
+    if model.route is None and model.name.startswith(FICTIONAL_PREFIX):
+        raise InvalidInput(
+            f"{model.name} is one of the demo's fictional models, and cannot be called. "
+            "Choose a real model in its place."
+        )
     route = model.route or Route(model.name)
     return checked_route(replace(route, parameters={**route.parameters, **parameters}, **overrides))
 
