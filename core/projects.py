@@ -16,8 +16,8 @@ from db.enums import Role, Tier
 from db.tables import Project, RubricVersion
 
 SIMULATED_NOTICE = (
-    "This project is simulated. Its sample items and responses are model-written, "
-    "its sample labels are model-labelled, and its models are fictional."
+    "This project is simulated. Its sample items, candidates, scores and responses are "
+    "model-written, its sample labels are model-labelled, and its models are fictional."
 )
 
 

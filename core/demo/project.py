@@ -9,6 +9,9 @@ from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
 from core.accounts.people import insert_person
+from core.demo.pool import POOL_NAME, add_pool
+from core.filtering.checking import check_pool
+from core.generation.pools import named_pool
 from core.items.content import Content
 from core.items.revisions import Credit, add_revisions
 from core.labeling.labels import NewLabel, store_labels
@@ -29,20 +32,29 @@ Entry = dict[str, Any]
 
 
 def ensure_demo(workspace: Workspace, actor: Actor) -> ProjectView:
-    """A demo that is already there stays as the visitor left it."""
+    """A demo that is already there stays as the visitor left it, but gains a pool that it lacks."""
     with workspace.transaction() as db:
         require_role(db, actor, Role.LEAD)
-        if existing := db.exec(select(Project.id).where(col(Project.simulated))).first():
-            return get_project(db, existing)
-        project = insert_project(db, PROJECT_NAME, "three-way", simulated=True)
-        insert_person(db, VISITOR, [Role.LEAD], password_hash=None)
-        answers = [
-            (revision_id, response)
-            for revision_id, entry in _add_items(db, project.id)
-            for response in entry.get("response", ())
-        ]
-        _add_labels(db, project.id, _add_responses(db, project.id, answers))
-        return project
+        existing = db.exec(select(Project.id).where(col(Project.simulated))).first()
+        project = get_project(db, existing, lock=True) if existing else _add_project(db)
+        pool = named_pool(db, project.id, POOL_NAME) or add_pool(db, project.id)
+        unchecked_id = pool.id if pool and not pool.compared else None
+    # The checks commit by themselves, so a start that was cut short is finished by the next.
+    if unchecked_id:
+        check_pool(workspace, actor, project.id, unchecked_id)
+    return project
+
+
+def _add_project(db: Session) -> ProjectView:
+    project = insert_project(db, PROJECT_NAME, "three-way", simulated=True)
+    insert_person(db, VISITOR, [Role.LEAD], password_hash=None)
+    answers = [
+        (revision_id, response)
+        for revision_id, entry in _add_items(db, project.id)
+        for response in entry.get("response", ())
+    ]
+    _add_labels(db, project.id, _add_responses(db, project.id, answers))
+    return project
 
 
 def _entries(db: Session, project_id: int) -> Iterator[Entry]:
