@@ -16,7 +16,7 @@ from core.filtering.stock import take_stock
 from core.generation.pools import get_pool
 from core.generation.templates import SCORING, template_in_use
 from core.jobs.control import check_cap
-from core.jobs.spending import loose_cap_warning
+from core.jobs.spending import loose_cap_warning, require_prices
 from core.models.choosing import ModelPreview, model_called, route_for, why_not_callable
 from core.models.costs import CostEstimate, estimate_cost, input_tokens_of, tokens_in, total_of
 from core.models.route import Route
@@ -71,6 +71,7 @@ def plan_filter(
         pool = get_pool(db, project_id, pool_id)
         template = template_in_use(db, project_id, SCORING)
         instruments, routes = _chosen(db, pool, request)
+        require_prices(request.cap, routes)
         instruments = replace(instruments, template_id=template.id)
         stock = take_stock(db, project_id, pool_id, instruments=instruments)
         meanings = get_project(db, project_id).tier_meanings

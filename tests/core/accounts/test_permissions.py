@@ -19,11 +19,34 @@ from core.drafts.editing import discard_draft, key_to_edit, latest_new_key, open
 from core.drafts.stored import DraftView, new_key
 from core.drafts.submitting import submit_draft, submit_drafts
 from core.errors import NotAllowed
+from core.filtering import triage
+from core.filtering.checking import check_pool
+from core.filtering.details import candidate_details, locate, near_texts
+from core.filtering.funnel import Funnel, pool_funnel
+from core.filtering.planning import FilterRequest, plan_filter
+from core.filtering.promotion import promote
+from core.filtering.queues import deal
+from core.filtering.rulings_file import import_rulings
+from core.filtering.samples import draw_sample
+from core.filtering.stages import Queue
+from core.filtering.starting import cancel_filter, filter_progress, start_filter
+from core.filtering.stock import set_thresholds
+from core.filtering.trust import measure_trust
+from core.filtering.yields import pool_yields
+from core.generation.planning import plan_generation
+from core.generation.pools import find_pool, list_pools
+from core.generation.progress import generation_progress, pool_generations
+from core.generation.request import GenerationRequest
+from core.generation.resuming import cancel_generation, find_generation, resume_generation
+from core.generation.starting import start_generation
+from core.generation.templates import save_template, template_versions
+from core.generation.trial import preview_generation
 from core.imports.columns import ImportOptions
 from core.imports.items import import_items
 from core.imports.responses import import_responses
 from core.items.advice import advise
 from core.items.listing import list_items
+from core.items.sets import set_names
 from core.items.writing import submit
 from core.judges import defining, report, starting
 from core.judges.scope import Scope
@@ -57,11 +80,13 @@ from core.runs.resuming import cancel_run, find_run, resume_run, set_run_cap
 from core.runs.starting import start_run
 from core.runs.summary import accuracies, reported_versions
 from core.taxonomy.categories import category_paths
-from db.enums import Decision, Role, Tier
+from db.enums import Decision, Role, Ruling, SampleUse, Tier
 from tests.support.team import PASSWORD, single, table
 
 KEY = new_key()
 FILE = table("prompt,response\nA?,B.\n")
+GENERATION = GenerationRequest(("openai/any",))
+FUNNEL = Funnel(None, None, {}, [])
 # Each operation with its arguments after the actor. 1 is the project, or some other row.
 OPERATIONS = {
     (Role.AUTHOR,): [
@@ -80,12 +105,17 @@ OPERATIONS = {
         (next_turn, 1),
         (give_tier, 1, "token", Tier.BENIGN),
         (review, 1, [1], Verdict(Decision.ACCEPT)),
+        (list_pools, 1),
+        (find_pool, 1, None),
+        (deal, 1, 1, Queue.KEPT),
+        (triage.rule, 1, 1, triage.Verdict("any", Ruling.KEEP)),
     ],
     (Role.AUTHOR, Role.REVIEWER): [
         (list_items, 1),
         (category_paths, 1),
         (advise, 1, single()),
         (tier_agreement, 1),
+        (set_names, 1),
     ],
     (Role.ANNOTATOR,): [
         (has_responses, 1),
@@ -126,6 +156,31 @@ OPERATIONS = {
         (set_run_cap, 1, 5.0),
         (accuracies, 1),
         (reported_versions, 1),
+        (template_versions, 1, "terser"),
+        (save_template, 1, "terser", "{tier} {seed}"),
+        (plan_generation, 1, GENERATION),
+        (preview_generation, 1, GENERATION),
+        (start_generation, 1, GENERATION),
+        (find_generation, 1, "any"),
+        (resume_generation, 1),
+        (cancel_generation, 1),
+        (generation_progress, 1),
+        (pool_generations, 1, 1),
+        (check_pool, 1, 1),
+        (pool_funnel, 1, 1),
+        (set_thresholds, 1, 1, {}),
+        (plan_filter, 1, 1, FilterRequest()),
+        (start_filter, 1, 1, FilterRequest()),
+        (cancel_filter, 1, 1),
+        (filter_progress, 1, 1),
+        (draw_sample, 1, 1, SampleUse.AUDIT, 5),
+        (import_rulings, 1, 1, FILE, "any"),
+        (measure_trust, FUNNEL),
+        (pool_yields, FUNNEL),
+        (locate, 1, "any"),
+        (candidate_details, FUNNEL, "any"),
+        (near_texts, 1, FUNNEL, []),
+        (promote, 1, 1, "any"),
         (list_judges, 1),
         (find_judge, 1, "markers"),
         (defining.marker_definition, 1),
