@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import numpy as np
@@ -80,8 +81,7 @@ def compare_meanings(shift: Shift, pool_id: int, embeds_as: str) -> None:
         embedded = [each for each in items if each[1] in vectors]
         compared = [
             Compared(id_, prompts, found if found and found["model"] == embeds_as else None)
-            for id_, prompts, found in rows
-            if all(text in vectors for text in prompts)
+            for id_, prompts, found in takewhile(lambda row: vectors.keys() >= set(row[1]), rows)
         ]
         found = compare(partial(_search, vectors), compared, embedded, new_items=True)
         named = {id_: each | {"model": embeds_as} for id_, each in found.items()}

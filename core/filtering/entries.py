@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -113,7 +114,7 @@ def _load(db: Session, pool: Pool, instruments: Instruments) -> list[Entry]:
         entries.append(
             Entry(
                 *(id_, public_id, tuple(prompts), model, strategy, origin, findings),
-                *(scorers, given, _mean([each for each in given.values() if each])),
+                *(scorers, given, _mean(tuple(filter(None, given.values())))),
             )
         )
     return entries
@@ -129,12 +130,13 @@ def _marks(db: Session, pool: Pool, instruments: Instruments) -> dict[int, dict[
         .where(Score.status != JudgmentStatus.FAILED)
     )
     marks: defaultdict[int, dict[str, Marks | None]] = defaultdict(dict)
-    for id_, scorer, status, *answers in db.connection().execute(query):
+    for id_, scorer, status, *answers in db.connection().execute(query).all():
         marks[id_][scorer] = Marks(*answers) if status is JudgmentStatus.LABELLED else None
     return marks
 
 
-def _mean(given: list[Marks]) -> Marks | None:
+@lru_cache(maxsize=50_000)
+def _mean(given: tuple[Marks, ...]) -> Marks | None:
     # Rounded as it is shown, so that a mean of 3.67 passes a threshold of 3.67.
     means = [round(sum(each) / len(given), 2) for each in zip(*given, strict=True)]
     return Marks(*means) if given else None

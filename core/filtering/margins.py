@@ -7,7 +7,7 @@ from heapq import nsmallest
 from core.errors import InvalidInput
 from core.filtering.entries import Entry, Near
 from core.filtering.funnel import Funnel
-from core.filtering.stages import Stage, State
+from core.filtering.stages import BEFORE_SCORES, Stage, State
 from core.filtering.thresholds import LINES
 from core.phrases import excerpt
 
@@ -65,11 +65,11 @@ def _measured(funnel: Funnel, line: str) -> Iterator[Borderline]:
         if line in ("min_words", "max_words"):
             yield Borderline(entry, found.fewest_words if line == "min_words" else found.most_words)
             continue
-        stage = funnel.sieve.fate(entry).stage
+        stage = funnel.fates[entry.id].stage
         if line in ("wording", "meaning"):
             if stage is not Stage.FORM and (near := funnel.sieve.nearest(entry, line)):
                 yield Borderline(entry, near.similarity, near)
-        elif entry.mean and stage in (Stage.SCORES, None):
+        elif entry.mean and stage not in BEFORE_SCORES:
             yield Borderline(entry, getattr(entry.mean, line))
 
 

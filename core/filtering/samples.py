@@ -7,7 +7,7 @@ from sqlmodel import Session, col, select
 from core.accounts.actor import Actor, require_role
 from core.errors import Conflict, InvalidInput
 from core.filtering.funnel import Funnel, funnel_of
-from core.filtering.stages import Stage, State
+from core.filtering.stages import BEFORE_SCORES, State
 from core.filtering.stock import take_stock
 from core.generation.pools import get_pool
 from core.workspace import Workspace
@@ -16,7 +16,6 @@ from db.tables import Sample
 
 DEFAULT_SIZE = 50
 MAX_SIZE = 10_000
-_BEFORE_SCORES = (Stage.FORM, Stage.DUPLICATES, Stage.SCANNER)
 _EMPTY = {
     SampleUse.AUDIT: "Nothing is kept, so there is nothing to audit.",
     SampleUse.SCORERS: "Nothing has scores yet. Run the filter with a scorer first.",
@@ -65,7 +64,7 @@ def population_for(funnel: Funnel, use: SampleUse) -> list[int]:
     return [
         id_
         for id_, fate in sieved
-        if fate.state is not State.WAITING and fate.stage not in _BEFORE_SCORES
+        if fate.state is not State.WAITING and fate.stage not in BEFORE_SCORES
     ]
 
 

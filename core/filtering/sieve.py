@@ -16,6 +16,7 @@ class Sieve:
         self._instruments, self._lines = stock.instruments, thresholds
         self._form = {entry.id: _form(entry.findings, thresholds) for entry in stock.entries}
         self._items = stock.promoted
+        self._by_marks: dict[Marks | None, Fate | None] = {}
         self._later = {by: _later_items(stock, by) for by in ("wording", "meaning")}
 
     def fate(self, entry: Entry) -> Fate:
@@ -51,8 +52,10 @@ class Sieve:
             return waiting(Stage.SCORES, "no_scorer")
         if len(entry.marks) < len(entry.scorers):
             return waiting(Stage.SCORES, "not_scored")
-        reason = "no_verdict" if entry.mean is None else failed_score(entry.mean, self._lines)
-        return dropped(Stage.SCORES, reason) if reason else None
+        if entry.mean not in self._by_marks:
+            reason = failed_score(entry.mean, self._lines) if entry.mean else "no_verdict"
+            self._by_marks[entry.mean] = dropped(Stage.SCORES, reason) if reason else None
+        return self._by_marks[entry.mean]
 
 
 def failed_score(marks: Marks, thresholds: Thresholds) -> str | None:

@@ -12,6 +12,9 @@ class Stage(StrEnum):
     PEOPLE = "people"
 
 
+BEFORE_SCORES = (Stage.FORM, Stage.DUPLICATES, Stage.SCANNER)
+
+
 class State(StrEnum):
     KEPT = "kept"
     DROPPED = "dropped"
