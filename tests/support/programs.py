@@ -6,8 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 # The same engine without the windows and toolbars, which cost a third of a browser test's CPU.
 SHELL = "chromium-headless-shell"
@@ -33,12 +31,15 @@ def find_postgres():
 
 def missing(program):
     """CI must not pass by skipping."""
+    import pytest
+
     (pytest.fail if os.environ.get("CI") else pytest.skip)(
         f"needs {program}, which is not installed"
     )
 
 
-def install_missing():
+def install_from_debian():
+    """It needs no Python package, so it can run while those are installed."""
     found = {
         SHELL: os.environ.get("CHROMIUM") or shutil.which(SHELL),
         "postgresql": find_postgres(),
@@ -53,6 +54,10 @@ def install_missing():
         for package in packages:
             fonts = ["fonts-liberation"] if package == SHELL else []
             subprocess.run([*install, package, *fonts], env=quietly)
+
+
+def install_missing():
+    install_from_debian()
     if not find_chromium():
         subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"])
 
