@@ -3,7 +3,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.browsing import CHROMIUM_FLAGS, Tab
+from tests.support.browsing import CHROMIUM_FLAGS, Tab, WarmBrowser
 from tests.support.programs import find_chromium, missing
 from tests.support.studio import served_studio
 from tests.support.team import add_items
@@ -15,21 +15,32 @@ expect.set_options(timeout=45_000)
 def browser():
     path = find_chromium() or missing("Chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        flags = [*CHROMIUM_FLAGS, "--process-per-site"]
+        yield playwright.chromium.launch(executable_path=path, args=flags)
+
+
+@pytest.fixture(scope="package")
+def _warm_browser(browser, _served_studio):
+    return WarmBrowser(browser, _served_studio.app.url)
 
 
 @pytest.fixture
-def visit(browser):
+def visit(browser, request):
     """Opens an address as a new person, with no cookies, or `beside` another tab."""
     tabs = []
+    shares_server = "_served_studio" in request.fixturenames
+    warm = request.getfixturevalue("_warm_browser") if shares_server else None
 
     def open_tab(url, **options):
-        tabs.append(Tab(browser, url, **options))
+        tabs.append(Tab(warm or browser, url, **options))
         return tabs[-1]
 
     yield open_tab
-    for tab in tabs:
-        tab.page.context.close()
+    if warm:
+        warm.take_back()
+    else:
+        for tab in tabs:
+            tab.page.context.close()
     assert [url for tab in tabs for url in tab.outside_requests] == []
 
 

@@ -26,6 +26,38 @@ _RUN_BEGAN = """async () => {
 }"""
 
 
+class WarmBrowser:
+    """Lends the same contexts again for one server, since they have its scripts compiled.
+
+    Each keeps one page open, whose process later pages share if Chromium has `--process-per-site`.
+    """
+
+    def __init__(self, browser, server_url):
+        self._browser, self._server_url = browser, server_url
+        self._idle, self._lent = [], []
+
+    def new_context(self, **options):
+        if self._idle:
+            context = self._idle.pop()
+            context.clear_cookies()
+            context.pages[0].evaluate("localStorage.clear()")
+        else:
+            context = self._browser.new_context(**options)
+            context.new_page().goto(f"{self._server_url}/_stcore/health")
+        self._lent.append(context)
+        return context
+
+    def take_back(self):
+        while self._lent:
+            context = self._lent.pop()
+            for page in context.pages[1:]:
+                page.close()
+            context.unroute_all()
+            context.clear_permissions()
+            context.set_offline(False)
+            self._idle.append(context)
+
+
 class Tab:
     def __init__(self, browser, url, *, beside=None, token=None):
         """It shares the sign-in of the tab `beside` it, or has that of the `token`."""
