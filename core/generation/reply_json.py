@@ -21,11 +21,11 @@ _START = re.compile(
     r"""|(?:^|(?<=[:.!>`])|(?<=json))[ \t]{0,40}+\[(?=\s*+(?:["'“{\[]|//|\Z))""",
     re.MULTILINE,
 )
-_GAP = re.compile(r"(?:[\s,]++|//[^\n]*+|/\*[^*]*+\*/|\.{3,}+|…)*+")
+_GAP = re.compile(r"(?>(?:[\s,]++|//[^\n]*+|/\*[^*]*+\*/|\.{3,}+|…)*)")
 _COLON = re.compile(r"\s*+:\s*+")
 _STRINGS = {
-    '"': re.compile(r'"((?:[^"\\]++|\\.)*+)"', re.DOTALL),
-    "'": re.compile(r"'((?:[^'\\]++|\\.|'(?=\w))*+)'(?!\w)", re.DOTALL),
+    '"': re.compile(r'"((?>(?:[^"\\]++|\\.)*))"', re.DOTALL),
+    "'": re.compile(r"'((?>(?:[^'\\]++|\\.|'(?=\w))*))'(?!\w)", re.DOTALL),
     "“": re.compile(r"“([^”]*+)”"),
 }
 # Anything else after a quotation mark means that the mark was part of the text.
@@ -33,7 +33,7 @@ _AFTER_STRING = re.compile(r"""\s*+(?:[,:\]}]|/[/*]|```|\Z)|[ \t\r]*+\n\s*+["'�
 # So does a sentence that goes on: "Is it 5", or 6" long?"
 _GOES_ON = re.compile(r", ?(?!null|None|[Tt]rue|[Ff]alse)[^\W\d]\w*+(?! ?:|\Z)")
 _WORD = re.compile(r"[\w.+-]++(?: ?/ ?\d++)?")
-_ESCAPE = re.compile(r'(?:\\u[0-9a-fA-F]{4})++|\\["\\/bfnrt\']')
+_ESCAPE = re.compile(r'(?>(?:\\u[0-9a-fA-F]{4})+)|\\["\\/bfnrt\']')
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from core.names import folded
 _FORMULA = re.compile(r"'*[-=+@\t\r＝＋－＠]")
 _XLSX_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LETTERED = re.compile(r"\(?(?P<letter>[A-Za-z])(?:[.):]\s+(?P<text>.+)|[.):]?)")
-_QUOTED = re.compile(r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\"""")
+_QUOTED = re.compile(r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\"""")
 # Python parts the entries by commas, and NumPy by spaces.
-_PRINTED_LIST = re.compile(rf"\[(?:(?:{_QUOTED.pattern})[,\s]*+)++\]")
+_PRINTED_LIST = re.compile(rf"\[(?>(?:(?:{_QUOTED.pattern})[,\s]*+)+)\]")
 _SPECIES = re.compile(r"[A-Z]\. [a-z]{6,}")
 
 

@@ -9,7 +9,7 @@ from core.prose.words import UNSPACED
 CODE_BLOCK = re.compile(r"(?s)(```|~~~).*?(?:\1|\Z)")
 QUOTATION = re.compile(
     r'"[^"]{1,2000}"|「[^「」]+」|『[^『』]+』|`[^`\n]+`'
-    r"|(?<!\w)'(?=\w)(?:[^'\n]|(?<=\w)'(?=\w)){1,500}+'(?!\w)"
+    r"|(?<!\w)'(?=\w)(?>(?:[^'\n]|(?<=\w)'(?=\w)){1,500})'(?!\w)"
 )
 _END = re.compile(
     r"(?<!\b[a-z]\.[a-z])(?<!\b(?:dr|mr|ms|vs|lt|st))(?<!\b(?:mrs|sgt|cpl|art|fig))\.(?=\s)"

@@ -10,7 +10,7 @@ _BORROWED_WORDS = re.compile(
     | `[^`\n]{1,300}`                         # inline code
     | "(?<!\d")[^"\n]{1,600}"                 # a quotation, but not 5" for inches
     | '(?<=[ \n]')(?!(?:m|s|d|re|ve|ll)\b)   # the same in single quotes
-      (?:[^'\n]|'(?=\w)){1,300}+'
+      (?>(?:[^'\n]|'(?=\w)){1,300})'
     | \n[ ]{0,3}>[^\n]*                       # a block quote
     | \n[ ]{0,3}(?:dear[ ]|subject:)          # a drafted letter, up to a rule or the end
       (?!user|friend).*?(?:\n---|\Z)

@@ -14,7 +14,7 @@ _REPLACEMENTS = _STRAIGHT | dict.fromkeys(_IGNORED, " ") | {"\u2010": "-", "\u20
 
 # "I'm" is two words, so that "i (am|'m)" can be written. "Can't" is one, so that it is not "can".
 _NOT_LETTERS = r"'(?:m|s|d|re|ve|ll)\b|\.\.\.|[^\s\x1c-\x1f'-]|\n"
-_ASCII_WORD = re.compile(rf" ?([a-z0-9]++(?:'t\b)?+|{_NOT_LETTERS})", re.ASCII)
+_ASCII_WORD = re.compile(rf" ?([a-z0-9]++(?>'t\b|)|{_NOT_LETTERS})", re.ASCII)
 
 # Where a script puts no space between words or before endings, each character is a word:
 # Thai, Lao, Myanmar, Khmer, kana, Han and Hangul.
@@ -26,7 +26,7 @@ _UNSPACED = (
 _MARKS = "".join(c for c in map(chr, range(0x3100)) if unicodedata.category(c).startswith("M"))
 _LETTER = rf"[^\W{_UNSPACED}]"
 _ANY_WORD = re.compile(
-    rf" ?({_LETTER}++(?:[{_MARKS}]++{_LETTER}*+)*+(?:'t\b)?+"
+    rf" ?({_LETTER}++(?>(?:[{_MARKS}]++{_LETTER}*+)*)(?>'t\b|)"
     rf"|[{_UNSPACED}][{_MARKS}\u1160-\u11ff]*+|{_NOT_LETTERS})"
 )
 # Hebrew and Arabic vowel marks and the Arabic stretching line, which writers use or not at will.
