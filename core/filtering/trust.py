@@ -117,7 +117,12 @@ def _unfinished(stock: Stock, sample: Sample) -> list[str]:
 
 def _audit(funnel: Funnel, sample: Sample) -> Audit:
     stock, notes = funnel.stock, _unfinished(funnel.stock, sample)
-    rulings = [stock.rulings[id_].ruling for id_ in _counted(stock, sample)]
+    counted = [stock.rulings[id_] for id_ in _counted(stock, sample)]
+    rulings = [each.ruling for each in counted]
+    if earlier := sum(each.created_at < sample.created_at for each in counted):
+        notes.append(
+            f"A person had kept {earlier:,} of the sample before the draw, and that counts."
+        )
     then, now = set(sample.population), set(population_for(funnel, SampleUse.AUDIT))
     ruled_out = {id_ for id_ in then - now if id_ in stock.rulings}
     gone, new = len(then - now - ruled_out), len(now - then)

@@ -163,6 +163,7 @@ def test_rulings_from_before_the_draw_do_not_flatter_an_unfinished_audit(forge, 
         desk.rule(card, "drop")
 
     assert trust(forge).audit.precision.value == 0.6
+    assert "had kept 3 of the sample before the draw" in trust(forge).audit.notes[0]
 
 
 def test_scorers_are_compared_with_people_on_what_they_failed_too(forge, desk):
