@@ -12,7 +12,7 @@ from core.filtering.funnel import Funnel, funnel_of
 from core.filtering.samples import latest_sample
 from core.filtering.stages import Queue, Stage, State
 from core.filtering.stock import Stock, take_stock
-from core.filtering.wording import explain, seed_note
+from core.filtering.wording import explain, reason_title, seed_note
 from core.generation.prompts import Source
 from core.items.blindness import visible_to
 from core.workspace import Workspace
@@ -127,5 +127,12 @@ def _card(funnel: Funnel, entry: Entry, says_why: bool) -> Card:
         flag,
         ruling.id if (ruling := stock.rulings.get(entry.id)) else None,
         entry.id in stock.promoted,
-        explain(stock, entry, funnel.fates[entry.id]) if says_why else "",
+        _dropped_for(funnel, entry) if says_why else "",
     )
+
+
+def _dropped_for(funnel: Funnel, entry: Entry) -> str:
+    fate = funnel.fates[entry.id]
+    if fate.stage is Stage.SCORES:
+        return f"The scorers' reason: {reason_title(fate.reason)}."
+    return explain(funnel.stock, entry, fate)
