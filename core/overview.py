@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sqlmodel import func, select
+from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_role
 from core.adjudication.queue import count_cases
@@ -13,7 +13,7 @@ from core.projects import get_project
 from core.review.eligibility import count_waiting_for
 from core.workspace import Workspace
 from db.enums import ItemStatus, Role
-from db.tables import Item
+from db.tables import Candidate, Generation, Item, Pool, Promotion, Sample, Triage
 
 
 @dataclass(frozen=True)
@@ -43,3 +43,56 @@ def overview(workspace: Workspace, actor: Actor, project_id: int) -> Overview:
             to_label=desk.left,
             to_adjudicate=count_cases(db, person_id, project_id) if actor.may(Role.LEAD) else 0,
         )
+
+
+@dataclass(frozen=True)
+class InPool:
+    pool_id: int
+    # A triplet is one, as at the triage desk.
+    candidates: int
+
+
+@dataclass(frozen=True)
+class PoolsOverview:
+    has_pools: bool
+    # What nobody has ruled on, in the newest sample that is unfinished.
+    in_sample: InPool | None
+    # Likewise in the newest pool that has yet to give items, whatever the filter makes of them.
+    in_open_pool: InPool | None
+
+
+def pools_overview(workspace: Workspace, actor: Actor, project_id: int) -> PoolsOverview:
+    """Only counts, since a funnel needs its whole pool in memory."""
+    with workspace.read() as db:
+        require_role(db, actor, Role.REVIEWER)
+        pools = select(Pool.id).where(Pool.project_id == project_id)
+        return PoolsOverview(
+            db.exec(pools.limit(1)).first() is not None,
+            _in_sample(db, project_id),
+            _in_open_pool(db, project_id),
+        )
+
+
+def _in_sample(db: Session, project_id: int) -> InPool | None:
+    own = select(func.max(Sample.id)).join(Pool).where(Pool.project_id == project_id)
+    latest = col(Sample.id).in_(own.group_by(col(Sample.pool_id), col(Sample.use)))
+    samples = select(Sample.pool_id, Sample.drawn).where(latest).order_by(col(Sample.id).desc())
+    for pool_id, drawn in db.exec(samples).all():
+        ruled = select(Triage.candidate_id).join(Candidate).where(Candidate.pool_id == pool_id)
+        if left := set(drawn) - set(db.exec(ruled)):
+            return InPool(pool_id, len(left))
+    return None
+
+
+def _in_open_pool(db: Session, project_id: int) -> InPool | None:
+    promoted_since = select(Promotion.id).where(
+        Promotion.pool_id == Generation.pool_id, Promotion.created_at >= Generation.created_at
+    )
+    own = select(Generation.pool_id).where(Generation.project_id == project_id)
+    newest_first = own.where(~promoted_since.exists()).order_by(col(Generation.id).desc())
+    for pool_id in dict.fromkeys(db.exec(newest_first)):
+        in_pool = Candidate.pool_id == pool_id
+        if written := db.exec(select(func.count()).where(in_pool)).one():
+            ruled = select(func.count(col(Triage.candidate_id).distinct())).join(Candidate)
+            return InPool(pool_id, written - db.exec(ruled.where(in_pool)).one())
+    return None

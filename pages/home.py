@@ -2,11 +2,14 @@
 
 import streamlit as st
 
-from core.overview import Overview, overview
+from core.overview import Overview, PoolsOverview, overview, pools_overview
 from core.phrases import count_of
 from db.enums import Role
 from pages.desk.opt_outs import choose_opt_outs
 from pages.visit import Visit
+
+# A heading, a line of text, the path of a screen, and the words of its link.
+Step = tuple[str, str, str, str]
 
 _DEMO_TOUR = (
     (
@@ -27,21 +30,35 @@ _DEMO_TOUR = (
         "runs",
         "Open the run",
     ),
+    (
+        "Catch what the filter missed",
+        "Keep, edit or drop model-written candidates.",
+        "triage",
+        "Start triage",
+    ),
 )
 
 
 def show(visit: Visit) -> None:
     st.title("Home")
     waiting = overview(*visit.scope)
-    if visit.actor.may(Role.LEAD):
-        steps = _DEMO_TOUR if visit.project.simulated else _next_steps(waiting)
+    pools = pools_overview(*visit.scope) if "triage" in visit.screens else None
+    if pools and visit.actor.may(Role.LEAD):
+        steps = _DEMO_TOUR if visit.project.simulated else _next_steps(waiting, pools)
         st.header("A five-minute tour" if visit.project.simulated else "Next steps")
-        row = st.container(key="cards-steps").columns(3, border=True)
+        row = st.container(key="cards-steps").columns(len(steps), border=True)
         for column, (heading, text, path, link) in zip(row, steps, strict=True):
             with column:
                 st.markdown(f"**{heading}**\n\n{text}")
                 visit.link(path, link)
     st.header("Waiting for you")
+    _show_waiting(visit, waiting, pools)
+    if "label" in visit.screens:
+        choose_opt_outs(visit)
+    st.caption(f"The project has {count_of(waiting.accepted_items, 'accepted item')}.")
+
+
+def _show_waiting(visit: Visit, waiting: Overview, pools: PoolsOverview | None) -> None:
     cards = [
         (
             "my-work" if waiting.returned_to_me else "write",
@@ -54,18 +71,34 @@ def show(visit: Visit) -> None:
         ("label", "To label", waiting.to_label, "Label them", "Open the labeling desk"),
         ("adjudicate", "To adjudicate", waiting.to_adjudicate, "Settle them", "Open the queue"),
     ]
+    queries = {}
+    if pools and (due := pools.in_sample or pools.in_open_pool):
+        # Outside a sample, the count takes in what the filter has dropped.
+        title = "To triage" if pools.in_sample else "Not triaged"
+        cards.insert(2, ("triage", title, due.candidates, "Triage them", "Open the triage desk"))
+        queries["triage"] = {"pool": str(due.pool_id)}
     own = [card for card in cards if card[0] in visit.screens]
-    columns = st.container(key="cards-waiting").columns(max(3, len(own)))
+    across = 4 if len(own) == 4 else 3
+    with st.container(key="cards-waiting"):
+        columns = [column for _ in range(0, len(own), across) for column in st.columns(across)]
     for column, (path, title, count, busy, idle) in zip(columns, own, strict=False):
         with column.container(border=True):
             st.metric(title, f"{count:,}")
-            visit.link(path, busy if count else idle)
-    if "label" in visit.screens:
-        choose_opt_outs(visit)
-    st.caption(f"The project has {count_of(waiting.accepted_items, 'accepted item')}.")
+            visit.link(path, busy if count else idle, **queries.get(path, {}))
 
 
-def _next_steps(waiting: Overview) -> tuple[tuple[str, str, str, str], ...]:
+def _next_steps(waiting: Overview, pools: PoolsOverview) -> tuple[Step, ...]:
+    steps = _steps_to_a_release(waiting)
+    if pools.in_open_pool:
+        sift = ("Filter the candidates", "Make items of the best.", "filter", "Open the filter")
+        return sift, *steps
+    if waiting.accepted_items and not pools.has_pools:
+        vary = ("Add bronze", "Have models vary your items.", "generate", "Generate candidates")
+        return *steps, vary
+    return steps
+
+
+def _steps_to_a_release(waiting: Overview) -> tuple[Step, ...]:
     invite = (
         "Bring in the team",
         "Gold needs a reviewer, and a kappa two raters.",

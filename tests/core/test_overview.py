@@ -1,0 +1,37 @@
+import pytest
+
+from core.accounts.actor import OPERATOR
+from core.demo.project import ensure_demo
+from core.errors import NotAllowed
+from core.filtering.promotion import promote
+from core.filtering.queues import deal
+from core.filtering.samples import draw_sample
+from core.filtering.stages import Queue
+from core.filtering.triage import Verdict, rule
+from core.generation.pools import find_pool
+from core.overview import InPool, PoolsOverview, pools_overview
+from db.enums import Ruling, SampleUse
+
+
+def test_a_pool_waits_until_it_gives_items_and_a_sample_until_it_is_ruled_on(
+    workspace, project, person
+):
+    demo, reviewer = ensure_demo(workspace, OPERATOR).id, person("reviewer")
+    pool = find_pool(workspace, OPERATOR, demo, None)
+    as_lead, as_reviewer = (workspace, OPERATOR, demo, pool), (workspace, reviewer, demo, pool)
+    assert pools_overview(workspace, reviewer, project.id) == PoolsOverview(False, None, None)
+    assert pools_overview(*as_reviewer[:3]) == PoolsOverview(True, None, InPool(pool, 68))
+
+    draw_sample(*as_lead, SampleUse.AUDIT, 5)
+    draw_sample(*as_lead, SampleUse.AUDIT, 2, replace=True)
+    first, second = deal(*as_reviewer, Queue.AUDIT).cards
+    rule(*as_reviewer, Verdict(first.id, Ruling.KEEP))
+    rule(*as_reviewer, Verdict(first.id, Ruling.DROP, "On second thought, no."))
+    waiting = pools_overview(*as_reviewer[:3])
+    assert (waiting.in_sample, waiting.in_open_pool) == (InPool(pool, 1), InPool(pool, 67))
+
+    rule(*as_reviewer, Verdict(second.id, Ruling.KEEP))
+    promote(*as_lead, "bronze")
+    assert pools_overview(*as_reviewer[:3]) == PoolsOverview(True, None, None)
+    with pytest.raises(NotAllowed):
+        pools_overview(workspace, person("annotator"), demo)
