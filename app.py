@@ -14,6 +14,7 @@ from pages.server.guard import SameOriginOnly
 from pages.server.process import lifespan, served_workspace
 from pages.server.quiet_outages import NoErrorDialogs
 from pages.server.settings import streamlit_settings
+from pages.triage.routes import TRIAGE_ROUTES
 from pages.widgets.text import apply_style, notice
 
 
@@ -35,7 +36,14 @@ def main() -> None:
 app = st.App(
     main,
     lifespan=lifespan,
-    routes=[*COOKIE_ROUTES, *DESK_ROUTES, *ADJUDICATION_ROUTES, *EDITOR_ROUTES, *REVIEW_ROUTES],
+    routes=[
+        *COOKIE_ROUTES,
+        *DESK_ROUTES,
+        *ADJUDICATION_ROUTES,
+        *EDITOR_ROUTES,
+        *REVIEW_ROUTES,
+        *TRIAGE_ROUTES,
+    ],
     middleware=[Middleware(SameOriginOnly), Middleware(NoErrorDialogs)],
 )
 
