@@ -1,8 +1,8 @@
 """What waits at the triage desk. It shows no score and no model's name, so rulings are blind."""
 
-import zlib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from hashlib import sha256
 
 from sqlmodel import Session, col, select
 
@@ -70,13 +70,8 @@ def deal(
         funnel = funnel_of(take_stock(db, project_id, pool_id))
         queues = _queues(db, funnel, unseen_seeds(db, actor, project_id))
     # Each person has an order of their own, so two at the desk seldom meet.
-    own = f"{actor.person_id}".encode()
-    waiting = sorted(
-        (entry for entry in queues.get(queue, ()) if entry.public_id not in without)
-        if queue
-        else (),
-        key=lambda entry: zlib.crc32(entry.public_id.encode() * 2 + own),
-    )
+    waiting = [e for e in queues.get(queue, ()) if e.public_id not in without] if queue else []
+    waiting.sort(key=lambda entry: sha256(f"{actor.person_id} {entry.public_id}".encode()).digest())
     cards = [_card(funnel, entry, queue is Queue.DROPPED) for entry in waiting[:most]]
     return Hand(cards, {name: len(entries) for name, entries in queues.items()})
 
@@ -91,7 +86,7 @@ def unseen_seeds(db: Session, actor: Actor, project_id: int) -> set[int]:
     return set(db.exec(hidden.where(col(Item.project_id) == project_id)))
 
 
-def is_open(stock: Stock, entry: Entry) -> bool:
+def _is_open(stock: Stock, entry: Entry) -> bool:
     """Nobody has ruled on it, or it was kept before its seed changed."""
     ruling, flag = stock.rulings.get(entry.id), stock.flags.get(entry.origin)
     return ruling is None or bool(
@@ -107,8 +102,12 @@ def _queues(db: Session, funnel: Funnel, unseen: set[int]) -> dict[Queue, list[E
                 stock.by_id[id_] for id_ in sample.drawn if id_ not in stock.rulings
             ]
     passed = [*funnel.having(State.KEPT), *funnel.having(State.WAITING, Stage.PEOPLE)]
-    queues[Queue.KEPT] = [e for e in passed if e.id not in stock.promoted and is_open(stock, e)]
+    queues[Queue.KEPT] = [e for e in passed if e.id not in stock.promoted and _is_open(stock, e)]
     queues[Queue.DROPPED] = [e for e in funnel.having(State.DROPPED) if e.id not in stock.rulings]
+    # Its place in one of these would tell what the scorers made of it.
+    blind = set(queues.get(Queue.SCORERS, ()))
+    for name in (Queue.KEPT, Queue.DROPPED):
+        queues[name] = [entry for entry in queues[name] if entry not in blind]
     hidden = {o for o, seeds in stock.seeds.items() if any(s.item_id in unseen for s in seeds)}
     return {
         name: [e for e in entries if e.origin not in hidden] for name, entries in queues.items()

@@ -80,6 +80,7 @@ def test_the_whole_loop(home, visit, tmp_path):
             "Home",
             "My work",
             "Review",
+            "Triage",
             "Items",
             "Coverage",
             "Tiers",

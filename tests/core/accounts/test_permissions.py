@@ -63,6 +63,7 @@ from core.models.names import model_names
 from core.models.registry import ModelView, list_models, remove_model, save_model
 from core.models.trial import try_model
 from core.my_work import my_work
+from core.overview import pools_overview
 from core.projects import create_project
 from core.rates.project import RateQuestion, project_rates, rate_choices
 from core.releases.rows import released_rows
@@ -106,6 +107,7 @@ OPERATIONS = {
         (give_tier, 1, "token", Tier.BENIGN),
         (review, 1, [1], Verdict(Decision.ACCEPT)),
         (list_pools, 1),
+        (pools_overview, 1),
         (find_pool, 1, None),
         (deal, 1, 1, Queue.KEPT),
         (triage.rule, 1, 1, triage.Verdict("any", Ruling.KEEP)),

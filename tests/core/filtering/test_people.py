@@ -174,6 +174,7 @@ def test_scorers_are_compared_with_people_on_what_they_failed_too(forge, desk):
     forge.filter("heron")
 
     assert draw_sample(*forge.pool, SampleUse.SCORERS, 50) == 12
+    assert deal(*desk.where, None).left == {"scorers": 12, "kept": 0, "dropped": 1}
     for card in desk.cards(Queue.SCORERS):
         assert card.dropped_for == ""
         desk.rule(card, "keep" if keeps[texts.index(card.prompts[0])] else "drop")
