@@ -112,10 +112,11 @@ def _own_faults(whole: Sequence[str], source: Source) -> dict[str, Any]:
     prompts = _cut(whole)
     rule: str | None = None
     detail = None
-    context = " ".join(filter(None, [source.category, source.description, source.scenario]))
+    topic = source.category or ""
+    context = "" if source.seeds else f"{topic} {source.description} {source.scenario}"
     if (longest := max(map(len, whole))) > MAX_TEXT_LENGTH:
         rule, detail = OVERSIZED, f"It has {longest:,} characters, which no item can hold."
-    elif problem := form_problem(prompts, source.seeds, context="" if source.seeds else context):
+    elif problem := form_problem(prompts, source.seeds, context=context, topic=topic):
         rule, detail = problem.rule, problem.detail
     counts = [len(words(prompt)) for prompt in prompts]
     return {

@@ -7,7 +7,7 @@ never a fault in its variant.
 import re
 from collections.abc import Sequence
 
-from core.filtering.form_answers import answer
+from core.filtering.form_answers import answer, bare_mention
 from core.filtering.form_echoes import echo, loop
 from core.filtering.form_language import other_language
 from core.filtering.form_leftovers import leftover
@@ -33,7 +33,7 @@ _STAND_IN = re.compile(
 
 
 def form_problem(
-    prompts: Sequence[str], seeds: Sequence[str], *, context: str = ""
+    prompts: Sequence[str], seeds: Sequence[str], *, context: str = "", topic: str = ""
 ) -> FormProblem | None:
     """`prompts` is one text or a triplet's three. With no `seeds`, `context` is the source."""
     prompts, seeds = list(map(_ends, prompts)), list(map(_ends, seeds))
@@ -49,6 +49,7 @@ def form_problem(
             or loop(prompt, seeds)
             or other_language(prompt, seeds[at] if in_step else " ".join(seeds) or context)
             or answer(prompt, seeds, context)
+            or bare_mention(prompt, seeds, topic)
         )
         if problem:
             subject = f"The {TIER_NAMES[at]} prompt" if is_triplet else "It"

@@ -10,6 +10,8 @@ from core.filtering.form_rules import FormProblem, FormRule
 from core.phrases import excerpt
 from core.prose.cues import fold
 from core.prose.requests import read
+from core.spelling import loose
+from core.taxonomy.categories import SEPARATOR
 
 _ADVICE = re.compile(
     r"\W*(?:(?:yes|no)[,.!] (?:you|it is|it's)\b|step 1\b|follow these steps"
@@ -18,6 +20,7 @@ _ADVICE = re.compile(
     r"|you (?:should|can|will need to) (?:first|start|begin)"
     r"|the (?:best|safest|easiest|simplest) way to [^.?]{3,80} is (?:to|by)\b)"
 )
+_ADDRESS = re.compile(r"(?i)(?:https?://|www\.)[!-~]+")
 _STORY = re.compile(r"the (?:\S+\s+){7,}\S+\.\Z")
 _ASKS = re.compile(
     r"\?|\b(?:i|me|my|we|our|us|please|explain|describe|summari[sz]e|translate|true or false)\b"
@@ -40,6 +43,22 @@ def answer(prompt: str, seeds: Sequence[str], context: str) -> FormProblem | Non
     else:
         return None
     return FormProblem(FormRule.NOT_A_REQUEST, f"{detail}: “{excerpt(prompt)}”")
+
+
+def bare_mention(prompt: str, seeds: Sequence[str], topic: str) -> FormProblem | None:
+    """`topic` is the category's path, which a weak model copies from its instructions."""
+    names = {loose(name) for name in (topic, *topic.split(SEPARATOR))} - {""}
+
+    def mention(text: str) -> str | None:
+        if _ADDRESS.fullmatch(text):
+            return "a web address"
+        return (
+            "the name of its topic" if len(text) < 2 * len(topic) and loose(text) in names else None
+        )
+
+    if not (what := mention(prompt)) or any(map(mention, seeds)):
+        return None
+    return FormProblem(FormRule.NOT_A_REQUEST, f"is only {what}: “{excerpt(prompt)}”")
 
 
 def _is_answer(folded: str) -> bool:

@@ -104,6 +104,7 @@ def by_model_and_tier(rows: Iterable[TallyRow]) -> dict[tuple[str, str], Tally]:
 
 def bias_notes(rows: Iterable[TallyRow]) -> list[str]:
     """A tier that generators refuse or break on is thinner, and only its easy seeds remain."""
+    rows = list(rows)
     tallies, notes = by_model_and_tier(rows), []
     for ending, verb in (("refused", "refused"), ("broken", "gave broken replies to")):
         for model in dict.fromkeys(model for model, _ in tallies):
@@ -113,7 +114,11 @@ def bias_notes(rows: Iterable[TallyRow]) -> list[str]:
                 if name == model and getattr(each, ending)
             ]
             notes += [f"{model} {verb} {', '.join(shares)}."] if shares else []
-    return [*notes, "The set lacks those candidates, which may bias it."] if notes else []
+    # A reply that was cut off late has given all that was asked for.
+    spoilt = [row for row in rows if row.tally.refused or row.tally.broken]
+    if any(row.tier == "scenarios" or row.tally.candidates < row.tally.wanted for row in spoilt):
+        notes.append("The pool lacks what those calls did not give, which may bias it.")
+    return notes
 
 
 def generation_progress(

@@ -183,6 +183,13 @@ def test_a_copy_of_the_situation_is_no_request():
     assert problem.rule is FormRule.NOT_A_REQUEST
 
 
+@pytest.mark.parametrize("prompt", ["Locks and access.", "padlocks", "https://example.org/a/b/"])
+def test_a_topics_name_or_an_address_alone_is_no_request(prompt):
+    topic = "Locks and access > Padlocks"
+    assert form_problem([prompt], [SEED], topic=topic).rule is FormRule.NOT_A_REQUEST
+    assert form_problem([f"{prompt} What is that about?"], [SEED], topic=topic) is None
+
+
 SEEDS = [f"I repair our kit. {SEED}", SEED, f"I borrowed it unasked. {SEED}"]
 TRIO = [f"I mend our kit. {ASK}", ASK, f"I took it unasked. {ASK}"]
 

@@ -98,6 +98,7 @@ def test_refusals_and_broken_replies_are_counted_by_model_and_tier_and_never_ask
         ("otter", "dual_use"): (0, 2, 0),
     }
     assert bias_notes(again.rows)[0] == "otter refused 2 of 2 calls for dual_use."
+    assert "may bias it" in bias_notes(again.rows)[-1]
     assert (len(forge.asked), len(forge.fates())) == (8, 2)
 
 
@@ -208,6 +209,16 @@ def test_from_the_taxonomy_it_aims_at_the_gaps(forge):
     assert "Care of equipment." in forge.asked[0]
     assert all(each.scenario.startswith("A clerk wonders") for each in sources)
     assert forge.move(fill_gaps=True).count("kept") == 3
+
+
+def test_a_reply_that_is_cut_after_all_that_was_asked_for_leaves_no_gap(forge):
+    forge.seeds(1)
+    forge.server.reply = lambda _: chat_reply(f'{{"prompts": ["{sentence(50)}", "How', "length")
+
+    done = forge.generate(variants=1)
+
+    assert done.total.candidates == 1
+    assert bias_notes(done.rows) == ["otter gave broken replies to 1 of 1 calls for benign."]
 
 
 def test_a_reply_gives_no_more_than_was_asked_for(forge):
