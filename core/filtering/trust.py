@@ -72,6 +72,8 @@ class Trust:
     audit: Audit | None
     agreement: list[ScorerAgreement]
     notes: list[str]
+    # Candidates of each sample that are still to rule on.
+    left: dict[SampleUse, int]
 
 
 def measure_trust(workspace: Workspace, actor: Actor, funnel: Funnel) -> Trust:
@@ -96,7 +98,8 @@ def measure_trust(workspace: Workspace, actor: Actor, funnel: Funnel) -> Trust:
         for scorer, marks in _scorers(stock).items()
         if (found := _agreement(stock, scorer, marks, ids, sampled))
     ]
-    return Trust(_audit(funnel, audit) if audit else None, agreement, notes)
+    left = {SampleUse.AUDIT: _left(stock, audit), SampleUse.SCORERS: _left(stock, of_scorers)}
+    return Trust(_audit(funnel, audit) if audit else None, agreement, notes, left)
 
 
 def _counted(stock: Stock, sample: Sample) -> list[int]:
@@ -107,8 +110,12 @@ def _counted(stock: Stock, sample: Sample) -> list[int]:
     return [id_ for id_ in ruled if stock.rulings[id_].created_at >= sample.created_at]
 
 
+def _left(stock: Stock, sample: Sample | None) -> int:
+    return sum(id_ not in stock.rulings for id_ in sample.drawn) if sample else 0
+
+
 def _unfinished(stock: Stock, sample: Sample) -> list[str]:
-    left = sum(id_ not in stock.rulings for id_ in sample.drawn)
+    left = _left(stock, sample)
     note = (
         f"The sample has {left:,} of its {len(sample.drawn):,} still to rule on. Finish it first."
     )
