@@ -15,21 +15,34 @@ from cli.common import (
 )
 from cli.runs import named_run
 
+SetNames = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME", help="Only this set's bronze items. Repeat for several."),
+]
 
-def items(project: ProjectName = None, home: Home = DEFAULT_HOME, as_json: AsJson = False) -> None:
+
+def items(
+    sets: SetNames = None,
+    project: ProjectName = None,
+    home: Home = DEFAULT_HOME,
+    as_json: AsJson = False,
+) -> None:
     """List the items."""
     from core.accounts.actor import OPERATOR
     from core.items.content import FIELDS
+    from core.items.lineage import ShortLineage, list_lineages
     from core.items.listing import list_items
 
     fields = ("id", "prompt", "tier", "category", "grade", "status", "triplet", "revision")
     with opened_project(home, project) as (workspace, found):
-        views = list_items(workspace, OPERATOR, found.id)
+        views = list_items(workspace, OPERATOR, found.id, sets=sets or ())
         if as_json:
             details = [field for field in FIELDS if field not in fields]
+            lineages = list_lineages(workspace, OPERATOR, found.id)
             entries = (
                 {field: getattr(view, field) for field in fields}
                 | {field: getattr(view.content, field) for field in details}
+                | lineages.get(view.item_id, ShortLineage())._asdict()
                 for view in views
             )
             print_json_list("items", entries, simulated=found.simulated)

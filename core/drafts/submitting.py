@@ -54,12 +54,13 @@ def submit_drafts(
     """Submits those that are ready, given by key. For each of the rest, it says why not."""
     with workspace.read() as db:
         require_person(db, actor, Role.AUTHOR)
-    if not attested_no_ai:
-        raise InvalidInput(NOT_ATTESTED)
+        edited = (edited_by(db, actor, project_id, key, begun=True) for key in stamps)
+        if not attested_no_ai and any(each is None or each.is_gold for each in edited):
+            raise InvalidInput(NOT_ATTESTED)
     refused = {}
     for key, stamp in stamps.items():
         try:
-            submit_draft(workspace, actor, project_id, key, stamp, attested_no_ai=True)
+            submit_draft(workspace, actor, project_id, key, stamp, attested_no_ai=attested_no_ai)
         except DemurError as error:
             refused[key] = str(error)
     return refused

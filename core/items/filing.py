@@ -10,6 +10,7 @@ from core.accounts.actor import Actor, held_roles, require_role
 from core.errors import InvalidInput, NotAllowed, NotFound
 from core.items.conditions import written_by
 from core.items.content import MAX_LIST_LENGTH, Content, tidy
+from core.items.lineage import standing_variants
 from core.items.listing import ItemView, item_views
 from core.items.revisions import Credit, add_revisions
 from core.items.searching import distinct_tags
@@ -35,6 +36,8 @@ class Selection:
     # How many of them come along only because a triplet stays together.
     siblings: int
     retired: int
+    # Other items, that retiring these would flag.
+    variants: int
     tags: list[str]
 
 
@@ -45,10 +48,17 @@ def describe_selection(
         whole = changeable(db, actor, project_id, item_ids)
         tagged = select(Revision.tags, func.count()).join(Item, CURRENT_REVISION)
         tagged = tagged.group_by(col(Revision.tags))
+        not_retired = select(Item.id).where(Item.status != ItemStatus.RETIRED)
+        standing = [
+            id_
+            for some in in_batches(whole)
+            for id_ in db.exec(not_retired.where(col(Item.id).in_(some)))
+        ]
         return Selection(
             item_ids=whole,
             siblings=len(whole) - len(set(item_ids)),
-            retired=_count(db, whole, col(Item.status) == ItemStatus.RETIRED),
+            retired=len(whole) - len(standing),
+            variants=len(standing_variants(db, standing) - set(whole)),
             tags=distinct_tags(
                 use
                 for some in in_batches(whole)

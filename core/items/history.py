@@ -12,6 +12,7 @@ from core.accounts.actor import Actor, require_person, require_role
 from core.errors import Conflict, InvalidInput, NotFound
 from core.items.changes import Difference, differences
 from core.items.content import Content
+from core.items.lineage import LineageView, lineage_of, standing_variants
 from core.items.listing import revision_contents
 from core.items.retiring import statuses_before_retiring
 from core.items.revisions import Credit
@@ -82,6 +83,10 @@ class Use:
 class History:
     submission: Submission
     origin: str | None
+    # For a bronze item.
+    lineage: LineageView | None
+    # How many bronze items were varied from it, without the retired.
+    variants: int
     # All of them, the oldest first.
     edits: list[Edit]
     # In the present round.
@@ -113,6 +118,8 @@ def item_history(
         return History(
             submission=submission,
             origin=db.get_one(Item, submission.item_ids[0]).origin,
+            lineage=lineage_of(db, project_id, submission),
+            variants=len(standing_variants(db, submission.item_ids)),
             edits=edits,
             review_count=_review_count(db, submission),
             possible_reviewers=possible_reviewers(db, get_project(db, project_id), submission),

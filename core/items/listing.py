@@ -10,6 +10,7 @@ from sqlmodel import Session, col
 from core.accounts.actor import Actor, require_role
 from core.items.blindness import visible_to
 from core.items.content import FIELDS, Content
+from core.items.sets import in_sets, known_sets
 from core.workspace import Workspace
 from db.enums import Grade, ItemStatus, Role, Tier
 from db.queries import columns, in_batches
@@ -98,7 +99,12 @@ def revision_contents(db: Session, revision_ids: Sequence[int]) -> dict[int, Con
     }
 
 
-def list_items(workspace: Workspace, actor: Actor, project_id: int) -> Iterator[ItemView]:
+def list_items(
+    workspace: Workspace, actor: Actor, project_id: int, *, sets: Sequence[str] = ()
+) -> Iterator[ItemView]:
     with workspace.read() as db:
         require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
-        yield from item_views(db, Item.project_id == project_id, visible_to(db, actor, project_id))
+        wanted = (col(Item.project_id) == project_id) & visible_to(db, actor, project_id)
+        if sets:
+            wanted &= in_sets(project_id, known_sets(db, project_id, sets))
+        yield from item_views(db, wanted)

@@ -12,8 +12,11 @@ from sqlmodel import Session, col, func, select
 from core.accounts.actor import Actor, require_role
 from core.items.blindness import visible_to
 from core.items.conditions import SUBMISSION, written_by
+from core.items.lineage import ShortLineage, lineages_among, varied_from
 from core.items.listing import ItemView, item_views
 from core.items.search_text import has_tag, holds_words
+from core.items.seed_flags import is_flagged
+from core.items.sets import in_sets, set_names_in
 from core.items.submissions import by_tier
 from core.names import MAX_NAME_LENGTH, folded
 from core.taxonomy.categories import SEPARATOR, Categories, standing_categories
@@ -47,6 +50,10 @@ class ItemFilter:
     # Someone who wrote or edited it.
     author_id: int | None = None
     in_triplet: bool | None = None
+    set: str | None = None
+    # The public id of their seed.
+    varied_from: str | None = None
+    seed_changed: bool = False
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,8 @@ class Matches:
     page_count: int
     # The oldest first: a single item, or those of a triplet that match, by tier.
     groups: list[tuple[ItemView, ...]]
+    # By item id, for the bronze items among them.
+    lineages: dict[int, ShortLineage]
 
 
 @dataclass(frozen=True)
@@ -69,6 +78,7 @@ class Facets:
     categories: list[str]
     tags: list[str]
     authors: dict[int, str]
+    sets: list[str]
 
 
 def search_items(
@@ -94,10 +104,12 @@ def search_items(
             page = ceil(rows[0].group_count / PAGE_SIZE)
             rows = rows_of(page)
         if not rows:
-            return Matches(item_count=0, page=1, page_count=1, groups=[])
+            return Matches(item_count=0, page=1, page_count=1, groups=[], lineages={})
         shown = [int(item_id) for row in rows for item_id in row.ids.split(",")]
         groups = _grouped(item_views(db, col(Item.id).in_(shown)))
-        return Matches(int(rows[0].item_count), page, ceil(rows[0].group_count / PAGE_SIZE), groups)
+        counts = (int(rows[0].item_count), page, ceil(rows[0].group_count / PAGE_SIZE))
+        bronze = [item.item_id for group in groups for item in group if item.grade is Grade.BRONZE]
+        return Matches(*counts, groups, lineages_among(db, project_id, bronze) if bronze else {})
 
 
 def matching_ids(
@@ -132,6 +144,7 @@ def item_facets(workspace: Workspace, actor: Actor, project_id: int) -> Facets:
             authors=dict(sorted(names, key=lambda person: folded(person[1]))),
             categories=[category.path for category in standing_categories(db, project_id)],
             tags=distinct_tags(tag_uses),
+            sets=set_names_in(db, project_id),
         )
 
 
@@ -181,6 +194,12 @@ def _matching(
     if wanted.in_triplet is not None:
         alone = col(Item.triplet_id).is_(None)
         conditions.append(~alone if wanted.in_triplet else alone)
+    if wanted.set is not None:
+        conditions.append(in_sets(project_id, [wanted.set]))
+    if wanted.varied_from is not None:
+        conditions.append(varied_from(db, project_id, wanted.varied_from))
+    if wanted.seed_changed:
+        conditions.append(is_flagged(db, project_id))
     if words := list(_holding(wanted.words)):
         named = select(Triplet.id).where(Triplet.project_id == project_id)
         named = named.where(Triplet.public_id == wanted.words.strip())

@@ -15,7 +15,11 @@ from db.tables import Item, ItemSet, Lineage, Promotion
 def set_names(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
     with workspace.read() as db:
         require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
-        return [each.name for each in _sets(db, project_id)]
+        return set_names_in(db, project_id)
+
+
+def set_names_in(db: Session, project_id: int) -> list[str]:
+    return [each.name for each in _sets(db, project_id)]
 
 
 def known_sets(db: Session, project_id: int, names: Iterable[str]) -> tuple[str, ...]:

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor
 from core.errors import NotAllowed, NotFound
-from core.items.blindness import visible_to
+from core.items.blindness import visible_to, waits_for
 from core.items.conditions import SUBMISSION
 from core.items.content import Content
 from core.items.listing import ItemView, item_views
@@ -76,7 +76,9 @@ def find_submission(db: Session, actor: Actor, project_id: int, public_id: str) 
     if item_id is None:
         raise NotFound(f"This project has no item `{excerpt(public_id)}`. Look under Items.")
     if not item_meets(db, item_id, visible_to(db, actor, project_id)):
-        raise NotAllowed("This item waits for your review. Give its tier there first.")
+        if item_meets(db, item_id, waits_for(actor.person_id)):
+            raise NotAllowed("This item waits for your review. Give its tier there first.")
+        raise NotAllowed("This item's seed waits for your review. Give that its tier there first.")
     return submission_of(db, item_id)
 
 

@@ -10,6 +10,7 @@ from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, held_roles, require_person
+from core.items.blindness import seed_waits_for
 from core.items.conditions import SUBMISSION, submissions_where, tier_called_by, written_by
 from core.items.submissions import first_items, submission_of, with_siblings
 from core.projects import ProjectView, get_project
@@ -57,7 +58,9 @@ def next_turn(
 def _next_step(
     db: Session, project: ProjectView, reviewer_id: int, wanted: ColumnElement[bool]
 ) -> TierStep | WholeStep | None:
-    window = _window(db, project, reviewer_id, reviewable_by(project, reviewer_id) & wanted)
+    # A seed comes before its variants, whose review would show its tier.
+    mine = reviewable_by(project, reviewer_id) & ~seed_waits_for(reviewer_id)
+    window = _window(db, project, reviewer_id, mine & wanted)
     uncalled = {key: [row for row in rows if not row.called] for key, rows in window.items()}
     for key, rows in window.items():
         if not uncalled[key]:

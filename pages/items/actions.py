@@ -81,6 +81,9 @@ def _retire(visit: Visit, selection: Selection) -> None:
         "A retired item is left out of new runs and releases. Earlier ones keep it, "
         "and you can bring it back."
     )
+    if selection.variants:
+        variants = count_of(selection.variants, "bronze item")
+        notice("warning", f"This flags {variants} varied from them, and retires none of those.")
     with st.form("retire", border=False):
         reason = st.text_input("Why? (optional)", max_chars=MAX_REASON_LENGTH)
         if st.form_submit_button(f"Retire {count_of(standing, 'item')}", type="primary"):

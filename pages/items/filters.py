@@ -8,6 +8,7 @@ import streamlit as st
 from core.items.searching import NOT_RETIRED, UNSET, Facets, ItemFilter, item_facets, present_path
 from core.phrases import excerpt
 from db.enums import Grade, ItemStatus, Tier
+from db.text import storable
 from pages.items.wording import status_name
 from pages.visit import Visit
 from pages.widgets.text import errors_shown, notice
@@ -20,7 +21,9 @@ _ANY_STATUS = "any"
 _TIERS = {tier.value: tier.value for tier in Tier} | {UNSET: "No tier"}
 _STATUSES = {s.value: status_name(s) for s in ItemStatus} | {_ANY_STATUS: "any, retired too"}
 _FORMS = {"triplet": "Triplets", "single": "Single items"}
-_NAMES = ("q", "category", "tier", "status", "grade", "tag", "author", "form")
+# The other value of this filter is a seed's id, after `_SEED_IS`. Only a link sets that.
+_SEEDS, _SEED_IS = {"changed": "Has changed"}, "Is "
+_NAMES = ("q", "category", "tier", "status", "grade", "tag", "author", "form", "set", "seed")
 _BLANK: dict[str, Any] = dict.fromkeys(_NAMES) | {"q": ""}
 
 
@@ -63,7 +66,7 @@ def show_filters(visit: Visit, facets: Facets) -> ItemFilter:
     # Always one element, so that the table keeps its place when a warning goes.
     with st.container():
         if _arriving(visit):
-            presets = _presets(visit)
+            presets = _presets(visit, facets)
             set_all(st.session_state.get(memory, {}) if presets is None else presets)
 
     search, category, clear = st.columns([3, 2, 1], vertical_alignment="bottom")
@@ -82,6 +85,11 @@ def show_filters(visit: Visit, facets: Facets) -> ItemFilter:
     for column, choice in zip(st.columns(len(choices)), choices, strict=True):
         with column:
             choose(*choice)
+    if facets.sets:
+        bronze = [("set", "Set", {name: name for name in facets.sets}), ("seed", "Seed", _SEEDS)]
+        for column, choice in zip(st.columns(3), bronze, strict=False):
+            with column:
+                choose(*choice)
     values = st.session_state[memory] = {name: st.session_state[keys[name]] for name in _NAMES}
     clear.button(
         "Clear the filters",
@@ -99,7 +107,7 @@ def _authors(visit: Visit, facets: Facets) -> dict[int | None, str]:
 
 
 def _filter_of(values: Mapping[str, Any]) -> ItemFilter:
-    status = values["status"]
+    status, seed = values["status"], values["seed"] or ""
     statuses = frozenset(s for s in ItemStatus if status in (s, _ANY_STATUS))
     return ItemFilter(
         words=values["q"],
@@ -110,30 +118,37 @@ def _filter_of(values: Mapping[str, Any]) -> ItemFilter:
         tag=values["tag"],
         author_id=values["author"],
         in_triplet=values["form"] and values["form"] == "triplet",
+        set=values["set"],
+        varied_from=seed.removeprefix(_SEED_IS) if seed.startswith(_SEED_IS) else None,
+        seed_changed=seed in _SEEDS,
     )
 
 
-def _presets(visit: Visit) -> dict[str, Any] | None:
+def _presets(visit: Visit, facets: Facets) -> dict[str, Any] | None:
     """From the address. None if it has none."""
-    names = ("q", "category", "tier", "status")
+    names = ("q", "category", "tier", "status", "set", "seed")
     given = {name: value for name in names if (value := st.query_params.get(name))}
     found: dict[str, Any] = {}
     if st.query_params.get("author") == "me":
         found["author"] = visit.actor.person_id
+    if facets.sets and (seed := st.query_params.get("varied_from")):
+        found["seed"] = _SEED_IS + storable(seed)
     for name, value in given.items():
         with errors_shown():
-            if (known := _preset(visit, name, value)) is not None:
+            if (known := _preset(visit, facets, name, value)) is not None:
                 found[name] = known
             else:
                 notice("warning", f"There is no {name} “{excerpt(value)}”, so any {name} is shown.")
     return found if given or found else None
 
 
-def _preset(visit: Visit, name: str, value: str) -> str | None:
+def _preset(visit: Visit, facets: Facets, name: str, value: str) -> str | None:
     if name == "q":
         return value
     if name == "category" and (path := present_path(*visit.scope, value)):
         return path
-    if value == "none" and name != "status":
+    if value == "none" and name in ("category", "tier"):
         return UNSET
-    return value if value in {"tier": _TIERS, "status": _STATUSES}.get(name, ()) else None
+    offered = {"tier": _TIERS, "status": _STATUSES, "set": facets.sets}
+    offered["seed"] = _SEEDS if facets.sets else ()
+    return value if value in offered.get(name, ()) else None

@@ -9,6 +9,7 @@ from core.items.submissions import Submission
 from core.phrases import count_of
 from core.prose.diff import mark_differences
 from db.enums import Grade, ItemStatus, RevisionKind
+from pages.items.lineage import show_lineage
 from pages.items.timeline import history_page, show_timeline
 from pages.items.wording import NO_PROMPT, isolated, moment, status_name
 from pages.visit import Visit
@@ -40,6 +41,7 @@ def show(visit: Visit) -> None:
         visit.link("items", "Back to the items")
     _show_standing(visit, history)
     _show_fields(submission)
+    show_lineage(visit, history, public_id)
     _show_uses(history)
     show_timeline(visit, history, public_id)
 
@@ -50,13 +52,14 @@ def _show_standing(visit: Visit, history: History) -> None:
     reviews = f"{history.review_count} of {needed} needed"
     if submission.status is ItemStatus.ACCEPTED:
         # The project may have needed another number at the time.
-        reviews = str(history.review_count or "accepted without one")
+        unreviewed = "accepted by the filter" if history.lineage else "accepted without one"
+        reviews = str(history.review_count or unreviewed)
     facts = {
         "Id": first.triplet or first.id,
         "Status": status_name(submission.status),
         "Reviews": reviews,
         "Grade": first.grade,
-        "Origin": history.origin or "written here",
+        "Origin": history.origin or ("generated here" if history.lineage else "written here"),
     }
     table(list(facts), [list(facts.values())])
     aside(_provenance(history))
@@ -76,7 +79,9 @@ def _provenance(history: History) -> str:
     first, *later = history.edits
     grade = history.submission.items[0].grade
     made = "Imported" if first.credit.kind is RevisionKind.IMPORTED else "Written"
-    sentences = [_credited("Generated" if grade is Grade.BRONZE else made, first, grade)]
+    sentences = [
+        _credited("Written by a model, and added" if grade is Grade.BRONZE else made, first, grade)
+    ]
     if edits := [edit for edit in later if edit.credit.kind is RevisionKind.WRITTEN]:
         sentences.append(_credited("Last edited", edits[-1], grade))
     return " ".join(sentences)

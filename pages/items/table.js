@@ -69,6 +69,9 @@ class ItemTable {
     fill(".category bdi", item.category);
     fill(".status span", item.status).dataset.status = item.status;
     fill(".grade", item.grade);
+    fill(".set bdi", item.set);
+    if (!item.set) row.querySelector(".set").remove();
+    if (!item.seedChanged) row.querySelector(".flag").remove();
     for (const textContent of item.tags) {
       const tag = Object.assign(document.createElement("bdi"), { className: "tag", textContent });
       row.querySelector(".details").append(tag);

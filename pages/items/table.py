@@ -7,6 +7,7 @@ from urllib.parse import urlencode
 
 import streamlit as st
 
+from core.items.lineage import ShortLineage
 from core.items.listing import ItemView
 from core.items.searching import ItemFilter, Matches
 from db.enums import ItemStatus, Role
@@ -63,7 +64,7 @@ def show_table(visit: Visit, state: TableState, matches: Matches) -> dict[str, A
             "total": matches.item_count,
             "page": matches.page,
             "pageCount": matches.page_count,
-            "groups": [[_row(visit, item) for item in group] for group in matches.groups],
+            "groups": [[_row(visit, item, matches) for item in group] for group in matches.groups],
         },
         before_rerun=turn_page,
     )
@@ -73,7 +74,8 @@ def show_table(visit: Visit, state: TableState, matches: Matches) -> dict[str, A
     return asked if "action" in asked else None
 
 
-def _row(visit: Visit, item: ItemView) -> dict[str, Any]:
+def _row(visit: Visit, item: ItemView, matches: Matches) -> dict[str, Any]:
+    lineage = matches.lineages.get(item.item_id, ShortLineage())
     prompt = item.prompt or NO_PROMPT
     return {
         "itemId": item.item_id,
@@ -86,4 +88,6 @@ def _row(visit: Visit, item: ItemView) -> dict[str, Any]:
         "tags": item.content.tags,
         "status": status_name(item.status),
         "grade": item.grade,
+        "set": lineage.set or "",
+        "seedChanged": lineage.seed_changed,
     }

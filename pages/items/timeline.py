@@ -82,6 +82,8 @@ def _said_once(changes: list[Difference]) -> list[Difference]:
 def _credit_line(change: Change) -> str:
     edit, credit = change.edit, change.edit.credit
     did = "Edited" if credit.kind is RevisionKind.WRITTEN and edit.number > 1 else credit.kind
+    if credit.kind is RevisionKind.GENERATED:
+        did = "Written by a model"
     parts = [did.capitalize() + (f" by {isolated(edit.person)}" if edit.person else "")]
     parts += [isolated(credit.note), "attested that no AI helped" if credit.attested_no_ai else ""]
     if len(change.contents) > 1:
