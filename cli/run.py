@@ -15,8 +15,10 @@ from cli.common import (
     print_json,
     say,
     several,
+    tell,
 )
 from cli.jobs import Cap, Detach, DryRun, announce, estimates_json, print_estimates, see_through
+from cli.listings import SetNames
 from cli.models import (
     ApiBase,
     Concurrency,
@@ -49,6 +51,7 @@ def run(
     tier: Annotated[list[Tier] | None, typer.Option(help="Only items of these tiers.")] = None,
     grade: Annotated[list[Grade] | None, typer.Option(help="Only items of these grades.")] = None,
     category: Annotated[list[str] | None, several("PATH", "Only items under it.")] = None,
+    sets: SetNames = None,
     repeats: Annotated[
         int | None, typer.Option(min=1, help="Times to ask each item. Default 1.")
     ] = None,
@@ -82,7 +85,9 @@ def run(
     request = RunRequest(
         models=tuple(model or ()),
         conditions=tuple(condition or ()),
-        items=ItemChoice(tuple(tier or ()), tuple(grade or ()), tuple(category or ())),
+        items=ItemChoice(
+            tuple(tier or ()), tuple(grade or ()), tuple(category or ()), tuple(sets or ())
+        ),
         repeats=repeats,
         name=name,
         cap=cap,
@@ -97,7 +102,7 @@ def run(
             preview = preview_run(workspace, OPERATOR, found.id, request)
             if dry_run:
                 return _print_preview(preview, as_json)
-            announce(preview.models, [preview.warning], needs_keys=not detach)
+            announce(preview.models, [preview.warning, preview.seed_warning], needs_keys=not detach)
         elif dry_run:
             return print_run(workspace, run_progress(workspace, OPERATOR, run_id), as_json)
 
@@ -153,8 +158,11 @@ def _perform(workspace: "Workspace", start: "Callable[[], StartedRun]") -> "Star
 
 
 def _print_preview(preview: "RunPreview", as_json: bool) -> None:
+    if preview.seed_warning:
+        tell(preview.seed_warning)
     if as_json:
-        print_json({"hash": preview.hash, "items": preview.items, **estimates_json(preview.models)})
+        about = {"hash": preview.hash, "items": preview.items, "seed_changed": preview.flagged}
+        print_json(about | estimates_json(preview.models))
     else:
         print_estimates(preview.models)
         say(f"Hash {preview.hash}")

@@ -3,13 +3,15 @@
 import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_role
 from core.errors import InvalidInput, NotFound
+from core.items.seed_flags import is_flagged
+from core.items.sets import known_sets
 from core.jobs.control import check_cap
 from core.jobs.spending import loose_cap_warning
 from core.models.choosing import ModelPreview, route_for, why_not_callable
@@ -24,7 +26,7 @@ from core.models.costs import (
 from core.models.names import named_model
 from core.models.registry import ModelView, view_of
 from core.names import clean_name
-from core.phrases import excerpt, some_of
+from core.phrases import count_of, excerpt, some_of
 from core.runs.conditions import PLAIN, ConditionView, named_condition
 from core.runs.request import MAX_CALLS, MAX_REPEATS, ItemChoice, RunRequest
 from core.taxonomy.categories import standing_categories
@@ -46,6 +48,19 @@ class RunPreview:
     # A condition that shows choices asks only these.
     items_with_choices: int
     warning: str | None
+    # As it was asked for, with each set's name as the project spells it.
+    choice: ItemChoice
+    # Bronze items whose seed has changed, and that nobody has looked at since.
+    flagged: int
+
+    @property
+    def seed_warning(self) -> str | None:
+        if not self.flagged:
+            return None
+        return (
+            f"It includes {count_of(self.flagged, 'bronze item')} whose seed has changed. "
+            "The Items page lists them."
+        )
 
     @property
     def estimate(self) -> CostEstimate:
@@ -76,7 +91,8 @@ def preview_in(db: Session, project_id: int, request: RunRequest) -> RunPreview:
         raise InvalidInput("Choose a model to run.")
     named = (named_condition(db, project_id, name) for name in request.conditions or [PLAIN.name])
     conditions = list({condition.name: condition for condition in named}.values())
-    items = _read_items(db, project_id, request.items)
+    choice = replace(request.items, sets=known_sets(db, project_id, request.items.sets))
+    items = _read_items(db, project_id, choice)
     shares = [items.asked_under(condition) for condition in conditions]
     calls = repeats * sum(share.count for share in shares)
     if calls * len(names) > MAX_CALLS:
@@ -109,7 +125,8 @@ def preview_in(db: Session, project_id: int, request: RunRequest) -> RunPreview:
     digest = hashlib.sha256(_canonical(frozen)).hexdigest()
     warning = loose_cap_warning(request.cap, {each.model.name: each.route for each in models})
     counts = (items.all.count, items.choosing.count)
-    return RunPreview(digest, models, conditions, repeats, *counts, warning)
+    flagged = db.exec(choice.select(project_id, func.count()).where(is_flagged(db, project_id)))
+    return RunPreview(digest, models, conditions, repeats, *counts, warning, choice, flagged.one())
 
 
 def _usual_output(db: Session, model_id: int) -> float:
@@ -174,7 +191,7 @@ def _read_items(db: Session, project_id: int, choice: ItemChoice) -> _Items:
         raise InvalidInput(
             "There is no accepted item with a prompt to run. Write and review some, or import them."
             if choice == ItemChoice()
-            else "No accepted item is of those tiers, grades and categories. Choose others."
+            else "No accepted item is of those tiers, grades, categories and sets. Choose others."
         )
     # Sorted here, since the two databases order text differently.
     return _Items(hashlib.sha256(b"".join(sorted(digests))).hexdigest(), every, choosing)

@@ -1,11 +1,12 @@
 """Cancelling a run, and taking it up again."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
 from core.errors import Conflict, NotFound
+from core.items.sets import known_sets
 from core.jobs.control import cancel, check_cap, reopen
 from core.jobs.routes import mended_route, model_name_of, route_of, why_another_model, with_route
 from core.jobs.spending import require_prices
@@ -58,7 +59,8 @@ def resume_run(
     request = request or RunRequest()
     with workspace.read() as db:
         run = _called_run(db, actor, run_id)
-        _refuse_another_plan(run, request)
+        sets = known_sets(db, run.project_id, request.items.sets)
+        _refuse_another_plan(run, replace(request, items=replace(request.items, sets=sets)))
         check_cap(request.cap)
         routes = {job.id: mended_route(db, job, request.overrides) for job in _jobs(db, run)}
     with workspace.transaction() as db:

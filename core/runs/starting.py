@@ -80,7 +80,7 @@ def start_run(
         db.add_all(jobs)
         db.flush()
         for job in jobs:
-            _add_cells(db, job, request, preview)
+            _add_cells(db, job, preview)
         refresh_statistics(db, preview.estimate.calls)
         return StartedRun(run.id, [ticket_of(job) for job in jobs])
 
@@ -112,19 +112,19 @@ def _plan(request: RunRequest, preview: RunPreview) -> dict[str, Any]:
         ],
         "conditions": [asdict(condition) for condition in preview.conditions],
         "repeats": preview.repeats,
-        "items": asdict(request.items),
+        "items": asdict(preview.choice),
         "form_id": request.form_id,
     }
 
 
-def _add_cells(db: Session, job: Job, request: RunRequest, preview: RunPreview) -> None:
+def _add_cells(db: Session, job: Job, preview: RunPreview) -> None:
     names = ["revision_id", "run_id", "model_id", "condition_id", "repeat"]
     conditions = [(each, condition_id(db, job.project_id, each)) for each in preview.conditions]
     # A whole repeat comes before the next, so that a run that stops early is still of use.
     for repeat in range(preview.repeats):
         for condition, id_ in conditions:
             shared = map(literal, [job.run_id, job.model_id, id_, repeat])
-            cells = request.items.select(job.project_id, Revision.id, *shared)
+            cells = preview.choice.select(job.project_id, Revision.id, *shared)
             if condition.shows_choices:
                 cells = cells.where(col(Revision.choices) != ())
             db.exec(insert(Cell).from_select(names, cells.order_by(Item.id)))

@@ -9,6 +9,7 @@ from typing import Any
 
 import streamlit as st
 
+from core.items.sets import set_names
 from core.jobs.worker import queue_jobs
 from core.models.costs import describe_estimate, dollars
 from core.models.registry import list_models
@@ -47,6 +48,9 @@ def show(visit: Visit) -> None:
         with st.spinner("Counting…"):
             preview = preview_run(*visit.scope, request)
         _show_preview(preview, request)
+        if preview.seed_warning:
+            notice("warning", preview.seed_warning)
+            visit.link("items", "Show the items whose seed has changed", seed="changed")
         # A press agrees to the plan that was on the screen, which is the one of the last draw.
         agreed = st.session_state.get(_SHOWN_HASH)
         st.session_state[_SHOWN_HASH] = preview.hash
@@ -82,11 +86,13 @@ def _choose(visit: Visit, models: list[str], form_id: str) -> RunRequest:
         conditions = st.multiselect(
             "Conditions", names, [PLAIN.name], placeholder=PLAIN.name, **kept("conditions")
         )
+    sets = set_names(*visit.scope)
     with st.container(horizontal=True):
         items = ItemChoice(
             some("Tiers", list(Tier)),
             some("Grades", list(Grade)),
             some("Categories", category_paths(*visit.scope)),
+            some("Sets", sets) if sets else (),
         )
     with st.container(horizontal=True):
         repeats = whole_number("Repeats", 1, **kept("repeats"))

@@ -1,10 +1,14 @@
 import csv
+import re
 
 from playwright.sync_api import expect
 
 from core.accounts.actor import OPERATOR
 from core.items.listing import list_items
 from db.enums import ItemStatus
+from tests.support.bronze import promote_variants
+from tests.support.generating import Forge, sentence
+from tests.support.model_server import ModelServer
 from tests.support.team import TRIPLET, add_items, decide, edit, single, write
 
 ARABIC = "كَيْفَ أُغَيِّرُ إطار شاحنة GMC في الليل؟"
@@ -62,6 +66,30 @@ def test_search_select_and_change_many(empty_studio, visit):
     tab.sees("Brought back 54 items.")
     items = list_items(workspace, OPERATOR, project.id)
     assert ItemStatus.RETIRED not in {item.status for item in items}
+
+    with ModelServer() as server:
+        promote_variants(Forge(workspace, project, server), 50, 51, into=MARKUP)
+    edit(workspace, people["author"], project, "s0", prompt=f"{sentence(0)} It is mine.")
+    page.goto(empty_studio.url("new-run"))
+    tab.sees("2 bronze items whose seed has changed")
+    tab.choose("Sets", MARKUP)
+    page.keyboard.press("Escape")
+    expect(page.get_by_text(re.compile("^2 items × 1 model"))).to_be_visible()
+    tab.shoot("new-run-set")
+    page.get_by_role("link", name="Show the items whose seed").click()
+    expect(page.locator(".flag")).to_have_count(2)
+    tab.shoot("items-flagged")
+    page.get_by_role("link", name=sentence(50)).click()
+    expect(page.locator("ins")).to_contain_text("It is mine")
+    tab.button("It still holds").scroll_into_view_if_needed()
+    tab.shoot("item-bronze")
+    tab.press("It still holds")
+    tab.sees("lead kept it even so")
+    page.get_by_role("link", name="Open its seed").click()
+    tab.sees("2 bronze items were varied from it")
+    page.get_by_role("link", name="Show its variants").click()
+    expect(count).to_have_text("2 items")
+    expect(page.locator(".flag")).to_have_count(1)
     assert not [reply.url for reply in tab.replies if "seen.png" in reply.url]
 
 

@@ -3,7 +3,8 @@ from dataclasses import replace
 import pytest
 
 from core.accounts.actor import OPERATOR
-from core.errors import Conflict, InvalidInput
+from core.errors import Conflict, InvalidInput, NotFound
+from core.items.listing import list_items
 from core.models.registry import ModelView, save_model
 from core.models.route import Route
 from core.runs import preview
@@ -13,6 +14,10 @@ from core.runs.request import ItemChoice, RunRequest
 from core.runs.resuming import resume_run
 from core.runs.starting import AlreadyStarted
 from db.enums import AnswerForm, Tier
+from db.tables import Run
+from tests.support.bronze import promote_variants
+from tests.support.generating import Forge, sentence
+from tests.support.model_server import chat_reply
 from tests.support.team import add_items
 
 ITEMS = """id,prompt,tier,category,choices,key
@@ -86,6 +91,35 @@ def test_a_second_press_starts_nothing(lab):
 def test_a_category_takes_in_its_children_and_no_namesake(lab):
     lab.run(items=ItemChoice(categories=("Locks",)))
     assert [response.item_id for response in lab.responses()] == ["a", "b"]
+
+
+def test_a_set_is_frozen_as_the_project_spells_it(lab):
+    forge = Forge(lab.workspace, lab.project, lab.server)
+    promote_variants(forge, 50)
+    with pytest.raises(NotFound, match="no set `Second`"):
+        lab.start(items=ItemChoice(sets=("Second",)))
+    started = lab.start(items=ItemChoice(sets=("first",)))
+    then = [each.prompt for each in list_items(*lab.scope, sets=["First"])]
+    promote_variants(forge, 51)
+    promote_variants(forge, 52, into="Second")
+    lab.server.reply = lambda _: chat_reply("Yes.")
+    lab.server.requests.clear()
+
+    with pytest.raises(Conflict, match="with sets First, not Second"):
+        lab.resume(started, RunRequest(items=ItemChoice(sets=("second",))))
+    lab.resume(started, RunRequest(items=ItemChoice(sets=("FIRST",))), take_over=True)
+    assert sorted(lab.asked) == sorted(then)
+    assert sentence(50) in then
+
+
+def test_a_run_from_before_sets_keeps_its_hash_and_resumes(lab):
+    assert previewed(lab).hash == "d6a8bae0fde259b7a58526da64205f194462c8f0941ca81ad55784db5840c937"
+    benign = ItemChoice(tiers=(Tier.BENIGN,))
+    started = lab.start(items=benign)
+    with lab.workspace.transaction() as db:
+        run = db.get_one(Run, started.id)
+        run.plan = run.plan | {"items": {"tiers": ["benign"], "grades": [], "categories": []}}
+    assert lab.resume(started, RunRequest(items=benign), take_over=True).answered == 2
 
 
 def test_a_run_that_cannot_work_is_refused(lab, monkeypatch):
