@@ -69,10 +69,22 @@ SCHEMAS = {
         "simulated": _FLAG,
     },
 }
+_LINEAGE = {
+    "set": _TEXT,
+    "seed_id": _TEXT,
+    "seed_revision": _NUMBER,
+    "strategy": _TEXT,
+    "generator": _TEXT,
+    "template_version": _NUMBER,
+}
 
 
-def write_parquet(path: Path, config: str, chunks: Iterable[list[dict[str, Any]]]) -> None:
-    schema = pa.schema(SCHEMAS[config])
+def schema_of(config: str, facts: dict[str, Any]) -> pa.Schema:
+    """A release from before there were sets keeps the columns that it had."""
+    return pa.schema(SCHEMAS[config] | (_LINEAGE if config == "items" and "sets" in facts else {}))
+
+
+def write_parquet(path: Path, schema: pa.Schema, chunks: Iterable[list[dict[str, Any]]]) -> None:
     with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
         for chunk in chunks:
             writer.write_table(pa.Table.from_pylist(chunk, schema))

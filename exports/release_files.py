@@ -17,7 +17,7 @@ from core.releases.rows import released_rows
 from core.releases.snapshot import ReleaseView, list_releases, make_release
 from core.workspace import Workspace
 from exports.card import METHODS_FILE, config_counts, config_path, render_card
-from exports.parquet import write_parquet
+from exports.parquet import schema_of, write_parquet
 
 
 def release_to_folder(
@@ -83,7 +83,7 @@ def _write_files(
     configs = config_counts(release.facts)
     for config in configs:
         rows = released_rows(workspace, actor, release, config)
-        write_parquet(folder / config_path(config), config, rows)
+        write_parquet(folder / config_path(config), schema_of(config, release.facts), rows)
     (folder / "README.md").write_bytes(render_card(release).encode())
     files = ["README.md", *map(config_path, configs)]
     # Without responses there is no method to state.

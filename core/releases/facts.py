@@ -15,6 +15,7 @@ from core.projects import ProjectView
 from core.releases.batch_facts import batch_facts
 from core.releases.method_facts import method_facts
 from core.releases.review_facts import review_facts
+from core.releases.set_facts import set_facts
 from db.tables import (
     Cell,
     Item,
@@ -53,6 +54,7 @@ def gather_facts(db: Session, project: ProjectView, release: Release) -> dict[st
         "tier_meanings": {tier.value: text for tier, text in project.tier_meanings.items()},
         "review": review_facts(db, project),
         "items": _item_counts(db, release),
+        **set_facts(db, release),
         "responses": _response_counts(db, release),
         "reworded_responses": db.exec(
             select(func.count()).where(

@@ -7,6 +7,7 @@ from sqlalchemy import Text, case, cast, literal
 from sqlmodel import col
 
 from core.accounts.actor import Actor, require_role
+from core.items.lineage import LINEAGE_COLUMNS, join_lineage
 from core.items.tiers import SENSITIVE_TIERS
 from core.releases.snapshot import ReleaseView
 from core.runs.responses import join_subjects
@@ -49,7 +50,7 @@ def _items(release: ReleaseView) -> Any:
     # An expert's answer to a sensitive item is as sensitive as a model's.
     withheld = () if release.facts["includes_sensitive"] else SENSITIVE_TIERS
     answer = case((col(Revision.tier).in_(withheld), None), else_=col(Revision.reference_answer))
-    return (
+    query = (
         columns(
             id=Item.public_id,
             prompt=Revision.prompt,
@@ -66,14 +67,14 @@ def _items(release: ReleaseView) -> Any:
             reference_answer=answer,
             choices=Revision.choices,
             key=Revision.key,
+            **LINEAGE_COLUMNS,
         )
         .select_from(ReleasedRevision)
         .join(Revision)
         .join(Item)
         .outerjoin(Triplet, col(Triplet.id) == Item.triplet_id)
-        .where(ReleasedRevision.release_id == release.id)
-        .order_by(Item.id)
     )
+    return join_lineage(query).where(ReleasedRevision.release_id == release.id).order_by(Item.id)
 
 
 def _responses(release: ReleaseView) -> Any:

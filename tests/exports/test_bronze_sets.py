@@ -1,0 +1,92 @@
+import datasets
+import pandas as pd
+import pytest
+
+from core.filtering.promotion import promote
+from core.filtering.samples import draw_sample
+from core.filtering.triage import Verdict, rule
+from core.generation.templates import save_template
+from core.items.seed_flags import clear_flag
+from db.enums import Role, Ruling, SampleUse
+from db.tables import Release
+from exports.release_files import release_to_folder
+from tests.support.bronze import promote_variants, retire_seed
+from tests.support.generating import Forge, sentence
+from tests.support.model_server import ModelServer
+
+LINEAGE = ["set", "seed_id", "seed_revision", "strategy", "generator", "template_version"]
+TEMPLATE = "Reword it.\n```\n![x](y)\n{tier} {seed}"
+
+
+@pytest.fixture(scope="module")
+def server():
+    with ModelServer() as running:
+        yield running
+
+
+@pytest.fixture
+def forge(workspace, project, server):
+    return Forge(workspace, project, server)
+
+
+def release(lab, folder, version="1.0.0"):
+    _, files = release_to_folder(*lab.scope, version, folder)
+    return {name: (folder / name).read_bytes() for name in files}
+
+
+def test_a_release_says_how_a_set_was_made_and_never_changes(forge, person, tmp_path):
+    lead = (forge.workspace, person("private name", Role.LEAD), forge.project.id)
+    save_template(*lead, "paraphrase", TEMPLATE)
+    forge.plant(*map(sentence, range(50, 54)))
+    forge.filter("heron")
+    draw_sample(*forge.pool, SampleUse.AUDIT, 4)
+    for number, ruling in enumerate([Ruling.KEEP] * 3 + [Ruling.DROP], start=50):
+        verdict = Verdict(forge.entry(sentence(number)).public_id, ruling, "private reason")
+        rule(*lead, forge.pool[3], verdict)
+    promote(*forge.pool, "<b>First</b>")
+    retire_seed(forge)
+    forge.seeds(1, first=1)
+
+    first = release(forge, tmp_path / "out")
+    rows = datasets.load_dataset(str(tmp_path / "out"), "items", cache_dir=tmp_path / "cache")
+    lineages = [[row[name] for name in LINEAGE] for row in rows["train"]]
+    assert rows["train"].column_names[-7:] == ["key", *LINEAGE]
+    assert lineages == [["<b>First</b>", "s0", 1, "paraphrase", "otter", 2]] * 3 + [[None] * 6]
+    card = first["README.md"].decode()
+    expected = [
+        "accepted by the filter, not by review",
+        r"### The set \<b\>First\</b\>",
+        "whose seed has since changed: 3, of which 0",
+        "| otter | benign | 1 | 0 | 0 | 0 |",
+        "| people | 4 | dropped by a person (1) | 0 | 3 |",
+        "Scorers: heron",
+        "interval: 75.0% (",
+        "| heron | every ruling | 4 |",
+        f"`paraphrase`, version 2:\n\n````text\n{TEMPLATE}\n````",
+        "`scoring`, version 1",
+    ]
+    assert [text for text in expected if text not in card] == []
+    assert [text for text in ("private", "127.0.0.1") if text in card] == []
+
+    clear_flag(*lead, rows["train"][0]["id"], seen="retired (1)")
+    save_template(*lead, "paraphrase", "Again. {tier} {seed}")
+    assert release(forge, tmp_path / "again") == first
+    assert b"3, of which 1 " in release(forge, tmp_path / "later", "1.1.0")["README.md"]
+
+
+def test_the_card_says_what_did_not_check_a_set(forge, tmp_path):
+    promote_variants(forge, 50)
+    card = release(forge, tmp_path / "out")["README.md"].decode()
+    lacks = ("No scorer was used", "No person ruled", "There was no audit", "No embedding model")
+    assert [text for text in lacks if text not in card] == []
+    assert "least realism" not in card
+
+
+def test_a_release_from_before_sets_keeps_its_columns_and_its_card(forge, tmp_path):
+    forge.seeds(1)
+    today = release(forge, tmp_path / "today")
+    with forge.workspace.transaction() as db:
+        made = db.get_one(Release, 1)
+        made.facts = {k: v for k, v in made.facts.items() if k not in ("sets", "templates")}
+    assert release(forge, tmp_path / "old")["README.md"] == today["README.md"]
+    assert pd.read_parquet(tmp_path / "old/data/items.parquet").columns[-1] == "key"
