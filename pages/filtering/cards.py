@@ -37,10 +37,11 @@ def show_near(visit: Visit, funnel: Funnel, entry: Entry, near: Near) -> None:
 
 def fate_in_words(funnel: Funnel, entry: Entry) -> str:
     stock, fate = funnel.stock, funnel.fates[entry.id]
+    why = explain(stock, entry, fate)
     if entry.id in stock.promoted:
         state = f"A bronze item in the set {stock.promoted[entry.id]}."
     elif fate.stage and fate.state is not State.KEPT:
         state = f"{fate.state.capitalize()} at {STAGES[fate.stage]}."
     else:
-        state = "Kept."
-    return f"{state} {explain(stock, entry, fate)}".strip()
+        return why or "Kept."
+    return f"{state} {why}".strip()

@@ -26,7 +26,7 @@ def _row(step: Step, whole: int) -> str:
         if count
     )
     reasons = " ".join(
-        f"{title}: {', '.join(f'{reason_title(why)} {n:,}' for why, n in by_reason.items())}."
+        f"{title}: {', '.join(f'{reason_title(why)} ({n:,})' for why, n in by_reason.items())}."
         for title, by_reason in (("Dropped", step.dropped), ("Waiting", step.waiting))
         if by_reason
     )

@@ -26,8 +26,9 @@ def show_margin(visit: Visit, funnel: Funnel) -> None:
     stock = funnel.stock
     key = Moves(stock.pool_id).line_key
     st.session_state.setdefault(key, "realism" if stock.instruments.scorers else "wording")
-    st.header("On either side of the line")
-    line = st.selectbox(
+    heading = st.container(horizontal=True, vertical_alignment="center")
+    heading.header("On either side of the line", width="content")
+    line = heading.selectbox(
         "Line",
         MARGINS,
         format_func=lambda name: (

@@ -33,7 +33,8 @@ def show(visit: Visit) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         pool_id = choice_in_address("Pool", pools, "pool")
         visit.link("generate", "Its generations", pool=str(pool_id))
-    section = st.segmented_control(
+    heading = st.container(horizontal=True, vertical_alignment="center")
+    section = heading.segmented_control(
         "Show",
         list(_SECTIONS),
         default=Section.FUNNEL,
@@ -50,6 +51,7 @@ def show(visit: Visit) -> None:
         if not funnel.stock.entries:
             notice("info", "This pool has no candidates yet. Its generations say why.")
             return
+    with heading:
         aside(_headline(funnel))
     with st.container(key=f"filter-{section}"):
         _SECTIONS[section](visit, funnel)

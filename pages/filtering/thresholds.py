@@ -42,7 +42,7 @@ def show_thresholds(visit: Visit, stock: Stock) -> None:
             slider("meaning", 0.01)
         else:
             aside("To find duplicates in meaning too, choose an embedding model under Scorers.")
-    with scores.container(gap=None):
+    with scores.container(gap="xsmall"):
         if stock.instruments.scorers:
             for name in SCALES:
                 slider(name, 0.1)

@@ -16,9 +16,9 @@ _MEASURES = ("Asked for", "Written", "Kept", "Yield", "Unlike the seed", "Unlike
 
 def show(visit: Visit, funnel: Funnel) -> None:
     aside(
-        "Yield is the share kept of what was asked for, so refusals count against it. Variety is "
-        "the share of words that a candidate does not have in common with its seed, or with a "
-        "sibling, which is another variant of that seed."
+        "Yield is the share kept of what was asked for, so refusals count against it. The last two "
+        "columns are variety: the share of words that differ between a candidate and its seed, or "
+        "another variant of that seed."
     )
     for by, yields in pool_yields(visit.workspace, visit.actor, funnel).items():
         st.header(f"By {_GROUPS[by].lower()}")

@@ -42,4 +42,6 @@ def _show_tried(tried: Tried) -> None:
     with right:
         passage(as_text(tried.text) or "No text.", "Its reply, which gives no candidate")
     tone: Tone = "error" if reading.status is ReplyStatus.FAILED else "warning"
-    notice(tone, f"{_ENDINGS[reading.status]} {reading.note or ''}")
+    # A refusal's note only quotes its text, which is shown above.
+    note = None if reading.status is ReplyStatus.REFUSED and tried.text else reading.note
+    notice(tone, f"{_ENDINGS[reading.status]} {note or ''}")
