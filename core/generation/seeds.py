@@ -1,5 +1,7 @@
 """Seeds: which items may be varied, and what has become of those that were."""
 
+import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
@@ -35,8 +37,11 @@ class Seed:
     category: str | None
     # What has happened to it since: "edited", "retired" or "no longer accepted".
     change: str | None
-    current_revision: int
     prompt_today: str
+    # With that, all that the item asks today.
+    tier_today: Tier | None
+    choices_today: tuple[str, ...]
+    key_today: str
 
 
 @dataclass(frozen=True)
@@ -71,8 +76,10 @@ def seeds_by_revision(db: Session, revision_ids: Collection[int]) -> dict[int, S
             choices=varied.choices,
             category=Category.path,
             change=seed_change(varied, Item, Revision),
-            current_revision=Revision.number,
             prompt_today=Revision.prompt,
+            tier_today=Revision.tier,
+            choices_today=Revision.choices,
+            key_today=Revision.key,
         )
         .select_from(varied)
         .join(Item, col(Item.id) == varied.item_id)
@@ -88,7 +95,13 @@ def seeds_by_revision(db: Session, revision_ids: Collection[int]) -> dict[int, S
 
 def seeds_flag(seeds: Iterable[Seed]) -> str:
     """Empty while they are as they were varied. Each further change gives another text."""
-    return ", ".join(f"{seed.change} ({seed.current_revision})" for seed in seeds if seed.change)
+    return ", ".join(f"{seed.change} ({_digest(seed)})" for seed in seeds if seed.change)
+
+
+def _digest(seed: Seed) -> str:
+    """Not its revision's number, which filing it elsewhere would change too."""
+    asked = json.dumps([seed.prompt_today, seed.tier_today, seed.choices_today, seed.key_today])
+    return hashlib.sha256(asked.encode()).hexdigest()[:8]
 
 
 def choose_seeds(db: Session, project_id: int, choice: ItemChoice) -> ChosenSeeds:

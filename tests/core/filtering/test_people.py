@@ -10,6 +10,7 @@ from core.filtering.samples import draw_sample
 from core.filtering.stages import Queue
 from core.filtering.triage import Verdict, rule
 from core.filtering.trust import measure_trust
+from core.items.filing import add_tag
 from core.items.listing import list_items
 from core.items.retiring import retire
 from db.enums import Role, Ruling, SampleUse
@@ -125,6 +126,7 @@ def test_a_changed_seed_holds_its_variants_until_a_person_has_seen_the_change(fo
     (card,) = desk.cards()
     assert (card.source.seeds, card.seeds_today) == ((sentence(0),), (sentence(1),))
     desk.rule(card, "keep")
+    add_tag(*forge.scope, gold.item_ids, "tents")
     assert forge.fates() == ["kept"]
 
     retire(*forge.scope, [each.item_id for each in list_items(*forge.scope)])
