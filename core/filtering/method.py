@@ -1,17 +1,20 @@
 """A pool's funnel and figures as plain data. It goes into releases, so it holds no address."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
+
+from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor
 from core.filtering.funnel import Funnel
 from core.filtering.stages import State
-from core.filtering.trust import Audit, ScorerAgreement, measure_trust
+from core.filtering.stock import Stock, take_stock
+from core.filtering.trust import Audit, ScorerAgreement, audit_of, measure_trust
 from core.filtering.yields import Yield, pool_yields
 from core.generation.progress import by_model_and_tier, pool_generations
 from core.workspace import Workspace
-from db.enums import Ruling
-from db.tables import PromptTemplate
+from db.enums import Ruling, SampleUse
+from db.tables import Lineage, Pool, Promotion, PromptTemplate, Sample
 
 
 def method_of(
@@ -23,7 +26,6 @@ def method_of(
     tallies = by_model_and_tier(row for each in generations for row in each.rows)
     with workspace.read() as db:
         template = db.get(PromptTemplate, instruments.template_id) if instruments.scorers else None
-    rulings = [each.ruling for each in stock.rulings.values()]
     return {
         "pool": stock.name,
         "candidates": funnel.count(),
@@ -33,7 +35,7 @@ def method_of(
         "scorers": [{"model": n, "litellm_name": each} for n, each in instruments.scorers.items()],
         "scoring_template": template.version if template else None,
         "embedding_model": _without_folder(instruments.embeds_as),
-        "rulings": {str(each): rulings.count(each) for each in Ruling},
+        "rulings": _rulings(stock),
         "audit": _audit_json(trust.audit) if trust.audit else None,
         "agreement": list(map(_agreement_json, trust.agreement)),
         "generator_calls": [
@@ -43,6 +45,39 @@ def method_of(
         "by_generator": list(map(_yield_json, yields["model"])),
         "by_strategy": list(map(_yield_json, yields["strategy"])),
     }
+
+
+def audited_since(db: Session, promotion: Promotion) -> dict[str, Any]:
+    """What to lay over its method, if an audit of the same candidates went on after it."""
+    samples = select(Sample).where(
+        Sample.pool_id == promotion.pool_id, Sample.use == SampleUse.AUDIT
+    )
+    made = select(Lineage.candidate_id).join(Promotion)
+    items = set(
+        db.exec(made.where(Promotion.pool_id == promotion.pool_id, Promotion.id <= promotion.id))
+    )
+    for sample in db.exec(samples.order_by(col(Sample.id).desc())).all():
+        if sample.created_at <= promotion.created_at or set(sample.population) == items:
+            stock = take_stock(
+                db, db.get_one(Pool, promotion.pool_id).project_id, promotion.pool_id
+            )
+            drawn = (stock.rulings[id_] for id_ in sample.drawn if id_ in stock.rulings)
+            if any(ruling.created_at > promotion.created_at for ruling in drawn):
+                audit = audit_of(stock, sample, items)
+                late = (
+                    "Some of its rulings came after the items were made, and changed none of them."
+                )
+                return {
+                    "audit": _audit_json(replace(audit, notes=[*audit.notes, late])),
+                    "rulings": _rulings(stock),
+                }
+            break
+    return {}
+
+
+def _rulings(stock: Stock) -> dict[str, int]:
+    given = [each.ruling for each in stock.rulings.values()]
+    return {str(each): given.count(each) for each in Ruling}
 
 
 def _without_folder(name: str | None) -> str | None:

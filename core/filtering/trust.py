@@ -99,7 +99,8 @@ def measure_trust(workspace: Workspace, actor: Actor, funnel: Funnel) -> Trust:
         if (found := _agreement(stock, scorer, marks, ids, sampled))
     ]
     left = {SampleUse.AUDIT: _left(stock, audit), SampleUse.SCORERS: _left(stock, of_scorers)}
-    return Trust(_audit(funnel, audit) if audit else None, agreement, notes, left)
+    kept = set(population_for(funnel, SampleUse.AUDIT)) if audit else set()
+    return Trust(audit_of(stock, audit, kept) if audit else None, agreement, notes, left)
 
 
 def _counted(stock: Stock, sample: Sample) -> list[int]:
@@ -122,15 +123,16 @@ def _unfinished(stock: Stock, sample: Sample) -> list[str]:
     return [note] if left else []
 
 
-def _audit(funnel: Funnel, sample: Sample) -> Audit:
-    stock, notes = funnel.stock, _unfinished(funnel.stock, sample)
+def audit_of(stock: Stock, sample: Sample, now: set[int]) -> Audit:
+    """`now` holds the candidates that its precision is to speak for."""
+    notes = _unfinished(stock, sample)
     counted = [stock.rulings[id_] for id_ in _counted(stock, sample)]
     rulings = [each.ruling for each in counted]
     if earlier := sum(each.created_at < sample.created_at for each in counted):
         notes.append(
             f"A person had kept {earlier:,} of the sample before the draw, and that counts."
         )
-    then, now = set(sample.population), set(population_for(funnel, SampleUse.AUDIT))
+    then = set(sample.population)
     ruled_out = {id_ for id_ in then - now if id_ in stock.rulings}
     gone, new = len(then - now - ruled_out), len(now - then)
     # Each that a person drops makes room for another, which is no reason to draw again.

@@ -8,6 +8,7 @@ from sqlalchemy import exists
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, or_, select
 
+from core.filtering.method import audited_since
 from core.filtering.thresholds import LINES
 from core.filtering.wording import reason_title
 from core.generation.templates import NAMES, SCORING
@@ -72,13 +73,14 @@ def _set(db: Session, name: str, rows: list[Any], changes: dict[int, SeedChange]
         "flagged": sum(not change.seen_in for change in changed),
         "generators": sorted(map(list, Counter(row.generator for row in rows).items())),
         "strategies": sorted(map(list, Counter(str(row.strategy) for row in rows).items())),
-        "promotions": [_promotion(db.get_one(Promotion, id_), n) for id_, n in promotions.items()],
+        "promotions": [_promotion(db, id_, count) for id_, count in promotions.items()],
     }
 
 
-def _promotion(promotion: Promotion, items: int) -> dict[str, Any]:
+def _promotion(db: Session, promotion_id: int, items: int) -> dict[str, Any]:
     """With the titles of today, so that a new wording does not change the card."""
-    method = promotion.method
+    promotion = db.get_one(Promotion, promotion_id)
+    method = promotion.method | audited_since(db, promotion)
     reasons = {
         reason for step in method["stages"] for reason in (*step["dropped"], *step["waiting"])
     }

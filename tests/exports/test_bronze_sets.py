@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 from core.filtering.promotion import promote
+from core.filtering.queues import deal
 from core.filtering.samples import draw_sample
+from core.filtering.stages import Queue
 from core.filtering.triage import Verdict, rule
 from core.generation.templates import save_template
 from core.items.seed_flags import clear_flag
@@ -68,10 +70,32 @@ def test_a_release_says_how_a_set_was_made_and_never_changes(forge, person, tmp_
     assert [text for text in expected if text not in card] == []
     assert [text for text in ("private", "127.0.0.1") if text in card] == []
 
-    clear_flag(*lead, rows["train"][0]["id"], seen="retired (1)")
+    (flag,) = forge.funnel().stock.flags.values()
+    clear_flag(*lead, rows["train"][0]["id"], seen=flag)
     save_template(*lead, "paraphrase", "Again. {tier} {seed}")
     assert release(forge, tmp_path / "again") == first
     assert b"3, of which 1 " in release(forge, tmp_path / "later", "1.1.0")["README.md"]
+
+
+def test_an_audit_after_the_set_was_made_counts_if_it_was_of_that_set(forge, person, tmp_path):
+    lead = (forge.workspace, person("lead"), forge.project.id)
+    forge.plant(*map(sentence, range(50, 53)))
+    forge.move(total=2)
+    promote(*forge.pool, "First")
+
+    def audit(ruling):
+        draw_sample(*forge.pool, SampleUse.AUDIT, 9)
+        for card in deal(*lead, forge.pool[3], Queue.AUDIT).cards:
+            rule(*lead, forge.pool[3], Verdict(card.id, ruling, "As it reads."))
+
+    audit(Ruling.KEEP)
+    card = release(forge, tmp_path / "first")["README.md"].decode()
+    assert "interval: 100.0% (" in card
+    assert "No person ruled" not in card
+    forge.move(total=3)
+    audit(Ruling.DROP)
+
+    assert b"66.7%" not in release(forge, tmp_path / "second", "1.1.0")["README.md"]
 
 
 def test_the_card_says_what_did_not_check_a_set(forge, tmp_path):
