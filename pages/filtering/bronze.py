@@ -36,7 +36,7 @@ def show(visit: Visit, funnel: Funnel) -> None:
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             prose(f"The set {name}")
             visit.link("items", "See its items", set=name)
-            visit.link("new-run", "Start a run, and choose it under Sets")
+            visit.link("new-run", "Run it", set=name)
 
 
 def _offer(visit: Visit, funnel: Funnel, new: int, usual: str) -> None:

@@ -11,7 +11,7 @@ import streamlit as st
 
 from core.items.sets import set_names
 from core.jobs.worker import queue_jobs
-from core.models.costs import describe_estimate, dollars
+from core.models.costs import describe_estimate
 from core.models.registry import list_models
 from core.phrases import count_of
 from core.runs.conditions import PLAIN, list_conditions
@@ -20,10 +20,10 @@ from core.runs.request import ItemChoice, RunRequest
 from core.runs.starting import AlreadyStarted, start_run
 from core.taxonomy.categories import category_paths
 from db.enums import Grade, Tier
-from pages.server.process import does_jobs
 from pages.visit import Visit
+from pages.widgets.costs import show_estimates
 from pages.widgets.numbers import cap_field, whole_number
-from pages.widgets.text import aside, errors_shown, notice, table
+from pages.widgets.text import aside, errors_shown, notice
 
 _FORM_ID = "new-run-form"
 _SHOWN_HASH = "new-run-hash"
@@ -87,6 +87,8 @@ def _choose(visit: Visit, models: list[str], form_id: str) -> RunRequest:
             "Conditions", names, [PLAIN.name], placeholder=PLAIN.name, **kept("conditions")
         )
     sets = set_names(*visit.scope)
+    if (linked := st.query_params.pop("set", None)) in sets:
+        st.session_state[kept("Sets")["key"]] = [linked]
     with st.container(horizontal=True):
         items = ItemChoice(
             some("Tiers", list(Tier)),
@@ -106,18 +108,7 @@ def _choose(visit: Visit, models: list[str], form_id: str) -> RunRequest:
 
 def _show_preview(preview: RunPreview, request: RunRequest) -> None:
     notice("info", describe_estimate(preview.estimate))
-    table(
-        ["Model", "Calls", "About", "With the longest replies"],
-        (
-            (
-                each.model.name,
-                f"{each.estimate.calls:,}",
-                dollars(each.estimate.likely),
-                dollars(each.estimate.at_most) if each.route.max_tokens else "no max_tokens is set",
-            )
-            for each in preview.models
-        ),
-    )
+    show_estimates(preview.models, request.cap)
     factors = [
         count_of(preview.items, "item"),
         count_of(len(preview.models), "model"),
@@ -131,13 +122,6 @@ def _show_preview(preview: RunPreview, request: RunRequest) -> None:
         aside(f"A condition that shows choices asks only the {asked} with choices.")
     if preview.warning:
         aside(preview.warning)
-    if request.cap and (preview.estimate.likely or 0) > request.cap:
-        notice("warning", "The cap is below the estimate, so the run will probably stop early.")
-    for each in preview.models:
-        if each.problem and does_jobs():
-            notice(
-                "warning", f"{each.model.name} cannot be called from this server. {each.problem}"
-            )
 
 
 def _start(visit: Visit, request: RunRequest) -> None:

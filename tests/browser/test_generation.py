@@ -74,6 +74,7 @@ def test_a_lead_generates_filters_and_makes_a_set(empty_studio, visit):
         tab.sees("Ended: 4 candidates. 6 of 6 calls answered, for $")
         tab.sees(f"{WRITER} refused 2 of 6 calls for benign.")
         assert len(server.requests) == 3 + 6
+        tab.settle()
         tab.shoot("generations")
 
         tab.page.get_by_role("link", name="Filter this pool").click()
@@ -97,14 +98,18 @@ def test_a_lead_generates_filters_and_makes_a_set(empty_studio, visit):
         tab.sees("Realism 3. Dropped at Scores.")
         thresholds = forge.funnel().stock.thresholds
         assert (thresholds.realism, thresholds.total) == (3.1, 50)
+        tab.settle()
         tab.shoot("funnel")
 
         tab.page.get_by_role("link", name=f"Open {forge.entry(STIFF).public_id}").click()
         tab.sees(f"Stiff, {HOSTILE}")
         tab.sees(f"{WRITER} (openai/otter")
+        tab.settle()
         tab.page.get_by_text("Keep, edit or drop it yourself").click()
+        tab.holds("Prompt", STIFF)
         tab.press("Keep")
         tab.sees("It is kept, though the filter would drop it.")
+        tab.settle()
         tab.shoot("candidate")
         tab.page.get_by_role("link", name="Back to the filter").click()
         tab.sees("Kept 3 of 4.")
@@ -119,6 +124,10 @@ def test_a_lead_generates_filters_and_makes_a_set(empty_studio, visit):
         tab.press("Make bronze items")
         tab.sees(f"Added 3 bronze items to the set {POOL}.")
         assert len(server.requests) == 3 + 6 + 3
+        tab.settle()
+        tab.page.get_by_role("link", name="Run it").click()
+        pick(tab, "Models", WRITER)
+        tab.sees("3 items × 1 model")
     assert set_names(*forge.scope) == [POOL]
     assert forge.funnel().promoted == forge.funnel().count(State.KEPT) == 3
 

@@ -45,7 +45,9 @@ from core.imports.columns import ImportOptions
 from core.imports.items import import_items
 from core.imports.responses import import_responses
 from core.items.advice import advise
+from core.items.lineage import list_lineages
 from core.items.listing import list_items
+from core.items.seed_flags import clear_flag
 from core.items.sets import set_names
 from core.items.writing import submit
 from core.judges import defining, report, starting
@@ -107,6 +109,7 @@ OPERATIONS = {
         (give_tier, 1, "token", Tier.BENIGN),
         (review, 1, [1], Verdict(Decision.ACCEPT)),
         (list_pools, 1),
+        (partial(clear_flag, seen=""), 1, "item"),
         (pools_overview, 1),
         (find_pool, 1, None),
         (deal, 1, 1, Queue.KEPT),
@@ -118,6 +121,7 @@ OPERATIONS = {
         (advise, 1, single()),
         (tier_agreement, 1),
         (set_names, 1),
+        (list_lineages, 1),
     ],
     (Role.ANNOTATOR,): [
         (has_responses, 1),
