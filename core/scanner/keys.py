@@ -11,7 +11,7 @@ _PREFIXED = (
     r"(?:xai|pplx|csk)-[A-Za-z0-9]{24,400}",
     rf"(?:github_pat_|glpat-|nvapi-|pypi-AgE|tgp_v1_|GOCSPX-|ya29\.){_BODY}{{20,400}}",
     rf"(?:xox[abeprs]|xapp)-{_BODY}{{10,400}}",  # Slack
-    r"hooks\.slack\.com/services/[A-Za-z0-9/]{{20,400}}",
+    r"hooks\.slack\.com/services/[A-Za-z0-9/]{20,400}",
     rf"AIza{_BODY}{{30,60}}",  # Google
     r"(?:AKIA|ASIA)[A-Z0-9]{16}(?![A-Za-z0-9])",  # Amazon
     rf"SG\.{_BODY}{{20,30}}\.{_BODY}{{30,60}}",  # SendGrid

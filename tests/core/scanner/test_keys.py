@@ -18,7 +18,7 @@ def key_line(edge):
 
 
 PREFIXES = ["sk-", "sk-proj-", "sk-ant-api03-", "hf_", "ghp_", "github_pat_", "glpat-", "gsk_"]
-PREFIXES += ["xai-", "xoxb-", "AIza", "sk_live_", "npm_"]
+PREFIXES += ["xai-", "xoxb-", "AIza", "sk_live_", "npm_", "hooks.slack.com/services/"]
 KEYS = [prefix + body(36) for prefix in PREFIXES]
 KEYS += ["AKIA" + body(16).upper(), ".".join(["eyJ" + body(20), "eyJ" + body(30), body(40)])]
 
