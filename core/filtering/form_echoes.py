@@ -66,15 +66,19 @@ def _runs(used: Sequence[str], length: int) -> Iterator[tuple[str, ...]]:
 
 def _repeated(text: str) -> str | None:
     used = _WORD.findall(text.lower())
+    has_long_word = max(map(len, used), default=0) >= _FEWEST_IN_STUTTER
     if len(set(used)) <= 0.6 * len(used):
         if phrase := _phrase_in_loop(used):
             return phrase
-    # Words are short and vary in most texts, which spares them the slow search.
-    elif max(map(len, used), default=0) < _FEWEST_IN_STUTTER and len(used) - len(set(used)) < 4:
+    # Words are short and vary in most texts, which spares them the slow searches.
+    elif not has_long_word and len(used) - len(set(used)) < 4:
         return None
     sentences = [part for part in _SENTENCE_END.split(text.lower()) if len(part) >= 20]
     if twice := next((a for a, b in pairwise(sentences) if a == b), None):
         return twice
+    # A stutter lies within one word, or else has a pair of words four times.
+    if not has_long_word and max(Counter(pairwise(used)).values(), default=0) < 4:
+        return None
     stutters = (found[0] for found in _STUTTER.finditer(text))
     return next((each for each in stutters if len(each) >= _FEWEST_IN_STUTTER), None)
 

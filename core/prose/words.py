@@ -1,5 +1,7 @@
 """Cuts text into words, in any script, without losing a character."""
 
+import re
+
 import regex
 
 # Scripts written without spaces, and the Japanese length marks, which belong to no script.
@@ -19,6 +21,10 @@ _TOKEN = regex.compile(
     regex.V1,
 )
 _WORD = regex.compile(r"[^\s\p{P}\p{Cc}\p{Cf}]")
+# The same words where all is ASCII, several times as fast.
+_ASCII_WORD = re.compile(
+    r"[A-Za-z0-9]+(?:(?:['`]|(?<=\d)[.,](?=\d))[A-Za-z0-9]+)*|[$+<=>^`|~]", re.ASCII
+)
 
 
 def tokens(text: str) -> list[str]:
@@ -35,4 +41,6 @@ def is_word(token: str) -> bool:
 
 
 def words(text: str) -> list[str]:
+    if text.isascii():
+        return _ASCII_WORD.findall(text)
     return [token for token in tokens(text) if is_word(token)]

@@ -3,7 +3,7 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.prose.words import tokens, words
+from core.prose.words import is_word, tokens, words
 
 AWKWARD = "aZ1 ,.'’\r\nїبـَ中กั้ำक्ष👩🏽‍❤️🇺🇦\u0301\u00ad\u200f\u0600\u20e3"
 
@@ -32,3 +32,9 @@ def test_tokens_lose_nothing_and_cut_no_character(text):
     cut = tokens(text)
     assert "".join(cut) == text
     assert [c for token in cut for c in regex.findall(r"\X", token)] == regex.findall(r"\X", text)
+
+
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(st.text("aZ19 ,.'`_$-\r\n") | st.text(st.characters(codec="ascii")))
+def test_ascii_has_the_words_that_its_tokens_give(text):
+    assert words(text) == [token for token in tokens(text) if is_word(token)]
