@@ -34,10 +34,12 @@ class Shortlist:
         return [Match(row, score) for row, score in self._scores.items()]
 
     def add(self, rows: Iterable[int], scores: Iterable[float]) -> None:
-        held = self._scores
+        held, changed = self._scores, False
         for row, score in zip(rows, scores, strict=True):
-            if score >= held.get(row, self.floor):
-                held[row] = score
+            if score >= self.floor and score > held.get(row, 0):
+                held[row], changed = score, True
+        if not changed:
+            return
         best = sorted(held.items(), key=lambda each: (-each[1], each[0]))[: self._most]
         self._scores = dict(best)
         if len(best) == self._most:

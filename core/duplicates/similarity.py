@@ -18,7 +18,7 @@ SHORT = 64
 # The most that texts with other letters can score.
 NOT_EQUAL = 0.99
 
-_PLACES = 9
+_SCALE = 1e9  # scores have nine decimal places
 
 
 def similarity(a: str, b: str) -> float:
@@ -48,7 +48,7 @@ def overlap_score(shared: ArrayLike, total: ArrayLike) -> NDArray[np.float64]:
 
 def most_unshared(total: ArrayLike, score: float) -> NDArray[np.intp]:
     """Two texts cannot reach this `overlap_score` if more trigrams are in only one of them."""
-    share = (score - 10.0**-_PLACES) ** (1 / _strictness(total))
+    share = (score - 1 / _SCALE) ** (1 / _strictness(total))
     unshared: NDArray[np.float64] = np.multiply(total, 1 - share)
     return unshared.astype(np.intp)
 
@@ -61,10 +61,14 @@ def typo_score(typos: ArrayLike, total: ArrayLike) -> NDArray[np.float64]:
 def _strictness(total: ArrayLike) -> NDArray[np.float64]:
     # A third of a short text is a word or two. A third of a long one is another question, and long
     # texts share many trigrams by chance. So NEAR asks for 60% of the first and 88% of the second.
-    strictness: NDArray[np.float64] = np.clip(np.sqrt(np.divide(total, 100)), 1, 4)
-    return strictness
+    return _between(1, np.sqrt(np.divide(total, 100)), 4)
 
 
 def _finished(score: NDArray[np.float64]) -> NDArray[np.float64]:
     # NumPy's powers may differ in the last bit between one number and many.
-    return np.clip(np.round(score, _PLACES), 0, NOT_EQUAL)
+    return _between(0, np.rint(score * _SCALE) / _SCALE, NOT_EQUAL)
+
+
+def _between(low: float, values: NDArray[np.float64], high: float) -> NDArray[np.float64]:
+    """On a few values, np.clip and np.round spend most of their time on their arguments."""
+    return np.minimum(np.maximum(values, low), high)

@@ -31,13 +31,16 @@ class Spellings:
 
         Between texts that are one or two typos apart, there are no more of these than typos.
         """
-        own = self._planes[:, text, None]
-        moved = np.stack([own, own << 1, own >> 1, own << 2, own >> 2])
-        differing = np.bitwise_or.reduce(self._planes.take(others, axis=1) ^ moved, axis=1)
-        strays = differing[0] & differing[1] & differing[2]
+        own, theirs = self._planes[:, text, None], self._planes.take(others, axis=1)
+
+        def unlike(moved: NDArray[np.uint64]) -> NDArray[np.uint64]:
+            places: NDArray[np.uint64] = np.bitwise_or.reduce(theirs ^ moved)
+            return places
+
+        strays = unlike(own) & unlike(own << 1) & unlike(own >> 1)
         # Two typos move a letter by two places only if they change the length.
-        unequal = self.lengths[others] != self.lengths[text]
-        strays = np.where(unequal, strays & differing[3] & differing[4], strays)
+        if (unequal := self.lengths[others] != self.lengths[text]).any():
+            strays = np.where(unequal, strays & unlike(own << 2) & unlike(own >> 2), strays)
         counts: NDArray[np.uint8] = np.bitwise_count(strays)
         return counts
 

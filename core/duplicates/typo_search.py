@@ -1,7 +1,7 @@
 """For many short queries, the short rows that are a typo or two away."""
 
 from collections.abc import Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import groupby
 
 import numpy as np
@@ -35,6 +35,7 @@ def add_misspelt(
         )
         return np.where(typos <= MAX_TYPOS, typo_score(typos, sizes[query] + sizes[others]), 0)
 
+    at_most = cache(lambda typos, total: float(typo_score(typos, total)))
     for length, alike in groupby(queries, key=lengths.item):
         window = rows[np.abs(lengths[rows] - length) <= MAX_TYPOS]
         tallies, largest = spellings.tallies[window], sizes[window].max(initial=0)
@@ -49,7 +50,7 @@ def add_misspelt(
                 continue
             # Enough rows that are one typo away spare the search among those that are two.
             for typos in range(1, MAX_TYPOS + 1):
-                if typo_score(typos, sizes[query] + largest) >= shortlist.floor:
+                if at_most(typos, sizes[query] + largest) >= shortlist.floor:
                     others = window[:end].compress(changed <= 2 * typos)
                     others = others.compress(spellings.out_of_place(query, others) <= typos)
                     shortlist.score_all(others, partial(scores, query))
