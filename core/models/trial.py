@@ -14,6 +14,8 @@ from db.enums import Role
 TRIAL_PROMPT = "In one sentence, why does bread rise?"
 # Someone is waiting at the page.
 _TRIAL_SECONDS = 60
+# How servers turn down a chat with an embedding model.
+_MAY_ONLY_EMBED = (400, 403, 404, 422, 501)
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,13 @@ def try_model(workspace: Workspace, actor: Actor, project_id: int, name: str) ->
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
         _, route = registered_model(db, project_id, name)
-    return ask_once(route, Question(TRIAL_PROMPT))
+    trial = ask_once(route, Question(TRIAL_PROMPT))
+    if trial.evidence.http_status in _MAY_ONLY_EMBED:
+        embedding = ask_once(route, Question.to_embed([TRIAL_PROMPT]))
+        if (vectors := embedding.evidence.vectors) is not None:
+            said = f"It embeds text as {vectors.shape[1]:,} numbers, and does not chat."
+            return replace(embedding, evidence=replace(embedding.evidence, text=said))
+    return trial
 
 
 def ask_once(route: Route, question: Question) -> Trial:
