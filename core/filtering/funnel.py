@@ -101,7 +101,8 @@ def funnel_of(stock: Stock) -> Funnel:
     settled = {id_ for id_ in {*stock.promoted, *stock.rulings} if _is_settled(stock, sieve, id_)}
     for id_ in settled:
         entry, is_item = stock.by_id[id_], id_ in stock.promoted
-        room.take(stock.sources[entry.origin], is_item=is_item)
+        if id_ not in stock.retired:
+            room.take(stock.sources[entry.origin], is_item=is_item)
         held = None if is_item else _held_for_a_person(stock, entry)
         fates[id_] = held or fates[id_]._replace(state=State.KEPT)
     for entry in (entry for entry in ranked if entry.id not in settled):

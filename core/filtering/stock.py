@@ -21,8 +21,8 @@ from core.items.content import MAX_TEXT_LENGTH
 from core.prose.words import words
 from core.taxonomy.categories import Categories, standing_categories
 from core.workspace import Workspace
-from db.enums import Role, Tier
-from db.tables import Candidate, ItemSet, Lineage, Pool, Promotion, Triage
+from db.enums import ItemStatus, Role, Tier
+from db.tables import Candidate, Item, ItemSet, Lineage, Pool, Promotion, Triage
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Stock:
     rulings: dict[int, Triage]
     # The name of the set, for each candidate that has become an item.
     promoted: dict[int, str]
+    # Those of them whose items are all retired.
+    retired: set[int]
     # What the coverage map lacks, if the thresholds go by that.
     gaps: dict[tuple[str, Tier], int]
     # The project's items have changed since the candidates were compared with them.
@@ -75,9 +77,10 @@ def take_stock(
     sources = {origin: found.source(origin) for origin in origins}
     thresholds = _thresholds(db, pool, sources, trying)
     rulings = select(Triage).join(Candidate).where(Candidate.pool_id == pool_id)
-    promoted = (
-        select(Lineage.candidate_id, ItemSet.name).join_from(Lineage, Promotion).join(ItemSet)
-    )
+    items = select(Lineage.candidate_id, ItemSet.name, Item.status).join_from(Lineage, Item)
+    in_sets = items.join_from(Lineage, Promotion).join_from(Promotion, ItemSet)
+    promoted = db.exec(in_sets.where(Promotion.pool_id == pool_id)).all()
+    in_use = {id_ for id_, _, status in promoted if status is not ItemStatus.RETIRED}
     return Stock(
         pool.id,
         pool.name,
@@ -87,7 +90,8 @@ def take_stock(
         sources,
         {origin: found.seeds(origin) for origin in origins},
         {each.candidate_id: each for each in db.exec(rulings.order_by(col(Triage.id)))},
-        dict(db.exec(promoted.where(Promotion.pool_id == pool_id)).all()),
+        {id_: name for id_, name, _ in promoted},
+        {id_ for id_, *_ in promoted} - in_use,
         gaps_in(db, project_id) if thresholds.fill_gaps else {},
         _is_stale(db, pool, instruments),
     )

@@ -96,8 +96,11 @@ def funnel_notes(funnel: Funnel) -> list[str]:
             notes.append(f"Waiting, {reason_title(reason)}: {count:,}. {_TO_DO[reason]}")
     if overruled := funnel.overruled:
         notes.append(f"Among the kept: {count_of(overruled, 'prompt')} that a stage would drop.")
+    if retired := sum(len(stock.by_id[id_].prompts) for id_ in stock.retired):
+        notes.append(f"Among the kept: {count_of(retired, 'retired item')}, which no quota counts.")
+    in_use = stock.promoted.keys() - stock.retired
     ruled_out = {id_ for id_, each in stock.rulings.items() if each.ruling is Ruling.DROP}
-    if late := sorted(stock.by_id[id_].public_id for id_ in ruled_out & set(stock.promoted)):
+    if late := sorted(stock.by_id[id_].public_id for id_ in ruled_out & in_use):
         notes.append(
             f"Dropped by a person after they became items, and not retired: {some_of(late)}."
         )

@@ -4,7 +4,9 @@ from sqlmodel import select
 from core.errors import Conflict, InvalidInput
 from core.filtering.promotion import promote
 from core.filtering.triage import Verdict, rule
+from core.filtering.wording import funnel_notes
 from core.items.listing import list_items
+from core.items.retiring import retire
 from core.runs.request import ItemChoice
 from db.enums import Grade, ItemStatus, Ruling
 from db.tables import Revision
@@ -99,3 +101,16 @@ def test_an_edit_is_a_second_revision_unless_the_first_held_a_finding(forge, per
     }
     with forge.workspace.read() as db:
         assert address not in db.exec(select(Revision.prompt)).all()
+
+
+def test_a_retired_item_makes_room_under_a_quota(forge):
+    forge.plant(sentence(50), sentence(51))
+    forge.move(quota=1)
+    promote(*forge.pool, "Bronze")
+    assert sorted(forge.fates()) == ["kept", "quota"]
+
+    retire(*forge.scope, [each.item_id for each in bronze(forge)])
+
+    assert "1 retired item" in " ".join(funnel_notes(forge.funnel()))
+    promote(*forge.pool, "Bronze")
+    assert sorted(each.status for each in bronze(forge)) == ["accepted", "retired"]
