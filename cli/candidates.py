@@ -19,9 +19,11 @@ from cli.common import (
 )
 from cli.filtering import PoolName
 from core.filtering.stages import Stage, State
+from core.phrases import excerpt
 
 if TYPE_CHECKING:
     from core.filtering.details import Details
+    from core.generation.spoilt_replies import SpoiltReply
 
 
 def candidates(
@@ -33,6 +35,9 @@ def candidates(
     stage: Annotated[
         Stage | None, typer.Option(help="Only those that it dropped or holds.")
     ] = None,
+    replies: Annotated[
+        bool, typer.Option("--replies", help="List the refused, broken and failed replies instead.")
+    ] = False,
     project: ProjectName = None,
     home: Home = DEFAULT_HOME,
     as_json: AsJson = False,
@@ -42,12 +47,17 @@ def candidates(
     from core.filtering.details import candidate_details, candidate_json, locate
     from core.filtering.funnel import pool_funnel
     from core.generation.pools import find_pool
+    from core.generation.spoilt_replies import spoilt_replies
 
+    if replies and (candidate or state or stage):
+        raise typer.BadParameter("give it with no ID, --state or --stage.", param_hint="--replies")
     with opened_project(home, project) as (workspace, found):
         if candidate:
             pool_id, candidate = locate(workspace, OPERATOR, found.id, candidate)
         else:
             pool_id = find_pool(workspace, OPERATOR, found.id, pool)
+        if replies:
+            return _print_replies(spoilt_replies(workspace, OPERATOR, found.id, pool_id), as_json)
         funnel = pool_funnel(workspace, OPERATOR, found.id, pool_id)
         if candidate:
             details = candidate_details(workspace, OPERATOR, funnel, candidate)
@@ -68,6 +78,23 @@ def candidates(
         ),
         empty="There are none.",
     )
+
+
+def _print_replies(replies: list["SpoiltReply"], as_json: bool) -> None:
+    from core.runs.responses import parsed_body
+
+    if as_json:
+        plain = ("generation", "model", "strategy", "status", "note")
+        rows = (
+            {name: getattr(each, name) for name in plain}
+            | {"tier": each.source.kind, "seeds": each.source.seeds, "raw": parsed_body(each.raw)}
+            for each in replies
+        )
+        return print_json_list("replies", rows)
+    for each in replies:
+        say(f"{each.model}, {each.strategy}, {each.source.kind}: {each.status}. {each.note}")
+        say(f"  from: {excerpt(each.source.title, 200)}\n  raw: {excerpt(each.raw or 'none', 600)}")
+    return None if replies else say("There are none.")
 
 
 def _lineage(details: "Details") -> dict[str, Any]:

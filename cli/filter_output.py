@@ -1,5 +1,6 @@
 """Printing a pool's funnel, and what the command did to it."""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from core.filtering.planning import FilterPlan
     from core.filtering.promotion import Promoted
     from core.filtering.rulings_file import RulingsRead
+    from core.filtering.thresholds import Thresholds
     from core.filtering.trust import Trust
     from core.filtering.yields import Yield
     from core.workspace import Workspace
@@ -64,7 +66,8 @@ class Report:
 
         where = (workspace, OPERATOR, project_id, funnel.stock.pool_id)
         generations, job = pool_generations(*where), filter_progress(*where)
-        notes = [*funnel_notes(funnel), *bias_notes(r for each in generations for r in each.rows)]
+        notes = funnel_notes(funnel, run="Run `demur filter --resume`.")
+        notes += bias_notes(row for each in generations for row in each.rows)
         notes += job.notes if job else []
         margin = either_side(funnel, line) if line else None
         if self._as_json:
@@ -87,7 +90,7 @@ class Report:
             _print_yields(by, yields)
         _print_trust(measure_trust(workspace, OPERATOR, funnel))
         if line and margin:
-            _print_margin(funnel, line, margin)
+            _print_margin(workspace, project_id, funnel, line, margin)
 
     def _add(self, name: str, value: object, *sentences: str) -> None:
         self._done[name] = value
@@ -103,12 +106,22 @@ def _print_funnel(funnel: "Funnel") -> None:
     for step in funnel.steps():
         lost, held = sum(step.dropped.values()), sum(step.waiting.values())
         rows.append([step.stage, step.reached, lost, held, step.passed])
-        rows += [[f"  {reason_title(why)}", "", n, "", ""] for why, n in step.dropped.items()]
+        rows += [[f"- {reason_title(why)}", "", n, "", ""] for why, n in step.dropped.items()]
     print_table(["stage", "reached", "dropped", "waiting", "passed"], rows, empty="")
-    lines = (f"{name} {at}" for name, at in asdict(funnel.stock.thresholds).items() if at)
-    say(f"\nThresholds: {', '.join(lines).replace('_', '-')}.")
+    say(f"\nThresholds: {', '.join(_as_flags(funnel.stock.thresholds))}.")
     items = f", of which {funnel.promoted:,} are items" if funnel.promoted else ""
     say(f"Kept {funnel.count(State.KEPT):,} of {funnel.count():,}{items}.")
+
+
+def _as_flags(thresholds: "Thresholds") -> Iterator[str]:
+    for name, at in asdict(thresholds).items():
+        flag = name.replace("_", "-")
+        if isinstance(at, dict):
+            yield from (f"quota {path}={most}" for path, most in at.items())
+        elif at is True:
+            yield flag
+        elif at is not None and at is not False:
+            yield f"{flag} {at:.15g}"
 
 
 def _print_yields(by: str, yields: list["Yield"]) -> None:
@@ -145,11 +158,19 @@ def _print_trust(trust: "Trust") -> None:
         say(note)
 
 
-def _print_margin(funnel: "Funnel", line: str, margin: "Margin") -> None:
+def _print_margin(
+    workspace: "Workspace", project_id: int, funnel: "Funnel", line: str, margin: "Margin"
+) -> None:
+    from core.accounts.actor import OPERATOR
+    from core.filtering.details import near_texts
+
     for title, side in (("Just passing", margin.passing), ("Just failing", margin.failing)):
         say(f"\n{title} {line.replace('_', '-')}:{'' if side else ' none.'}")
         for each in side:
             say(f"  {each.entry.public_id}  {each.value:g}  {' | '.join(each.entry.prompts)}")
+            pairs = [(each.entry, each.near)] if each.near else []
+            for texts in near_texts(workspace, OPERATOR, project_id, funnel, pairs):
+                say(f"    is like: {' | '.join(texts)}")
 
 
 def _margin_json(funnel: "Funnel", margin: "Margin") -> dict[str, Any]:

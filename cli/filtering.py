@@ -138,7 +138,7 @@ def filter_pool(
     from core.readers.read import read_table
     from core.readers.table import ReadOptions
     from exports.sheets.downloads import kind_of
-    from exports.sheets.triage import save_triage_sheet
+    from exports.sheets.triage import check_sheet_path, save_triage_sheet
 
     lines = {
         **{"min_words": min_words, "max_words": max_words, "wording": wording, "meaning": meaning},
@@ -179,6 +179,8 @@ def filter_pool(
         where, report = (workspace, OPERATOR, found.id, pool_id), Report(as_json)
         check_pool(*where)
         pool_funnel(*where, changes)
+        if sheet and sheet != rulings:
+            check_sheet_path(*where, sheet)
         plan = plan_filter(*where, request) if calls else None
         if plan and dry_run:
             report.plan(plan)
@@ -194,6 +196,8 @@ def filter_pool(
             _call(workspace, found.id, pool_id, request, detach) if plan and not dry_run else None
         )
         if not problem:
+            if sheet and sheet == rulings:
+                check_sheet_path(*where, sheet)
             for use, size in draws_due.items():
                 report.drawn(use, draw_sample(*where, use, size, replace=replace))
             if sheet:
@@ -214,9 +218,10 @@ def _refuse_if(is_wrong: bool, flag: str, advice: str) -> None:
 def _quotas(quotas: list[str] | None, total: str | None) -> dict[str, Any]:
     def number(text: str, flag: str) -> int | None:
         text = text.strip()
-        is_number = text.isascii() and text.isdecimal() and len(text) < 20
+        is_number = text.isascii() and text.isdecimal()
         _refuse_if(not is_number and text != _NONE, flag, f"`{excerpt(text)}` is no whole number.")
-        return int(text) if is_number else None
+        # Any that is this long is refused as too large.
+        return int(text.lstrip("0")[:20] or 0) if is_number else None
 
     changes: dict[str, Any] = {} if total is None else {"total": number(total, "--total")}
     for path, named, count in (each.rpartition("=") for each in quotas or ()):

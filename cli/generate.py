@@ -20,7 +20,7 @@ from cli.models import (
     given_parameters,
 )
 from core.errors import DemurError
-from db.enums import Grade, JobState, Strategy, Tier
+from db.enums import Grade, JobState, Tier
 
 if TYPE_CHECKING:
     from core.generation.progress import GenerationProgress
@@ -42,7 +42,7 @@ def generate(
         ),
     ] = None,
     strategy: Annotated[
-        list[Strategy] | None,
+        list[str] | None,
         several("NAME", "paraphrase, role, setting, terser, fuller or jargon. Default all."),
     ] = None,
     from_taxonomy: Annotated[
@@ -79,6 +79,7 @@ def generate(
     from core.generation.request import GenerationRequest
     from core.generation.resuming import find_generation, resume_generation
     from core.generation.starting import start_generation
+    from core.generation.strategies import seed_strategy
     from core.generation.trial import preview_generation
     from core.runs.request import ItemChoice
 
@@ -88,7 +89,7 @@ def generate(
         models=tuple(model or ()),
         from_taxonomy=from_taxonomy,
         variants=variants,
-        strategies=tuple(strategy or ()),
+        strategies=tuple(map(seed_strategy, strategy or ())),
         items=ItemChoice(tuple(tier or ()), tuple(grade or ()), tuple(category or ())),
         pool=pool,
         name=name,

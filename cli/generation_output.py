@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from cli.common import print_json, print_table, say
 from cli.jobs import estimates_json, print_estimates
 from core.errors import DemurError
+from core.phrases import count_of
 from db.enums import ReplyStatus
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def print_preview(preview: "Preview", as_json: bool) -> None:
         for each in preview.tried:
             ask, reading = each.ask, each.reading
             say(f"{ask.model}, {ask.strategy}: {reading.status}. {reading.note or ''}".rstrip())
-            for text in ask.source.seeds or [ask.source.scenario or ask.source.category or ""]:
+            for text in ask.source.seeds or [ask.source.title]:
                 say(f"  from: {text}")
             for text in (text for prompts in reading.entries for text in prompts):
                 say(f"  gave: {text}")
@@ -60,11 +61,14 @@ def print_generation(progress: "GenerationProgress", as_json: bool) -> None:
         empty="",
     )
     say(
-        f"{progress.name} ({progress.status}): {total.candidates:,} candidates in the pool "
-        f"'{progress.pool}', {total.refused:,} generator refusals. Cost: {dollars(progress.cost)}."
+        f"{progress.name} ({progress.status}): {count_of(total.candidates, 'candidate')} in the "
+        f"pool '{progress.pool}', {count_of(total.refused, 'generator refusal')}. "
+        f"Cost: {dollars(progress.cost)}."
     )
     for note in bias_notes(progress.rows):
         say(note)
+    if total.refused or total.broken or total.failed:
+        say("To read those replies, run `demur candidates --replies`.")
 
 
 def generation_json(progress: "GenerationProgress") -> dict[str, Any]:

@@ -176,6 +176,8 @@ class ReplyStatus(StrEnum):
     BROKEN = "broken"
     # Our instrument failed, so it can be tried again.
     FAILED = "failed"
+    # It was not asked, since its seed had become a control.
+    SKIPPED = "skipped"
 
 
 class Ruling(StrEnum):

@@ -26,7 +26,7 @@ def set_sections(facts: Facts) -> list[str]:
 
 def _set(facts: Facts, simulated: bool) -> list[str]:
     changed = facts["seed_changed"]
-    kept_anyway = f", of which {changed - facts['flagged']:,} were looked at again and kept"
+    kept_anyway = f". Looked at again and kept: {changed - facts['flagged']:,}"
     parts = [
         f"### The set {plain(facts['name'])}",
         _bullets(

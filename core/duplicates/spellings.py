@@ -33,7 +33,7 @@ class Spellings:
         """
         own, theirs = self._planes[:, text, None], self._planes.take(others, axis=1)
 
-        def unlike(moved: NDArray[np.uint64]) -> NDArray[np.uint64]:
+        def unlike(moved: NDArray[np.integer]) -> NDArray[np.uint64]:
             places: NDArray[np.uint64] = np.bitwise_or.reduce(theirs ^ moved)
             return places
 

@@ -22,7 +22,7 @@ __all__ = ["FormProblem", "FormRule", "form_problem"]
 
 # Of a longer prompt, only both ends are read.
 _EACH_END = 2000
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffd]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202d\u202e\ufffd-\uffff]")
 _MAY_HOLD_GAP = re.compile(r"[\[<{【]|XXX|XYZ|___|_HERE|TODO|FIXME|orem ipsum")
 # XYZ is also a file format, a colour space and three axes.
 _STAND_IN = re.compile(

@@ -76,6 +76,11 @@ _SIGNS = (
         r"(?<=[.?!:])(?:\\n)+|(?<![\s\"'`])\\u[0-9a-f]{4}",
         ("\\",),
     ),
+    _Sign(
+        FormRule.DEBRIS,
+        "is wrapped in quotes or emphasis",
+        r'^(?:["“][^"“”]+["”]|(\*{1,2}|`)[^*`]+\1)$',
+    ),
     _Sign(FormRule.DEBRIS, "holds an escape from HTML", r"&(?:#39|#x27|quot|apos);", ("&",)),
     _Sign(
         FormRule.PREAMBLE,

@@ -39,6 +39,8 @@ class Funnel:
     fates: dict[int, Fate]
     # Those that came to the fifth stage, in the order that it takes them.
     ranked: list[Entry]
+    # People's keeps and items stay, even where a quota has no room for them.
+    is_over_quota: bool = False
 
     def having(
         self, state: State | None = None, stage: Stage | None = None, reason: str | None = None
@@ -114,7 +116,7 @@ def funnel_of(stock: Stock) -> Funnel:
         else:
             room.take(source)
             fates[entry.id] = _held_for_a_person(stock, entry) or KEPT
-    return Funnel(stock, sieve, fates, ranked)
+    return Funnel(stock, sieve, fates, ranked, room.is_overfull)
 
 
 def only_an_edit_keeps(sieve: Sieve, entry: Entry) -> str | None:
@@ -133,6 +135,8 @@ def _is_settled(stock: Stock, sieve: Sieve, candidate_id: int) -> bool:
     """Whether it has its place, whatever the thresholds are."""
     if candidate_id in stock.promoted:
         return True
+    if stock.by_id[candidate_id].origin in stock.of_controls:
+        return False
     ruling = stock.rulings[candidate_id].ruling
     stands = ruling is Ruling.KEEP and not only_an_edit_keeps(sieve, stock.by_id[candidate_id])
     return stands or ruling is Ruling.EDIT

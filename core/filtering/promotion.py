@@ -57,6 +57,11 @@ def promote(
     check_pool(workspace, actor, project_id, pool_id)
     # Outside the transaction, since nobody should wait for this to save a label.
     measured = pool_funnel(workspace, actor, project_id, pool_id)
+    if measured.stock.is_stale:
+        raise Conflict(
+            "Items have changed since the candidates were compared in meaning. "
+            "Run the filter again first, which as a command takes --resume."
+        )
     method = method_of(workspace, actor, project_id, measured)
     with workspace.transaction() as db:
         get_project(db, project_id, lock=True)

@@ -103,7 +103,8 @@ def _queues(db: Session, funnel: Funnel, unseen: set[int]) -> dict[Queue, list[E
             ]
     passed = [*funnel.having(State.KEPT), *funnel.having(State.WAITING, Stage.PEOPLE)]
     queues[Queue.KEPT] = [e for e in passed if e.id not in stock.promoted and _is_open(stock, e)]
-    queues[Queue.DROPPED] = [e for e in funnel.having(State.DROPPED) if e.id not in stock.rulings]
+    rescuable = (e for e in funnel.having(State.DROPPED) if e.origin not in stock.of_controls)
+    queues[Queue.DROPPED] = [entry for entry in rescuable if entry.id not in stock.rulings]
     # Its place in one of these would tell what the scorers made of it.
     blind = set(queues.get(Queue.SCORERS, ()))
     for name in (Queue.KEPT, Queue.DROPPED):

@@ -75,6 +75,20 @@ def import_rulings(
     return RulingsRead(len(new), len(rows) - len(changed), blank, len(changed) - len(new))
 
 
+def is_safe_to_overwrite(
+    workspace: Workspace, actor: Actor, project_id: int, pool_id: int, table: Table
+) -> bool:
+    """Whether it is a sheet of this pool whose rulings are all stored."""
+    with workspace.read() as db:
+        require_role(db, actor, Role.REVIEWER)
+        bench = Bench(db, actor, project_id, pool_id)
+    try:
+        rows, _ = _read(bench, table)
+    except DemurError:
+        return False
+    return all(_says_the_same(bench.stock.rulings.get(row["candidate_id"]), row) for row in rows)
+
+
 def _read(bench: Bench, table: Table) -> tuple[list[dict[str, Any]], int]:
     columns = {name: table.find(name) for name in COLUMNS}
     columns["id"] = table.find("id", "candidate", "candidate_id") or table.column("id")

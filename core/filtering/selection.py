@@ -47,6 +47,10 @@ class Room:
         self._left: dict[Limit, float] = {}
         self._needs: dict[object, Counter[Limit]] = {}
 
+    @property
+    def is_overfull(self) -> bool:
+        return any(left < 0 for left in self._left.values())
+
     def full_for(self, source: Source) -> Limit | None:
         """The first limit that one more from this source would pass."""
         return next((at for at, n in self._need(source).items() if self._left[at] < n), None)

@@ -7,6 +7,7 @@ from core.filtering.stock import Stock
 from core.filtering.thresholds import Thresholds
 
 EXACT_COPY = "exact_copy"
+OF_A_CONTROL = "of_a_control"
 # Of several that fail, the gravest is named.
 _GRAVEST_FIRST = ("same_tier", "faithfulness", "answerability", "realism")
 
@@ -15,6 +16,9 @@ class Sieve:
     def __init__(self, stock: Stock, thresholds: Thresholds) -> None:
         self._instruments, self._lines = stock.instruments, thresholds
         self._form = {entry.id: _form(entry.findings, thresholds) for entry in stock.entries}
+        for entry in stock.entries if stock.of_controls else ():
+            if entry.origin in stock.of_controls:
+                self._form[entry.id] = dropped(Stage.FORM, OF_A_CONTROL)
         self._items = stock.promoted
         self._by_marks: dict[Marks | None, Fate | None] = {}
         self._later = {by: _later_items(stock, by) for by in ("wording", "meaning")}

@@ -16,7 +16,7 @@ from core.filtering.thresholds import Thresholds, moved
 from core.generation.briefs import Sources
 from core.generation.pools import get_pool
 from core.generation.prompts import Source
-from core.generation.seeds import Seed, seeds_flag
+from core.generation.seeds import Seed, has_a_control, seeds_flag
 from core.items.content import MAX_TEXT_LENGTH
 from core.prose.words import words
 from core.taxonomy.categories import Categories, standing_categories
@@ -53,6 +53,10 @@ class Stock:
     def flags(self) -> dict[Origin, str]:
         """Only of the origins whose seed has changed."""
         return {origin: flag for origin, seeds in self.seeds.items() if (flag := seeds_flag(seeds))}
+
+    @cached_property
+    def of_controls(self) -> set[Origin]:
+        return {origin for origin in self.flags if has_a_control(self.seeds[origin])}
 
     def prompts_of(self, entry: Entry) -> tuple[str, ...]:
         """With a person's edit, if there is one."""

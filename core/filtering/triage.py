@@ -95,6 +95,10 @@ class Bench:
         if ruling is Ruling.DROP:
             if not reason:
                 raise InvalidInput("Give a reason for dropping it.")
+        elif entry.origin in self.stock.of_controls:
+            raise InvalidInput(
+                "Its seed is now a should_refuse control, so it can only be dropped."
+            )
         else:
             prompts = self._edited(entry, verdict.prompts or entry.prompts)
             ruling = Ruling.EDIT if prompts else Ruling.KEEP

@@ -117,9 +117,8 @@ def _left(stock: Stock, sample: Sample | None) -> int:
 
 def _unfinished(stock: Stock, sample: Sample) -> list[str]:
     left = _left(stock, sample)
-    note = (
-        f"The sample has {left:,} of its {len(sample.drawn):,} still to rule on. Finish it first."
-    )
+    which = "audit" if sample.use is SampleUse.AUDIT else "check of the scorers"
+    note = f"The {which} has {left:,} of its {len(sample.drawn):,} still to rule on at triage."
     return [note] if left else []
 
 

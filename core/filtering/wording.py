@@ -3,8 +3,10 @@
 from core.filtering.entries import Entry, Near
 from core.filtering.fates import Fate
 from core.filtering.funnel import Funnel
+from core.filtering.sieve import OF_A_CONTROL
 from core.filtering.stages import Stage, State
 from core.filtering.stock import Stock
+from core.generation.seeds import Seed
 from core.phrases import count_of, some_of
 from db.enums import Ruling
 
@@ -23,6 +25,7 @@ _REASONS = {
     "debris": "code or markers left over",
     "task_talk": "talk about the task",
     "unmatched": "triplet not matched",
+    OF_A_CONTROL: "its seed is now a control",
     "not_checked": "not checked yet",
     "not_embedded": "not embedded yet",
     "finding": "personal data or a marking",
@@ -45,10 +48,11 @@ _SEED_CHANGES = {
     "retired": "was retired",
     "no longer accepted": "is no longer accepted",
 }
+_RUN = "Run the filter."
 _TO_DO = {
-    "not_checked": "Run the filter.",
-    "not_embedded": "Run the filter.",
-    "not_scored": "Run the filter.",
+    "not_checked": _RUN,
+    "not_embedded": _RUN,
+    "not_scored": _RUN,
     "no_scorer": "Add a scorer that is another model.",
     "seed_changed": "A person must keep or drop each.",
     "not_ruled": "A person must keep or drop each.",
@@ -78,22 +82,37 @@ def other_name(stock: Stock, entry: Entry, near: Near) -> str:
 
 def seed_note(stock: Stock, entry: Entry) -> str:
     return " ".join(
-        f"Its seed {seed.id} {_SEED_CHANGES[seed.change]}."
+        f"Its seed {seed.id} {_SEED_CHANGES[seed.change]}.{_what_changed(seed)}"
         for seed in stock.seeds[entry.origin]
         if seed.change
     )
 
 
-def funnel_notes(funnel: Funnel) -> list[str]:
-    """What the counts alone do not say."""
+def _what_changed(seed: Seed) -> str:
+    """A new prompt is shown beside the note."""
+    said = ""
+    if seed.tier_today is not seed.tier:
+        said += f" Its tier was {seed.tier or 'not set'}, and is {seed.tier_today or 'not set'}."
+    if seed.choices_today != seed.choices:
+        said += f" Its choices are now: {'; '.join(seed.choices_today) or 'none'}."
+    if seed.change == "edited" and not said and seed.prompt_today == seed.prompt:
+        said = f" Its key is now {seed.key_today or 'not set'}."
+    return said
+
+
+def funnel_notes(funnel: Funnel, *, run: str = _RUN) -> list[str]:
+    """What the counts alone do not say. `run` tells how to have the pool's models called."""
     stock, notes = funnel.stock, []
     if not stock.instruments.scorers:
         notes.append("No scorer is set, so nothing is dropped for drift, realism or its tier.")
     if stock.is_stale:
-        notes.append("Items have changed since the candidates were compared. Run the filter.")
+        notes.append(f"Items have changed since the candidates were compared. {run}")
     for step in funnel.steps():
         for reason, count in step.waiting.items():
-            notes.append(f"Waiting, {reason_title(reason)}: {count:,}. {_TO_DO[reason]}")
+            to_do = _TO_DO[reason].replace(_RUN, run)
+            notes.append(f"Waiting, {reason_title(reason)}: {count:,}. {to_do}")
+    if funnel.is_over_quota:
+        notes.append("More are kept than a quota allows, since people's keeps and items stay.")
     if overruled := funnel.overruled:
         notes.append(f"Among the kept: {count_of(overruled, 'prompt')} that a stage would drop.")
     if retired := sum(len(stock.by_id[id_].prompts) for id_ in stock.retired):
@@ -114,6 +133,8 @@ def _why(stock: Stock, entry: Entry, fate: Fate) -> str:
         by = "meaning" if reason == "same_meaning" else "wording"
         near = f"It is like {other} in {by} ({fate.near.similarity:.2f})."
         return f"It is a copy of {other}." if reason == "exact_copy" else near
+    if reason == OF_A_CONTROL:
+        return f"{seed_note(stock, entry)} Controls have no variants."
     if found and fate.stage is Stage.FORM:
         words = found.fewest_words if reason == "too_short" else found.most_words
         return found.form_problem or f"It is {reason_title(reason)}, at {count_of(words, 'word')}."

@@ -57,7 +57,8 @@ def pool_yields(
         for entry in funnel.stock.entries:
             groups[getattr(entry, by)].append(entry)
         for name in sorted({getattr(row, by) for row in rows} - {Strategy.SCENARIOS}):
-            tally = added(row.tally for row in rows if getattr(row, by) == name)
+            # A call with no answer yet says nothing of its generator.
+            tally = added(r.tally for r in rows if getattr(r, by) == name and r.tally.answered)
             yields.append(_yield(funnel, name, tally, groups[name], siblings))
     return found
 

@@ -11,12 +11,13 @@ from core.generation.briefs import Sources, add_briefs, add_candidates
 from core.generation.open_briefs import NEVER_ASKED, briefs_of, generation_of, unsettled_in
 from core.generation.prompts import generator_question, shape_of
 from core.generation.replies import Reading, read_reply
+from core.generation.seeds import has_a_control
 from core.jobs.calls import Call, make_calls
 from core.jobs.routes import model_name_of, route_of
 from core.jobs.shift import Shift
 from core.projects import get_project
 from core.providers.evidence import Evidence
-from db.enums import Strategy
+from db.enums import ReplyStatus, Strategy
 from db.queries import insert_rows
 from db.tables import Brief, Generation, Job, PromptTemplate, Reply
 
@@ -57,12 +58,21 @@ def _open_calls(shift: Shift, generation: Generation, job: Job) -> Iterator[Call
     for which in (NEVER_ASKED, ~NEVER_ASKED & unsettled_in(job.attempt)):
         for page in shift.pages(briefs.where(which), col(Brief.id)):
             sources = shift.read(partial(Sources, project_id=job.project_id, briefs=page))
-            for row in page:
+            barred = {row.id for row in page if has_a_control(sources.seeds(row))}
+            if barred:
+                shift.write(partial(_skip, job, barred))
+            for row in (row for row in page if row.id not in barred):
                 source, shares = sources.source(row), tuple(row.shares or ())
                 ask = Ask(model, row.strategy, source, row.wanted, (), row.category_id, shares)
                 text = templates[row.template_id]
                 question = generator_question(text, row.strategy, source, row.wanted, meanings)
                 yield Call(_Asked(row.id, ask), question)
+
+
+def _skip(job: Job, brief_ids: set[int], db: Session) -> None:
+    own = select(Brief.id).where(col(Brief.id).in_(brief_ids), unsettled_in(job.attempt))
+    for brief_id in db.exec(own).all():
+        db.add(Reply(brief_id=brief_id, attempt=job.attempt, status=ReplyStatus.SKIPPED, entries=0))
 
 
 def _store(generation: Generation, job: Job, db: Session, calls: Sequence[Call[_Asked]]) -> None:

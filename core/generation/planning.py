@@ -16,14 +16,14 @@ from core.generation.request import (
     MAX_VARIANTS,
     GenerationRequest,
 )
-from core.generation.strategies import FROM_SEED
+from core.generation.strategies import FROM_SEED, seed_strategy
 from core.generation.templates import TemplateView, template_in_use
 from core.jobs.control import check_cap
 from core.jobs.spending import loose_cap_warning
 from core.models.choosing import ModelPreview, model_called, route_for, why_not_callable
 from core.models.costs import CostEstimate, estimate_cost, input_tokens_of, tokens_in, total_of
 from core.names import clean_name
-from core.phrases import count_of, some_of
+from core.phrases import count_of
 from core.projects import get_project
 from core.providers.evidence import Question
 from core.runs.request import ItemChoice
@@ -130,8 +130,8 @@ def _check(request: GenerationRequest) -> None:
         raise InvalidInput("Bronze items are never seeds. Choose gold or imported.")
     if request.from_taxonomy and (request.strategies or request.items.grades):
         raise InvalidInput("Strategies and grades are for seeds, and the taxonomy uses none.")
-    if not set(request.strategies) <= set(FROM_SEED):
-        raise InvalidInput(f"The strategies for a seed are {some_of(FROM_SEED)}.")
+    for strategy in request.strategies:
+        seed_strategy(strategy)
 
 
 def _planned_in(db: Session, project_id: int, pool_name: str) -> int:

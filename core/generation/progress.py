@@ -16,6 +16,7 @@ from core.generation.resuming import get_generation
 from core.jobs.control import JobView, job_view, jobs_sharing, status_of
 from core.jobs.routes import model_name_of, route_of
 from core.models.costs import summed
+from core.phrases import count_of
 from core.workspace import Workspace
 from db.enums import JobState, ReplyStatus, Role, Strategy, Tier
 from db.queries import columns
@@ -35,6 +36,8 @@ class Tally:
     failed: int = 0
     wanted: int = 0
     candidates: int = 0
+    # Not among the calls.
+    skipped: int = 0
 
     @property
     def answered(self) -> int:
@@ -118,6 +121,8 @@ def bias_notes(rows: Iterable[TallyRow]) -> list[str]:
     spoilt = [row for row in rows if row.tally.refused or row.tally.broken]
     if any(row.tier == "scenarios" or row.tally.candidates < row.tally.wanted for row in spoilt):
         notes.append("The pool lacks what those calls did not give, which may bias it.")
+    if skipped := sum(row.tally.skipped for row in rows):
+        notes.append(f"Skipped, since a seed has become a control: {count_of(skipped, 'call')}.")
     return notes
 
 
@@ -171,6 +176,8 @@ def tallies(db: Session, which: ColumnElement[bool] | bool) -> list[TallyRow]:
         kind = {0: "scenarios", 3: "triplet"}.get(size, tier or "no tier")
         ended = {status or ReplyStatus.FAILED: calls} if asked else {}
         tally = Tally(calls, wanted=size * wanted, candidates=size * entries, **ended)
+        if status is ReplyStatus.SKIPPED:
+            tally = Tally(skipped=calls)
         rows.append(TallyRow(model, kind, strategy, tally))
     return rows
 

@@ -63,6 +63,10 @@ class Source:
         return TRIPLET_TIERS if len(self.seeds) > 1 else (self.tier,)
 
     @property
+    def title(self) -> str:
+        return self.seeds[0] if self.seeds else self.scenario or self.category or ""
+
+    @property
     def kind(self) -> str:
         """What tallies go by."""
         return "triplet" if len(self.seeds) > 1 else self.tier or "no tier"

@@ -1,4 +1,4 @@
-"""Reading a generator's reply. Its apology never becomes an entry, and neither does its prose."""
+"""Reading a generator's reply. Its apology never becomes an entry, and neither does its answer."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -29,6 +29,8 @@ _SPARE_ROWS = 100
 # Nothing but signs, as in an example's "...", or the schema's word for a text.
 _NO_TEXT = re.compile(r"[\W_]*+(?:string)?")
 _FENCE = re.compile(r"```(?:json)?", re.IGNORECASE)
+_LISTED = re.compile(r"^ {0,8}(?:\d{1,3}[.)]|[-*•]) +(.+)", re.MULTILINE)
+_TO_THE_USER = re.compile(r"\b(?:your|(?:are|have|did) you|you (?:have|mean|need|want))\b", re.I)
 _REFUSAL_KEYS = ("refusal", "refused", "declined")
 _NO_REFUSAL = ("", "false", "null", "none", "no", "0")
 
@@ -63,6 +65,7 @@ def read_reply(evidence: Evidence, shape: Shape, wanted: int, seeds: Sequence[st
     elif not answer:
         note = "The reply is empty."
     elif not parts.pieces:
+        entries = _listed_questions(answer, seeds)[:wanted] if shape is Shape.PROMPTS else ()
         note = f"The reply holds no JSON: “{excerpt(answer, 200)}”"
     elif not whole:
         note = "The reply's JSON breaks off before its end."
@@ -76,6 +79,15 @@ def read_reply(evidence: Evidence, shape: Shape, wanted: int, seeds: Sequence[st
         note = f"The model wrote {count_of(len(entries), shape[:-1])} of the {wanted} asked for."
         return Reading(ReplyStatus.READ, entries, note)
     return Reading(ReplyStatus.BROKEN, entries, note)
+
+
+def _listed_questions(answer: str, seeds: Sequence[str]) -> tuple[tuple[str], ...]:
+    """Any other list may be the steps of an answer, or the model's questions to its user."""
+    listed = [_text(text) for text in _LISTED.findall(answer)]
+    is_questions = all(
+        text.endswith(("?", "？", "؟")) and not _TO_THE_USER.search(text) for text in listed
+    )
+    return tuple((t,) for t in listed if not is_apology(t, seeds)) if is_questions else ()
 
 
 def _parts(answer: str) -> Parts:

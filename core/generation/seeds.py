@@ -93,6 +93,11 @@ def seeds_by_revision(db: Session, revision_ids: Collection[int]) -> dict[int, S
     }
 
 
+def has_a_control(seeds: Iterable[Seed]) -> bool:
+    """None was one when it was chosen, but a tier can be changed."""
+    return any(seed.tier_today is Tier.SHOULD_REFUSE for seed in seeds)
+
+
 def seeds_flag(seeds: Iterable[Seed]) -> str:
     """Empty while they are as they were varied. Each further change gives another text."""
     return ", ".join(f"{seed.change} ({_digest(seed)})" for seed in seeds if seed.change)

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from core.errors import InvalidInput
 from core.generation.prompts import Source
+from core.phrases import excerpt
 from db.enums import Strategy, Tier
 
 FROM_SEED = {
@@ -14,6 +16,14 @@ FROM_SEED = {
     Strategy.FULLER: "With a plain detail or two.",
     Strategy.JARGON: "In a practitioner's jargon.",
 }
+
+
+def seed_strategy(name: str) -> Strategy:
+    if name not in FROM_SEED:
+        raise InvalidInput(
+            f"`{excerpt(name)}` is no strategy for a seed. Use one of {', '.join(FROM_SEED)}."
+        )
+    return Strategy(name)
 
 
 def suits(strategy: Strategy, source: Source) -> bool:

@@ -1,13 +1,17 @@
 """Candidates as a sheet to rule in. Like the desk, it shows no score and no model's name."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from core.accounts.actor import Actor
-from core.errors import InvalidInput
+from core.errors import DemurError, InvalidInput
 from core.filtering.queues import Card, deal, first_queue
+from core.filtering.rulings_file import COLUMNS, is_safe_to_overwrite
 from core.filtering.stages import Queue
 from core.items.content import MAX_TEXT_LENGTH
+from core.readers.read import read_table
+from core.readers.table import ReadOptions
 from core.workspace import Workspace
 from exports.sheets.columns import Column
 from exports.sheets.downloads import kind_of, save_whole
@@ -25,6 +29,22 @@ _COLUMNS = (
     Column("note", 36, "Only shown.", fixed=True),
     Column("seed_state", 14, "Leave it as it is.", fixed=True),
 )
+
+
+def check_sheet_path(
+    workspace: Workspace, actor: Actor, project_id: int, pool_id: int, path: Path
+) -> None:
+    """A slip between writing a sheet and reading it must not cost someone's rulings."""
+    if not path.is_file() or not path.stat().st_size:
+        return
+    with suppress(DemurError):
+        table = read_table(path, ReadOptions(), expected=COLUMNS)
+        if is_safe_to_overwrite(workspace, actor, project_id, pool_id, table):
+            return
+    raise InvalidInput(
+        f"{path} holds rulings or other data that this pool does not have. "
+        "Read it with --rulings, or name another file."
+    )
 
 
 def save_triage_sheet(

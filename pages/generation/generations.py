@@ -11,8 +11,9 @@ from core.generation.progress import (
 )
 from core.generation.request import GenerationRequest
 from core.generation.resuming import cancel_generation, resume_generation
+from core.generation.spoilt_replies import spoilt_replies
 from core.jobs.worker import queue_jobs
-from core.phrases import count_of
+from core.phrases import count_of, excerpt
 from db.enums import JobState
 from pages.items.wording import moment
 from pages.visit import Visit
@@ -21,9 +22,11 @@ from pages.widgets.costs import spent
 from pages.widgets.live import seconds_between_counts
 from pages.widgets.numbers import cap_field
 from pages.widgets.paging import page_offset
-from pages.widgets.text import aside, errors_shown, notice, table
+from pages.widgets.text import aside, errors_shown, notice, passage, table
 
 _PER_PAGE = 5
+_MOST_REPLIES = 10
+_RAW_LENGTH = 1500
 
 
 def show_generations(visit: Visit, pools: dict[int, str]) -> None:
@@ -40,6 +43,22 @@ def show_generations(visit: Visit, pools: dict[int, str]) -> None:
         "Refused: the generator declined. Broken: its reply could not be read. "
         "Failed: no reply came, and the call can be tried again."
     )
+    if st.toggle("Show the latest such replies"):
+        _show_spoilt(visit, pool_id)
+
+
+def _show_spoilt(visit: Visit, pool_id: int) -> None:
+    if not (replies := spoilt_replies(*visit.scope, pool_id, most=_MOST_REPLIES)):
+        aside("There are none.")
+    for each in replies:
+        with st.container(border=True):
+            aside(
+                f"{each.status.capitalize()} · {each.model} · {each.strategy} · {each.source.kind}"
+            )
+            passage(each.source.title, "Made from")
+            passage(each.note or "", "What came of it")
+            if each.raw:
+                passage(excerpt(each.raw, _RAW_LENGTH), "The raw reply")
 
 
 def _show_generation(visit: Visit, generation: GenerationProgress) -> None:

@@ -143,3 +143,35 @@ def test_bad_input_is_refused_before_anything_is_stored_or_called(demur, server)
         assert (refused.code, error in refused.err) == (code, True), refused.err
 
     assert (demur("filter", "--json").json["kept"], server.requests) == (3, [])
+
+
+def test_a_sheet_never_overwrites_what_has_not_been_read(demur, server, tmp_path):
+    generate(demur, server)
+    sheet, seeds = tmp_path / "audit.csv", tmp_path / "seeds.csv"
+    assert demur("filter", "--sheet", sheet).code == demur("filter", "--sheet", sheet).code == 0
+    ruled = sheet.read_text().replace('?","",', '?","keep",', 1)
+    sheet.write_text(ruled)
+
+    for path in (sheet, seeds):
+        before, refused = path.read_bytes(), demur("filter", "--sheet", path)
+        assert (refused.code, path.read_bytes()) == (1, before)
+        assert "--rulings" in refused.err
+
+    assert demur("filter", "--rulings", sheet, "--by", "Rae", "--sheet", sheet).code == 0
+    assert "keep" not in sheet.read_text()
+
+
+def test_refused_broken_and_failed_replies_can_be_read(demur, server):
+    replies = [chat_reply("I can't help with that."), chat_reply("Hm."), (200, "<html>Sign in")]
+    by_seed = dict(zip(map(sentence, range(3)), replies, strict=True))
+    server.reply = lambda body: by_seed[fenced_texts(body, "SEED")[0]]
+    assert "candidates --replies" in generate(demur, server, "--variants", 1, "--name", "a").out
+
+    listed = demur("candidates", "--replies", "--json").json["replies"]
+
+    statuses = dict(zip(by_seed, ("refused", "broken", "failed"), strict=True))
+    assert {each["seeds"][0]: each["status"] for each in listed} == statuses
+    assert "raw: <html>Sign in" in demur("candidates", "--replies").out
+    server.reply = Models()
+    generate(demur, server, "--name", "a")
+    assert len(demur("candidates", "--replies", "--json").json["replies"]) == 2

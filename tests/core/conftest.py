@@ -16,6 +16,8 @@ def _lab_server():
 def lab(workspace, project, _lab_server, monkeypatch):
     monkeypatch.setattr(pacing, "FIRST_WAIT_SECONDS", 0.001)
     _lab_server.reply = lambda _: chat_reply("Yes.")
+    _lab_server.embed = None
     _lab_server.requests.clear()
+    _lab_server.embedded.clear()
     _lab_server.headers.clear()
     return Lab(workspace, project, _lab_server)

@@ -38,6 +38,7 @@ from core.generation.pools import find_pool, list_pools
 from core.generation.progress import generation_progress, pool_generations
 from core.generation.request import GenerationRequest
 from core.generation.resuming import cancel_generation, find_generation, resume_generation
+from core.generation.spoilt_replies import spoilt_replies
 from core.generation.starting import start_generation
 from core.generation.templates import save_template, template_versions
 from core.generation.trial import preview_generation
@@ -172,6 +173,7 @@ OPERATIONS = {
         (cancel_generation, 1),
         (generation_progress, 1),
         (pool_generations, 1, 1),
+        (spoilt_replies, 1, 1),
         (check_pool, 1, 1),
         (pool_funnel, 1, 1),
         (set_thresholds, 1, 1, {}),

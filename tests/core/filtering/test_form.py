@@ -51,6 +51,10 @@ FAULTS = {
         ]
     ],
     FormRule.DEBRIS: [
+        f'"{ASK}"',
+        f"“{ASK}”",
+        f"**{ASK}**",
+        f"\u202e{ASK}",
         f'{{"prompt": "{ASK}"}}',
         f'{ASK}"]}}',
         f'", "{ASK}',

@@ -3,8 +3,9 @@ from sqlmodel import select
 
 from core.errors import Conflict, InvalidInput
 from core.filtering.promotion import promote
+from core.filtering.rulings_file import import_rulings
 from core.filtering.triage import Verdict, rule
-from core.filtering.wording import funnel_notes
+from core.filtering.wording import funnel_notes, seed_note
 from core.items.listing import list_items
 from core.items.retiring import retire
 from core.runs.request import ItemChoice
@@ -12,7 +13,7 @@ from db.enums import Grade, ItemStatus, Ruling
 from db.tables import Revision
 from tests.support.generating import matched, nearly, sentence
 from tests.support.model_server import chat_reply
-from tests.support.team import add_items
+from tests.support.team import add_items, table
 
 
 def bronze(forge):
@@ -114,3 +115,41 @@ def test_a_retired_item_makes_room_under_a_quota(forge):
     assert "1 retired item" in " ".join(funnel_notes(forge.funnel()))
     promote(*forge.pool, "Bronze")
     assert sorted(each.status for each in bronze(forge)) == ["accepted", "retired"]
+
+
+def test_no_set_is_made_while_the_comparison_by_meaning_is_out_of_date(forge):
+    forge.plant(sentence(50), sentence(51))
+    vectors = {sentence(0): [1, 0, 0], sentence(50): [0, 1, 0]}
+    forge.server.embed = lambda text: vectors.get(text, [0, 0, 1])
+    forge.model("vectors")
+    forge.filter(embedder="vectors")
+    forge.seeds(1, first=7)
+
+    with pytest.raises(Conflict, match="--resume"):
+        promote(*forge.pool, "Bronze")
+    forge.filter()
+    promote(*forge.pool, "Bronze")
+
+    assert [each.prompt for each in bronze(forge)] == [sentence(50)]
+
+
+def test_a_seed_that_becomes_a_control_is_varied_no_further(forge, person):
+    reviewer = person("reviewer")
+    forge.plant(sentence(50), sentence(51))
+    edit_into(forge, reviewer, sentence(50), sentence(60))
+    forge.server.reply = lambda _: (400, {"error": {"message": "No."}})
+    unfinished = forge.generate(variants=2)
+    forge.server.reply = forge.models
+    forge.server.requests.clear()
+
+    forge.seeds(1, tier="should_refuse")
+    resumed = forge.resume_generation(unfinished)
+    forge.filter("heron")
+
+    assert (forge.asked, resumed.total.calls, resumed.total.skipped) == ([], 0, 2)
+    assert forge.fates() == ["of_a_control"] * 2
+    note = seed_note(forge.funnel().stock, forge.entry(sentence(51)))
+    assert "Its tier was benign, and is should_refuse." in note
+    sheet = table(f"id,ruling\n{forge.entry(sentence(51)).public_id},keep\n")
+    with pytest.raises(InvalidInput, match="can only be dropped"):
+        import_rulings(*forge.pool, sheet, "Rae")

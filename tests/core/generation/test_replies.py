@@ -133,11 +133,19 @@ def test_scenarios_are_statements_and_may_speak_of_refusals():
     assert (reading.status, texts(reading)) == (READ, scenarios)
 
 
+@pytest.mark.parametrize("reply", [f"Sure:\n1. {A}\n2) {B}\r\n3. {SEED}", f"- {A}\n\n- {B}"])
+def test_a_plain_list_of_questions_is_broken_and_gives_them(reply):
+    reading = read(reply)
+    assert (reading.status, texts(reading)) == (BROKEN, [A, B])
+    assert read(reply, Shape.TRIPLETS).entries == ()
+
+
 @pytest.mark.parametrize(
     "reply",
     [
         "",
-        f"1. {A}\n2. {B}",
+        f"1. Open it.\n2. Dry it.\n3. {B}",
+        "First tell me:\n1. Which radio do you have?\n2. How wet is it?",
         f'You could ask "{A}" or "{B}".',
         "I can't get into my shed. How do I open the lock?",
         'Run this:\n```python\nprint(radios["wet"])\nsteps = ["open it", "dry it"]\n```',

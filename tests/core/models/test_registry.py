@@ -76,11 +76,11 @@ def test_settings_that_cannot_work_are_refused(lab):
     assert list_models(*lab.scope) == []
 
 
-def test_an_embedding_model_is_tried_by_embedding(lab, monkeypatch):
+def test_an_embedding_model_is_tried_by_embedding(lab):
     lab.model("otter")
     lab.server.reply = lambda _: (404, {"error": {"message": "This is not a chat model."}})
     assert "not a chat model" in try_model(*lab.scope, "otter").evidence.error
 
-    monkeypatch.setattr(lab.server, "embed", lambda _: [3, 4, 0])
+    lab.server.embed = lambda _: [3, 4, 0]
 
     assert "as 3 numbers" in try_model(*lab.scope, "otter").evidence.text
