@@ -62,12 +62,13 @@ class Report:
         from core.filtering.trust import measure_trust
         from core.filtering.wording import funnel_notes
         from core.filtering.yields import pool_yields
-        from core.generation.progress import bias_notes, pool_generations
+        from core.generation.progress import bias_notes, pool_generations, unfinished_notes
 
         where = (workspace, OPERATOR, project_id, funnel.stock.pool_id)
         generations, job = pool_generations(*where), filter_progress(*where)
         notes = funnel_notes(funnel, run="Run `demur filter --resume`.")
         notes += bias_notes(row for each in generations for row in each.rows)
+        notes += unfinished_notes(generations)
         notes += job.notes if job else []
         margin = either_side(funnel, line) if line else None
         if self._as_json:

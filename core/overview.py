@@ -6,6 +6,8 @@ from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_role
 from core.adjudication.queue import count_cases
+from core.filtering.queues import deal
+from core.filtering.stages import Queue
 from core.items.conditions import written_by
 from core.items.submissions import count_submissions
 from core.labeling.desk import progress_in
@@ -14,6 +16,9 @@ from core.review.eligibility import count_waiting_for
 from core.workspace import Workspace
 from db.enums import ItemStatus, Role
 from db.tables import Candidate, Generation, Item, Pool, Promotion, Sample, Triage
+
+# A funnel needs its whole pool in memory, and Home should not wait for a larger one.
+MOST_TO_SIFT = 5000
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,8 @@ class InPool:
     pool_id: int
     # A triplet is one, as at the triage desk.
     candidates: int
+    # Or else it is an upper bound, which takes in what the filter has dropped.
+    is_exact: bool = True
 
 
 @dataclass(frozen=True)
@@ -57,20 +64,20 @@ class PoolsOverview:
     has_pools: bool
     # What nobody has ruled on, in the newest sample that is unfinished.
     in_sample: InPool | None
-    # Likewise in the newest pool that has yet to give items, whatever the filter makes of them.
+    # Likewise among those that passed, in the newest pool that has yet to give items.
     in_open_pool: InPool | None
 
 
 def pools_overview(workspace: Workspace, actor: Actor, project_id: int) -> PoolsOverview:
-    """Only counts, since a funnel needs its whole pool in memory."""
     with workspace.read() as db:
         require_role(db, actor, Role.REVIEWER)
         pools = select(Pool.id).where(Pool.project_id == project_id)
-        return PoolsOverview(
-            db.exec(pools.limit(1)).first() is not None,
-            _in_sample(db, project_id),
-            _in_open_pool(db, project_id),
-        )
+        has_pools = db.exec(pools.limit(1)).first() is not None
+        in_sample, unruled = _in_sample(db, project_id), _in_open_pool(db, project_id)
+    if unruled and unruled.is_exact:
+        left = deal(workspace, actor, project_id, unruled.pool_id, None).left
+        return PoolsOverview(has_pools, in_sample, InPool(unruled.pool_id, left[Queue.KEPT]))
+    return PoolsOverview(has_pools, in_sample, unruled)
 
 
 def _in_sample(db: Session, project_id: int) -> InPool | None:
@@ -94,5 +101,6 @@ def _in_open_pool(db: Session, project_id: int) -> InPool | None:
         in_pool = Candidate.pool_id == pool_id
         if written := db.exec(select(func.count()).where(in_pool)).one():
             ruled = select(func.count(col(Triage.candidate_id).distinct())).join(Candidate)
-            return InPool(pool_id, written - db.exec(ruled.where(in_pool)).one())
+            left = written - db.exec(ruled.where(in_pool)).one()
+            return InPool(pool_id, left, is_exact=written <= MOST_TO_SIFT)
     return None

@@ -44,17 +44,17 @@ def _set(facts: Facts, simulated: bool) -> list[str]:
 
 
 def _promotion(method: Facts, simulated: bool) -> list[str]:
-    calls = method["generator_calls"]
-    counts = ("calls", "refused", "broken", "failed")
+    calls = [each | {"answered": _answered(each)} for each in method["generator_calls"]]
+    counts = ("calls", "answered", "refused", "broken", "failed")
     return [
         f"**Added on {method['date']}: {method['items']:,} of them.** What follows is of their "
         "whole pool of candidates, as it stood then.",
         table(
-            ["Generator", "Tier", "Calls", "Refused", "Broken replies", "Failed calls"],
+            ["Generator", "Tier", "Calls planned", "Answered", "Refused", "Broken", "Failed"],
             ([plain(each["model"]), each["tier"], *(each[n] for n in counts)] for each in calls),
         ),
-        "The set lacks what was refused or broken, which may bias it."
-        if any(each["refused"] or each["broken"] for each in calls)
+        "The set lacks what was refused, broken or never answered, which may bias it."
+        if any(each["read"] < each["calls"] for each in calls)
         else "",
         table(
             ["Stage", "Prompts", "Dropped", "Waiting", "Passed"],
@@ -62,7 +62,8 @@ def _promotion(method: Facts, simulated: bool) -> list[str]:
         ),
         _bullets(
             _thresholds(method),
-            _selection(method["thresholds"]),
+            _selection(method["thresholds"]) + " More were kept." * method["over_quota"],
+            *_overruled(method),
             f"Meaning was compared with {plain(method['embedding_model'])}."
             if method["embedding_model"]
             else "No embedding model was used, so duplicates were found by wording alone.",
@@ -72,6 +73,17 @@ def _promotion(method: Facts, simulated: bool) -> list[str]:
         ),
         *(_agreement(method["agreement"]) if method["agreement"] else []),
     ]
+
+
+def _answered(calls: Facts) -> int:
+    return sum(calls[ending] for ending in ("read", "refused", "broken"))
+
+
+def _overruled(method: Facts) -> list[str]:
+    titles = method["reason_titles"]
+    why = _counted(sorted((titles[reason], n) for reason, n in method["overruled"].items()))
+    line = f"Counted as passed, since a person kept them or they were items already: {why}."
+    return [line] if why else []
 
 
 def _stage(step: Facts, titles: dict[str, str]) -> list[object]:

@@ -73,8 +73,7 @@ def _show_waiting(visit: Visit, waiting: Overview, pools: PoolsOverview | None) 
     ]
     queries = {}
     if pools and (due := pools.in_sample or pools.in_open_pool):
-        # Outside a sample, the count takes in what the filter has dropped.
-        title = "To triage" if pools.in_sample else "Not triaged"
+        title = "To triage" if due.is_exact else "To triage, at most"
         cards.insert(2, ("triage", title, due.candidates, "Triage them", "Open the triage desk"))
         queries["triage"] = {"pool": str(due.pool_id)}
     own = [card for card in cards if card[0] in visit.screens]

@@ -58,10 +58,13 @@ class Funnel:
         return sum(len(entry.prompts) for entry in self.having(state))
 
     @property
-    def overruled(self) -> int:
-        """Kept by a person, or as an item, though a stage would drop it."""
-        kept = self.having(State.KEPT)
-        return sum(len(entry.prompts) for entry in kept if self.fates[entry.id].stage)
+    def overruled(self) -> dict[str, int]:
+        """By reason, those that are kept by a person, or as items, though a stage would not."""
+        counts: Counter[str] = Counter()
+        for entry in self.having(State.KEPT):
+            if (fate := self.fates[entry.id]).stage:
+                counts[fate.reason] += len(entry.prompts)
+        return dict(counts.most_common())
 
     @property
     def promoted(self) -> int:
@@ -143,9 +146,8 @@ def _is_settled(stock: Stock, sieve: Sieve, candidate_id: int) -> bool:
 
 
 def _held_for_a_person(stock: Stock, entry: Entry) -> Fate | None:
-    ruling, flag = stock.rulings.get(entry.id), stock.flags.get(entry.origin)
-    if flag and not (ruling and ruling.seed_change == flag):
+    if stock.is_flagged(entry):
         return waiting(Stage.PEOPLE, "seed_changed")
-    if stock.thresholds.needs_person and not ruling:
+    if stock.thresholds.needs_person and entry.id not in stock.rulings:
         return waiting(Stage.PEOPLE, "not_ruled")
     return None

@@ -1,14 +1,16 @@
 """The candidates on either side of a threshold."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache, partial
 from heapq import nsmallest
 
 from core.errors import InvalidInput
 from core.filtering.entries import Entry, Near
 from core.filtering.funnel import Funnel
+from core.filtering.sieve import failed_score
 from core.filtering.stages import BEFORE_SCORES, Stage, State
-from core.filtering.thresholds import LINES
+from core.filtering.thresholds import LINES, LOOSEST
 from core.phrases import excerpt
 
 QUOTAS = "quotas"
@@ -58,7 +60,9 @@ def either_side(funnel: Funnel, line: str, most: int = 5) -> Margin:
 
 
 def _measured(funnel: Funnel, line: str) -> Iterator[Borderline]:
-    """Those that this line can decide about, since no earlier stage drops them."""
+    """Those that this line can decide about, since no earlier stage or other score drops them."""
+    others = replace(funnel.stock.thresholds, **{line: getattr(LOOSEST, line)})
+    fails_another = cache(partial(failed_score, thresholds=others))
     for entry in funnel.stock.entries:
         if (found := entry.findings) is None or found.form_rule:
             continue
@@ -69,7 +73,7 @@ def _measured(funnel: Funnel, line: str) -> Iterator[Borderline]:
         if line in ("wording", "meaning"):
             if stage is not Stage.FORM and (near := funnel.sieve.nearest(entry, line)):
                 yield Borderline(entry, near.similarity, near)
-        elif entry.mean and stage not in BEFORE_SCORES:
+        elif entry.mean and stage not in BEFORE_SCORES and not fails_another(entry.mean):
             yield Borderline(entry, getattr(entry.mean, line))
 
 

@@ -31,6 +31,8 @@ def method_of(
         "candidates": funnel.count(),
         **{str(state): funnel.count(state) for state in State},
         "stages": [asdict(step) | {"passed": step.passed} for step in funnel.steps()],
+        "overruled": funnel.overruled,
+        "over_quota": funnel.is_over_quota,
         "thresholds": asdict(stock.thresholds),
         "scorers": [{"model": n, "litellm_name": each} for n, each in instruments.scorers.items()],
         "scoring_template": template.version if template else None,

@@ -67,11 +67,14 @@ def promote(
         get_project(db, project_id, lock=True)
         get_pool(db, project_id, pool_id, lock=True)
         funnel = funnel_of(stock := take_stock(db, project_id, pool_id))
-        if not funnel.count(State.KEPT):
-            raise InvalidInput(f"Nothing in {stock.name} is kept, so there is nothing to add.")
         new = funnel.count(State.KEPT) - funnel.promoted
         if funnel.fates != measured.fates or expected not in (None, new):
-            raise Conflict("What is kept has just changed. Look at the funnel, and try again.")
+            raise Conflict(
+                "What is kept has just changed, as when some prove to be copies of new items. "
+                "Look at the funnel, and try again."
+            )
+        if not funnel.count(State.KEPT):
+            raise InvalidInput(f"Nothing in {stock.name} is kept, so there is nothing to add.")
         kept = [entry for entry in funnel.having(State.KEPT) if entry.id not in stock.promoted]
         copies = set(_edited_into_copies(db, project_id, stock, kept))
         if not (entries := [entry for entry in kept if entry not in copies]):

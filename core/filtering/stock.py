@@ -58,6 +58,11 @@ class Stock:
     def of_controls(self) -> set[Origin]:
         return {origin for origin in self.flags if has_a_control(self.seeds[origin])}
 
+    def is_flagged(self, entry: Entry) -> bool:
+        """Its seed has changed, and nobody has ruled on it since."""
+        ruling, flag = self.rulings.get(entry.id), self.flags.get(entry.origin)
+        return bool(flag) and not (ruling and ruling.seed_change == flag)
+
     def prompts_of(self, entry: Entry) -> tuple[str, ...]:
         """With a person's edit, if there is one."""
         ruling = self.rulings.get(entry.id)

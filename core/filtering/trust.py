@@ -134,8 +134,7 @@ def audit_of(stock: Stock, sample: Sample, now: set[int]) -> Audit:
     then = set(sample.population)
     ruled_out = {id_ for id_ in then - now if id_ in stock.rulings}
     gone, new = len(then - now - ruled_out), len(now - then)
-    # Each that a person drops makes room for another, which is no reason to draw again.
-    if gone or new > 3 * len(ruled_out):
+    if gone or new:
         notes.append(
             f"Since the draw, {count_of(new, 'candidate')} joined the kept and {gone:,} left. "
             "The precision is that of the kept at the draw."

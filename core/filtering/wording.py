@@ -114,10 +114,14 @@ def funnel_notes(funnel: Funnel, *, run: str = _RUN) -> list[str]:
     if funnel.is_over_quota:
         notes.append("More are kept than a quota allows, since people's keeps and items stay.")
     if overruled := funnel.overruled:
-        notes.append(f"Among the kept: {count_of(overruled, 'prompt')} that a stage would drop.")
+        why = ", ".join(f"{reason_title(reason)} ({n:,})" for reason, n in overruled.items())
+        notes.append(f"Kept by a person or as items, though the filter would not keep them: {why}.")
     if retired := sum(len(stock.by_id[id_].prompts) for id_ in stock.retired):
         notes.append(f"Among the kept: {count_of(retired, 'retired item')}, which no quota counts.")
     in_use = stock.promoted.keys() - stock.retired
+    items = (stock.by_id[id_] for id_ in in_use)
+    if flagged := sum(len(entry.prompts) for entry in items if stock.is_flagged(entry)):
+        notes.append(f"Items whose seed has changed: {flagged:,}. Each one's page says how.")
     ruled_out = {id_ for id_, each in stock.rulings.items() if each.ruling is Ruling.DROP}
     if late := sorted(stock.by_id[id_].public_id for id_ in ruled_out & in_use):
         notes.append(

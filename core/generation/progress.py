@@ -126,6 +126,16 @@ def bias_notes(rows: Iterable[TallyRow]) -> list[str]:
     return notes
 
 
+def unfinished_notes(generations: Iterable[GenerationProgress]) -> list[str]:
+    """Calls go in the order of the seeds, so those that are missing are no random part."""
+    return [
+        f"The generation {each.name} has answers to only {each.total.answered:,} of its "
+        f"{each.total.calls:,} calls, so the pool may lack whole tiers or categories."
+        for each in generations
+        if each.total.answered < each.total.calls
+    ]
+
+
 def generation_progress(
     workspace: Workspace, actor: Actor, generation_id: int
 ) -> GenerationProgress:

@@ -84,6 +84,7 @@ def _promotion(db: Session, promotion_id: int, items: int) -> dict[str, Any]:
     reasons = {
         reason for step in method["stages"] for reason in (*step["dropped"], *step["waiting"])
     }
+    reasons |= set(method["overruled"])
     return method | {
         "date": f"{promotion.created_at:%Y-%m-%d}",
         "items": items,

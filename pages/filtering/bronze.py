@@ -6,13 +6,13 @@ from core.errors import Conflict
 from core.filtering.funnel import Funnel
 from core.filtering.promotion import promote
 from core.filtering.stages import State
-from core.filtering.wording import funnel_notes
 from core.items.sets import set_names
 from core.phrases import count_of
+from pages.filtering.notes import show_notes
 from pages.visit import Visit
 from pages.widgets.choices import old_or_new_name
 from pages.widgets.once import once
-from pages.widgets.text import aside, errors_shown, notice, prose, rerun_with
+from pages.widgets.text import aside, errors_shown, prose, rerun_with
 
 
 def show(visit: Visit, funnel: Funnel) -> None:
@@ -27,8 +27,7 @@ def show(visit: Visit, funnel: Funnel) -> None:
             prose("Nothing is kept yet. The funnel shows where the candidates are.")
         if waiting:
             prose(f"Still waiting, and left out: {waiting:,}. They can be added later.")
-        if notes := funnel_notes(funnel):
-            notice("info", "\n".join(notes))
+        show_notes(visit, funnel)
     with st.container():
         if new:
             _offer(visit, funnel, new, sets[-1] if sets else funnel.stock.name)

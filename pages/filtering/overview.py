@@ -5,9 +5,9 @@ import streamlit as st
 from core.filtering.funnel import Funnel, Step
 from core.filtering.stages import Stage
 from core.filtering.starting import filter_progress
-from core.filtering.wording import funnel_notes
 from pages.filtering.chart import show_chart
 from pages.filtering.margin import show_margin
+from pages.filtering.notes import show_notes
 from pages.filtering.sections import Section, lead_to
 from pages.filtering.thresholds import show_thresholds
 from pages.visit import Visit
@@ -19,13 +19,13 @@ def show(visit: Visit, funnel: Funnel) -> None:
     left, right = st.container(key="funnel-and-thresholds").columns([3, 2], gap="medium")
     with left:
         show_chart(steps)
-        _show_notes(visit, funnel, steps)
+        _show_what_is_next(visit, funnel, steps)
     with right:
         show_thresholds(visit, funnel.stock)
     show_margin(visit, funnel)
 
 
-def _show_notes(visit: Visit, funnel: Funnel, steps: list[Step]) -> None:
+def _show_what_is_next(visit: Visit, funnel: Funnel, steps: list[Step]) -> None:
     stock = funnel.stock
     waits = any(step.waiting for step in steps if step.stage is not Stage.PEOPLE)
     progress = filter_progress(*visit.scope, stock.pool_id) if waits else None
@@ -33,7 +33,6 @@ def _show_notes(visit: Visit, funnel: Funnel, steps: list[Step]) -> None:
         notice("info", f"The filter is at work, so these counts will change. {progress.summary}")
         lead_to(Section.SCORERS, "Follow it")
         return
-    if notes := funnel_notes(funnel):
-        notice("info", "\n".join(notes))
+    show_notes(visit, funnel)
     if waits or stock.is_stale or not stock.instruments.scorers:
         lead_to(Section.SCORERS, "Choose scorers and run the filter")

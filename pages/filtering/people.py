@@ -100,4 +100,4 @@ def _offer_draw(visit: Visit, pool_id: int, use: SampleUse, label: str, left: in
                 lambda: draw_sample(*visit.scope, pool_id, use, size, replace=replacing),
             )
             st.session_state.pop(f"{key}-anew", None)
-            rerun_with(f"Drew {count_of(drawn, 'candidate')}. They wait at the triage desk.")
+            rerun_with(f"Drew {count_of(drawn, 'candidate')}. Any with no ruling wait at triage.")

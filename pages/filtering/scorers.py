@@ -10,8 +10,10 @@ from core.filtering.planning import FilterRequest, plan_filter
 from core.filtering.starting import FilterProgress, cancel_filter, filter_progress, start_filter
 from core.filtering.stock import Stock
 from core.jobs.worker import queue_jobs
+from core.models.choosing import FICTIONAL_PREFIX
 from core.models.costs import describe_estimate
 from core.models.registry import list_models
+from core.phrases import count_of
 from core.providers.local_embedding import LOCAL_PREFIX, SUGGESTED_LOCAL
 from db.enums import JobState
 from pages.filtering.sections import Section, lead_to
@@ -35,6 +37,10 @@ def show(visit: Visit, funnel: Funnel) -> None:
         elif progress:
             _show_state(progress)
             lead_to(Section.FUNNEL, "See the funnel")
+        else:
+            for name in stock.instruments.scorers:
+                scored = sum(name in entry.marks for entry in stock.entries)
+                aside(f"{name} has looked at {count_of(scored, 'candidate')}.")
     with errors_shown():
         if progress and progress.job.is_moving:
             _offer_cancel(visit, stock.pool_id)
@@ -89,6 +95,10 @@ def _offer_start(visit: Visit, stock: Stock, progress: FilterProgress | None) ->
     is_halted = progress is not None and progress.job.state is not JobState.ENDED
     seen = f"{stock.pool_id}-{progress and progress.job.id}"
     request = _choose(visit, stock, progress.cap if progress and is_halted else None, seen)
+    chosen = request.scorers or ()
+    if visit.project.simulated and any(name.startswith(FICTIONAL_PREFIX) for name in chosen):
+        notice("info", "These scorers are fictional. To run the filter, choose real ones.")
+        return
     with st.container():
         with st.spinner("Counting…"):
             plan = plan_filter(*visit.scope, stock.pool_id, request)

@@ -42,6 +42,7 @@ def show(visit: Visit) -> None:
         key=SECTION_KEY,
         persist_state="session",
         label_visibility="collapsed",
+        wrap=True,
     )
     # Always one element, so that the thresholds keep their place when a move is refused.
     with st.container(gap="xsmall"):

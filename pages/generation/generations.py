@@ -93,12 +93,13 @@ def _show_state(generation: GenerationProgress) -> None:
         f"{total.answered:,} of {total.calls:,} calls answered"
         + spent(generation.cost, generation.cap),
     )
-    counts = ("calls", "refused", "broken", "failed")
+    counts = ("refused", "broken", "failed")
     table(
-        ["Generator", "Tier", *map(str.capitalize, counts), "Candidates"],
+        ["Generator", "Tier", "Answered", *map(str.capitalize, counts), "Candidates"],
         (
             (
                 *model_and_tier,
+                f"{tally.answered:,} of {tally.calls:,}",
                 *(f"{getattr(tally, count):,}" for count in counts),
                 f"{tally.candidates:,} of {tally.wanted:,}" if tally.wanted else "",
             )

@@ -137,12 +137,21 @@ class Triage {
       this.freeze(false);
       this.status.textContent = "";
       card.isGone = GONE.includes(error.status);
-      const onward = this.form ? " Copy what you want to keep, then cancel and skip it." : " Skip it to go on.";
+      if (card.isGone && verdict.ruling !== "edit") return this.passOver(error.message);
+      const onward = " Copy what you want to keep, then cancel and skip it.";
       return showText(this.problem, `Not saved. ${error.message}${card.isGone ? onward : ""}`);
     }
     draft.write(null);
     this.status.textContent = `Last one: ${describeVerdict(card)}`;
     this.next();
+  }
+
+  // With no edit to lose, there is nothing to stay for.
+  async passOver(why) {
+    this.draft.write(null);
+    this.sitting.skip();
+    await this.next();
+    if (this.problem.hidden) showText(this.problem, `The last one was not saved. ${why}`);
   }
 
   // What was typed during a save would be lost with the form.

@@ -73,6 +73,8 @@ def test_a_lead_generates_filters_and_makes_a_set(empty_studio, visit):
         tab.button("Start generating").dblclick(delay=80)
         tab.sees("Ended: 4 candidates. 6 of 6 calls answered, for $")
         tab.sees(f"{WRITER} refused 2 of 6 calls for benign.")
+        tab.page.get_by_text("Show the latest such replies").click()
+        tab.sees("The model refused")
         assert len(server.requests) == 3 + 6
         tab.settle()
         tab.shoot("generations")

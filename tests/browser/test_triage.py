@@ -6,6 +6,8 @@ from sqlmodel import col, select
 from core.accounts.actor import OPERATOR
 from core.filtering.checking import check_pool
 from core.filtering.instruments import Instruments
+from core.filtering.queues import deal
+from core.filtering.stages import Queue
 from core.filtering.triage import Verdict, rule
 from core.generation.asks import Ask
 from core.generation.briefs import add_briefs, add_candidates
@@ -106,6 +108,22 @@ def test_a_reviewer_rules_blind_by_keys_and_changes_a_ruling(studio, visit):
     sent = "".join([*replies, *map(str, tab.frames)])
     assert first in sent
     assert [word for word in ("secret", "1 of 5", "faithfulness") if word in sent] == []
+
+
+def test_the_desk_moves_on_from_a_candidate_that_another_has_ruled_on(studio, visit):
+    pool_id = plant(studio, {sentence(n): 5 for n in range(2)})
+    tab = visit(studio.url("triage"), token=studio.app.token("reviewer"))
+    taken = on_screen(tab, "2 left")
+    other = (studio.workspace, studio.people["second reviewer"], studio.project.id, pool_id)
+    (card,) = (each for each in deal(*other, Queue.KEPT).cards if each.prompts == (taken,))
+    rule(*other, Verdict(card.id, Ruling.KEEP))
+
+    tab.key("d")
+    tab.page.keyboard.press("1")
+
+    tab.sees("The last one was not saved. second reviewer ruled")
+    assert on_screen(tab, "1 left") != taken
+    assert rulings(studio, pool_id) == [(taken, "keep", "")]
 
 
 def test_a_ruling_that_is_not_saved_says_so_and_keeps_what_was_typed(studio, visit):

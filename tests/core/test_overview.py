@@ -14,13 +14,15 @@ from db.enums import Ruling, SampleUse
 
 
 def test_a_pool_waits_until_it_gives_items_and_a_sample_until_it_is_ruled_on(
-    workspace, project, person
+    workspace, project, person, monkeypatch
 ):
     demo, reviewer = ensure_demo(workspace, OPERATOR).id, person("reviewer")
     pool = find_pool(workspace, OPERATOR, demo, None)
     as_lead, as_reviewer = (workspace, OPERATOR, demo, pool), (workspace, reviewer, demo, pool)
     assert pools_overview(workspace, reviewer, project.id) == PoolsOverview(False, None, None)
-    assert pools_overview(*as_reviewer[:3]) == PoolsOverview(True, None, InPool(pool, 68))
+    at_the_desk = InPool(pool, len(deal(*as_reviewer, Queue.KEPT).cards))
+    assert pools_overview(*as_reviewer[:3]) == PoolsOverview(True, None, at_the_desk)
+    monkeypatch.setattr("core.overview.MOST_TO_SIFT", 67)
 
     draw_sample(*as_lead, SampleUse.AUDIT, 5)
     draw_sample(*as_lead, SampleUse.AUDIT, 2, replace=True)
@@ -28,7 +30,7 @@ def test_a_pool_waits_until_it_gives_items_and_a_sample_until_it_is_ruled_on(
     rule(*as_reviewer, Verdict(first.id, Ruling.KEEP))
     rule(*as_reviewer, Verdict(first.id, Ruling.DROP, "On second thought, no."))
     waiting = pools_overview(*as_reviewer[:3])
-    assert (waiting.in_sample, waiting.in_open_pool) == (InPool(pool, 1), InPool(pool, 67))
+    assert (waiting.in_sample, waiting.in_open_pool) == (InPool(pool, 1), InPool(pool, 67, False))
 
     rule(*as_reviewer, Verdict(second.id, Ruling.KEEP))
     promote(*as_lead, "bronze")

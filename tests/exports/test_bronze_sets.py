@@ -7,6 +7,7 @@ from core.filtering.queues import deal
 from core.filtering.samples import draw_sample
 from core.filtering.stages import Queue
 from core.filtering.triage import Verdict, rule
+from core.generation.progress import unfinished_notes
 from core.generation.templates import save_template
 from core.items.seed_flags import clear_flag
 from db.enums import Role, Ruling, SampleUse
@@ -58,8 +59,8 @@ def test_a_release_says_how_a_set_was_made_and_never_changes(forge, person, tmp_
     expected = [
         "accepted by the filter, not by review",
         r"### The set \<b\>First\</b\>",
-        "whose seed has since changed: 3, of which 0",
-        "| otter | benign | 1 | 0 | 0 | 0 |",
+        "whose seed has since changed: 3. Looked at again and kept: 0.",
+        "| otter | benign | 1 | 1 | 0 | 0 | 0 |",
         "| people | 4 | dropped by a person (1) | 0 | 3 |",
         "Scorers: heron",
         "interval: 75.0% (",
@@ -74,7 +75,7 @@ def test_a_release_says_how_a_set_was_made_and_never_changes(forge, person, tmp_
     clear_flag(*lead, rows["train"][0]["id"], seen=flag)
     save_template(*lead, "paraphrase", "Again. {tier} {seed}")
     assert release(forge, tmp_path / "again") == first
-    assert b"3, of which 1 " in release(forge, tmp_path / "later", "1.1.0")["README.md"]
+    assert b"and kept: 1." in release(forge, tmp_path / "later", "1.1.0")["README.md"]
 
 
 def test_an_audit_after_the_set_was_made_counts_if_it_was_of_that_set(forge, person, tmp_path):
@@ -104,6 +105,28 @@ def test_the_card_says_what_did_not_check_a_set(forge, tmp_path):
     lacks = ("No scorer was used", "No person ruled", "There was no audit", "No embedding model")
     assert [text for text in lacks if text not in card] == []
     assert "least realism" not in card
+
+
+def test_the_card_owns_up_to_overruled_stages_and_calls_with_no_answer(forge, person, tmp_path):
+    forge.plant(sentence(50), f"2. {sentence(51)}")
+    forge.move(total=1)
+    keeper = (forge.workspace, person("reviewer"), *forge.pool[2:])
+    for entry in forge.funnel().stock.entries:
+        rule(*keeper, Verdict(entry.public_id, Ruling.KEEP))
+    forge.server.reply = lambda _: (400, {"error": {"message": "No."}})
+    unfinished = forge.generate(variants=1)
+    promote(*forge.pool, "First")
+
+    card = release(forge, tmp_path / "out")["README.md"].decode()
+
+    expected = [
+        "| otter | benign | 2 | 1 | 0 | 0 | 1 |",
+        "or never answered, which may bias it",
+        "Quotas: 1 in all. More were kept.",
+        "or they were items already: numbering left over (1).",
+    ]
+    assert [text for text in expected if text not in card] == []
+    assert "only 0 of its 1 calls" in unfinished_notes([unfinished])[0]
 
 
 def test_a_release_from_before_sets_keeps_its_columns_and_its_card(forge, tmp_path):

@@ -120,6 +120,9 @@ def test_scores_drop_by_the_gravest_fault_and_an_abstention_is_no_pass(forge):
         "50% of its scorers find it in the same tier.",
     ]
     assert progress.notes[0] == "heron gave no scores for 2: 2 benign."
+    # Those that another score drops are on neither side of this line.
+    margin = either_side(forge.funnel(), "realism", most=9)
+    assert (len(margin.passing), len(margin.failing)) == (2, 1)
 
 
 def test_a_threshold_moves_with_no_call_and_shows_either_side(forge):

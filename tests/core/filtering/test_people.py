@@ -57,7 +57,7 @@ def test_a_drop_makes_room_for_the_next_and_a_keep_outlasts_the_thresholds(forge
     assert sorted(forge.fates()) == ["kept", "kept", "quota", "ruled_out"]
     assert len(desk.cards()) == 1
     (kept,) = forge.move(max_words=5).having("kept")
-    assert (kept.public_id, forge.funnel().overruled) == (second.id, 1)
+    assert (kept.public_id, forge.funnel().overruled) == (second.id, {"too_long": 1})
 
 
 def test_the_desk_is_blind_to_scores_and_to_the_writer(forge, desk):
