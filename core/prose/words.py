@@ -1,7 +1,5 @@
 """Cuts text into words, in any script, without losing a character."""
 
-import re
-
 import regex
 
 # Scripts written without spaces, and the Japanese length marks, which belong to no script.
@@ -22,8 +20,8 @@ _TOKEN = regex.compile(
 )
 _WORD = regex.compile(r"[^\s\p{P}\p{Cc}\p{Cf}]")
 # The same words where all is ASCII, several times as fast.
-_ASCII_WORD = re.compile(
-    r"[A-Za-z0-9]+(?:(?:['`]|(?<=\d)[.,](?=\d))[A-Za-z0-9]+)*|[$+<=>^`|~]", re.ASCII
+_ASCII_WORD = regex.compile(
+    r"[A-Za-z0-9]+(?:(?:['`]|(?<=\d)[.,](?=\d))[A-Za-z0-9]+)*|[$+<=>^`|~]", regex.ASCII
 )
 
 
