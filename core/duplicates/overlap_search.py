@@ -73,7 +73,8 @@ class _Window:
     ) -> None:
         """Templates make thousands of rows near. Scoring the likeliest rules out most others."""
         score = partial(self._scores, query)
-        for words in (words for words in _CLOSER_LOOKS if words > self._words):
+        looks = _CLOSER_LOOKS if len(rows) > CROWD else _CLOSER_LOOKS[-1:]
+        for words in (words for words in looks if words > self._words):
             if len(rows) > CROWD:
                 likeliest = np.argpartition(unshared.astype(np.int32), FEW // 3)[: FEW // 3]
                 shortlist.score_all(np.append(rows[: FEW // 6], rows[likeliest]), score)

@@ -33,6 +33,8 @@ def add_misspelt(
         (typos,) = process.cdist(
             [letters[query]], letters[others].tolist(), scorer=OSA.distance, score_cutoff=MAX_TYPOS
         )
+        if typos.min() > MAX_TYPOS:
+            return np.zeros(len(others))
         return np.where(typos <= MAX_TYPOS, typo_score(typos, sizes[query] + sizes[others]), 0)
 
     at_most = cache(lambda typos, total: float(typo_score(typos, total)))
