@@ -167,11 +167,12 @@ def _print_margin(
 
     for title, side in (("Just passing", margin.passing), ("Just failing", margin.failing)):
         say(f"\n{title} {line.replace('_', '-')}:{'' if side else ' none.'}")
+        pairs = [(each.entry, each.near) for each in side if each.near]
+        texts = iter(near_texts(workspace, OPERATOR, project_id, funnel, pairs))
         for each in side:
             say(f"  {each.entry.public_id}  {each.value:g}  {' | '.join(each.entry.prompts)}")
-            pairs = [(each.entry, each.near)] if each.near else []
-            for texts in near_texts(workspace, OPERATOR, project_id, funnel, pairs):
-                say(f"    is like: {' | '.join(texts)}")
+            if each.near:
+                say(f"    is like: {' | '.join(next(texts))}")
 
 
 def _margin_json(funnel: "Funnel", margin: "Margin") -> dict[str, Any]:

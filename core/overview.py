@@ -73,11 +73,14 @@ def pools_overview(workspace: Workspace, actor: Actor, project_id: int) -> Pools
         require_role(db, actor, Role.REVIEWER)
         pools = select(Pool.id).where(Pool.project_id == project_id)
         has_pools = db.exec(pools.limit(1)).first() is not None
-        in_sample, unruled = _in_sample(db, project_id), _in_open_pool(db, project_id)
-    if unruled and unruled.is_exact:
-        left = deal(workspace, actor, project_id, unruled.pool_id, None).left
-        return PoolsOverview(has_pools, in_sample, InPool(unruled.pool_id, left[Queue.KEPT]))
-    return PoolsOverview(has_pools, in_sample, unruled)
+        in_sample, (pool_id, written) = _in_sample(db, project_id), _open_pool(db, project_id)
+        if pool_id is None:
+            return PoolsOverview(has_pools, in_sample, None)
+        if written > MOST_TO_SIFT:
+            at_most = InPool(pool_id, written - _count_ruled(db, pool_id), is_exact=False)
+            return PoolsOverview(has_pools, in_sample, at_most)
+    left = deal(workspace, actor, project_id, pool_id, None).left
+    return PoolsOverview(has_pools, in_sample, InPool(pool_id, left[Queue.KEPT]))
 
 
 def _in_sample(db: Session, project_id: int) -> InPool | None:
@@ -91,16 +94,19 @@ def _in_sample(db: Session, project_id: int) -> InPool | None:
     return None
 
 
-def _in_open_pool(db: Session, project_id: int) -> InPool | None:
+def _open_pool(db: Session, project_id: int) -> tuple[int | None, int]:
+    """Its id, and how many candidates it holds."""
     promoted_since = select(Promotion.id).where(
         Promotion.pool_id == Generation.pool_id, Promotion.created_at >= Generation.created_at
     )
     own = select(Generation.pool_id).where(Generation.project_id == project_id)
     newest_first = own.where(~promoted_since.exists()).order_by(col(Generation.id).desc())
     for pool_id in dict.fromkeys(db.exec(newest_first)):
-        in_pool = Candidate.pool_id == pool_id
-        if written := db.exec(select(func.count()).where(in_pool)).one():
-            ruled = select(func.count(col(Triage.candidate_id).distinct())).join(Candidate)
-            left = written - db.exec(ruled.where(in_pool)).one()
-            return InPool(pool_id, left, is_exact=written <= MOST_TO_SIFT)
-    return None
+        if written := db.exec(select(func.count()).where(Candidate.pool_id == pool_id)).one():
+            return pool_id, written
+    return None, 0
+
+
+def _count_ruled(db: Session, pool_id: int) -> int:
+    ruled = select(func.count(col(Triage.candidate_id).distinct())).join(Candidate)
+    return db.exec(ruled.where(Candidate.pool_id == pool_id)).one()

@@ -13,7 +13,7 @@ from core.duplicates.nearest import nearest
 from core.filtering.comparands import project_prompts, project_stamp
 from core.filtering.form import form_problem
 from core.filtering.neighbours import Compared, compare
-from core.generation.briefs import Sources
+from core.generation.briefs import SOURCE_COLUMNS, Sources
 from core.generation.pools import get_pool
 from core.generation.prompts import Source
 from core.items.content import MAX_TEXT_LENGTH
@@ -95,14 +95,7 @@ def first_finding(prompts: Sequence[str]) -> str | None:
 
 
 def _unchecked(db: Session, pool: Pool) -> list[Any]:
-    query = columns(
-        id=Candidate.id,
-        prompts=Candidate.prompts,
-        seeds=Brief.seeds,
-        tier=Brief.tier,
-        category_id=Brief.category_id,
-        scenario=Brief.scenario,
-    )
+    query = columns(id=Candidate.id, prompts=Candidate.prompts).add_columns(*SOURCE_COLUMNS)
     checked = select(Check.id).where(Check.candidate_id == Candidate.id).exists()
     new = query.join_from(Candidate, Brief).where(Candidate.pool_id == pool.id, ~checked)
     return list(db.exec(new.order_by(Candidate.id)))

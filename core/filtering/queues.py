@@ -88,10 +88,8 @@ def unseen_seeds(db: Session, actor: Actor, project_id: int) -> set[int]:
 
 def _is_open(stock: Stock, entry: Entry) -> bool:
     """Nobody has ruled on it, or it was kept before its seed changed."""
-    ruling, flag = stock.rulings.get(entry.id), stock.flags.get(entry.origin)
-    return ruling is None or bool(
-        flag and ruling.seed_change != flag and ruling.ruling is not Ruling.DROP
-    )
+    ruling = stock.rulings.get(entry.id)
+    return ruling is None or (stock.is_flagged(entry) and ruling.ruling is not Ruling.DROP)
 
 
 def _queues(db: Session, funnel: Funnel, unseen: set[int]) -> dict[Queue, list[Entry]]:

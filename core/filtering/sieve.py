@@ -15,10 +15,7 @@ _GRAVEST_FIRST = ("same_tier", "faithfulness", "answerability", "realism")
 class Sieve:
     def __init__(self, stock: Stock, thresholds: Thresholds) -> None:
         self._instruments, self._lines = stock.instruments, thresholds
-        self._form = {entry.id: _form(entry.findings, thresholds) for entry in stock.entries}
-        for entry in stock.entries if stock.of_controls else ():
-            if entry.origin in stock.of_controls:
-                self._form[entry.id] = dropped(Stage.FORM, OF_A_CONTROL)
+        self._form = {entry.id: _form(stock, entry, thresholds) for entry in stock.entries}
         self._items = stock.promoted
         self._by_marks: dict[Marks | None, Fate | None] = {}
         self._later = {by: _later_items(stock, by) for by in ("wording", "meaning")}
@@ -69,8 +66,10 @@ def failed_score(marks: Marks, thresholds: Thresholds) -> str | None:
     return None
 
 
-def _form(found: Findings | None, thresholds: Thresholds) -> Fate | None:
-    if found is None:
+def _form(stock: Stock, entry: Entry, thresholds: Thresholds) -> Fate | None:
+    if entry.origin in stock.of_controls:
+        return dropped(Stage.FORM, OF_A_CONTROL)
+    if (found := entry.findings) is None:
         return waiting(Stage.FORM, "not_checked")
     if found.form_rule:
         return dropped(Stage.FORM, found.form_rule)

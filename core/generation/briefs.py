@@ -13,6 +13,9 @@ from db.enums import Strategy
 from db.queries import insert_rows
 from db.tables import Brief, Candidate, Category
 
+# What `Sources` reads of a brief.
+SOURCE_COLUMNS = (Brief.seeds, Brief.tier, Brief.category_id, Brief.scenario)
+
 
 def add_briefs(
     db: Session,
@@ -57,7 +60,7 @@ def add_candidates(
 
 
 class Sources:
-    """For rows that have a brief's `seeds`, `tier`, `category_id` and `scenario`."""
+    """For rows that have the `SOURCE_COLUMNS`."""
 
     def __init__(self, db: Session, project_id: int, briefs: Iterable[Any]) -> None:
         self._seeds = seeds_by_revision(db, {each for brief in briefs for each in brief.seeds})

@@ -7,7 +7,7 @@ from functools import partial
 from sqlmodel import Session, col, select
 
 from core.generation.asks import Ask
-from core.generation.briefs import Sources, add_briefs, add_candidates
+from core.generation.briefs import SOURCE_COLUMNS, Sources, add_briefs, add_candidates
 from core.generation.open_briefs import NEVER_ASKED, briefs_of, generation_of, unsettled_in
 from core.generation.prompts import generator_question, shape_of
 from core.generation.replies import Reading, read_reply
@@ -21,10 +21,7 @@ from db.enums import ReplyStatus, Strategy
 from db.queries import insert_rows
 from db.tables import Brief, Generation, Job, PromptTemplate, Reply
 
-_ASKED = (
-    *(Brief.id, Brief.strategy, Brief.template_id, Brief.wanted, Brief.seeds),
-    *(Brief.tier, Brief.category_id, Brief.scenario, Brief.shares),
-)
+_ASKED = (Brief.id, Brief.strategy, Brief.template_id, Brief.wanted, Brief.shares, *SOURCE_COLUMNS)
 
 
 @dataclass(frozen=True)

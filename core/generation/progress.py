@@ -184,10 +184,11 @@ def tallies(db: Session, which: ColumnElement[bool] | bool) -> list[TallyRow]:
     for model, strategy, tier, three, status, asked, calls, wanted, entries in db.exec(counted):
         size = 0 if strategy is Strategy.SCENARIOS else 3 if three else 1
         kind = {0: "scenarios", 3: "triplet"}.get(size, tier or "no tier")
-        ended = {status or ReplyStatus.FAILED: calls} if asked else {}
-        tally = Tally(calls, wanted=size * wanted, candidates=size * entries, **ended)
         if status is ReplyStatus.SKIPPED:
             tally = Tally(skipped=calls)
+        else:
+            ended = {status or ReplyStatus.FAILED: calls} if asked else {}
+            tally = Tally(calls, wanted=size * wanted, candidates=size * entries, **ended)
         rows.append(TallyRow(model, kind, strategy, tally))
     return rows
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import col, or_
 
 from core.accounts.actor import Actor, require_role
-from core.generation.briefs import Sources
+from core.generation.briefs import SOURCE_COLUMNS, Sources
 from core.generation.open_briefs import UNANSWERED
 from core.generation.pools import get_pool
 from core.generation.prompts import Source
@@ -38,11 +38,7 @@ def spoilt_replies(
         status=Reply.status,
         note=Reply.note,
         raw=Reply.raw,
-        seeds=Brief.seeds,
-        tier=Brief.tier,
-        category_id=Brief.category_id,
-        scenario=Brief.scenario,
-    )
+    ).add_columns(*SOURCE_COLUMNS)
     query = query.join_from(Reply, Brief).join_from(Brief, Generation).join_from(Brief, Model)
     spoilt = or_(col(Reply.status).in_([ReplyStatus.REFUSED, ReplyStatus.BROKEN]), UNANSWERED)
     with workspace.read() as db:
