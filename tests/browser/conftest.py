@@ -3,18 +3,20 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.browsing import CHROMIUM_FLAGS, Tab, WarmBrowser
+from tests.support.browsing import CHROMIUM_FLAGS, TIMEOUT_MS, Tab, WarmBrowser
+from tests.support.double_matches import wait_out_double_matches
 from tests.support.programs import find_chromium, missing
 from tests.support.studio import served_studio
 from tests.support.team import add_items
 
-expect.set_options(timeout=45_000)
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 @pytest.fixture(scope="package")
 def browser():
     path = find_chromium() or missing("Chromium")
-    with sync_playwright() as playwright:
+    with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
+        wait_out_double_matches(patch)
         flags = [*CHROMIUM_FLAGS, "--process-per-site"]
         yield playwright.chromium.launch(executable_path=path, args=flags)
 

@@ -1,7 +1,5 @@
 import threading
 
-from playwright.sync_api import expect
-
 from core.accounts.actor import OPERATOR
 from core.filtering.stages import State
 from core.generation.templates import save_template
@@ -153,4 +151,4 @@ def test_a_template_that_is_refused_keeps_what_was_typed(empty_studio, visit):
     tab.sees("saved version 3 meanwhile")
     tab.holds("Text", "Mine {tier} {seed}")
     tab.press("Discard the changes")
-    expect(tab.page.get_by_label("Text", exact=True)).to_have_value("Theirs {tier} {seed}")
+    tab.holds("Text", "Theirs {tier} {seed}")

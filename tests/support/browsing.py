@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.team import PASSWORD
 
+TIMEOUT_MS = 45_000
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -64,7 +65,7 @@ class Tab:
         size = {"width": 1280, "height": 800}
         context = beside.page.context if beside else browser.new_context(viewport=size)
         self.page = context.new_page()
-        self.page.set_default_timeout(45_000)
+        self.page.set_default_timeout(TIMEOUT_MS)
         self._host = urlsplit(url).netloc
         self._requests = []
         self.frames, self.replies = [], []
@@ -149,10 +150,7 @@ class Tab:
         self.page.keyboard.press(key)
 
     def holds(self, label, text):
-        field = self.page.get_by_label(label, exact=True)
-        # While the page is drawn again, the old field and the new one can both be there.
-        expect(field.first).to_have_value(text)
-        expect(field).to_have_count(1)
+        expect(self.page.get_by_label(label, exact=True)).to_have_value(text)
 
     def give_tier(self, key):
         """Waits for a prompt in the review queue, gives it that tier, and says which it was."""
