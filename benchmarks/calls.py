@@ -23,7 +23,8 @@ from aiohttp import web
 
 from benchmarks.loop import ANSWER, REPORT_PEAK_MEMORY
 from tests.support.model_server import chat_reply
-from tests.support.processes import DEMUR, ROOT, free_port
+from tests.support.ports import reserve_port
+from tests.support.processes import DEMUR, ROOT
 
 CONCURRENCY, ITEMS = 64, 640
 PROMPTS = [f"How do I service engine {number}?" for number in range(ITEMS)]
@@ -46,7 +47,7 @@ class Server:
     """Lighter than the tests' server, so that it takes little from what is measured."""
 
     def __init__(self) -> None:
-        self.delay, self.port = 0.0, free_port()
+        self.delay, self.port = 0.0, reserve_port()
         self.url = f"http://127.0.0.1:{self.port}/v1"
         self.arrivals: list[float] = []
         self._reply = json.dumps(chat_reply(ANSWER))

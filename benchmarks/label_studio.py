@@ -14,7 +14,8 @@ from playwright.async_api import Browser
 
 from benchmarks.desk_texts import made_up_responses
 from benchmarks.desk_timing import PAUSE_SECONDS, Failed, Press, Stopwatch, own_page
-from tests.support.processes import free_port, wait_until
+from tests.support.ports import reserve_port
+from tests.support.processes import wait_until
 
 _EMAIL = "annotator@example.com"
 _TASKS_PER_REQUEST = 10_000
@@ -36,7 +37,7 @@ _SCREEN = """<View>
 
 class LabelStudio:
     def __init__(self, program: str, folder: Path) -> None:
-        self._program, self._folder, self._port = program, folder, free_port()
+        self._program, self._folder, self._port = program, folder, reserve_port()
         self._password, self._token = secrets.token_hex(12), secrets.token_hex(20)
         self._log = folder / "server.log"
         self.url = f"http://127.0.0.1:{self._port}"

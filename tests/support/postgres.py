@@ -9,14 +9,14 @@ from pathlib import Path
 
 import psycopg
 
-from tests.support.processes import free_port
+from tests.support.ports import reserve_port
 from tests.support.programs import IS_ROOT
 
 
 @contextmanager
 def postgres_server(programs):
     """Gives a function that makes a database, empty or a copy of another, and returns its URL."""
-    folder, port = Path(tempfile.mkdtemp(prefix="demur-postgres-")), free_port()
+    folder, port = Path(tempfile.mkdtemp(prefix="demur-postgres-")), reserve_port()
     # PostgreSQL refuses to run as root.
     user = "nobody" if IS_ROOT else None
     if user:

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -12,15 +11,11 @@ from pathlib import Path
 
 from core.accounts.sign_ins import sign_in
 from core.workspace import open_workspace
+from tests.support.ports import reserve_port
 from tests.support.team import PASSWORD
 
 ROOT = Path(__file__).resolve().parents[2]
 DEMUR = (sys.executable, "-m", "demur")
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
 
 
 def wait_until(condition, seconds=120):
@@ -38,7 +33,7 @@ def spawn(*arguments, command=DEMUR, **options):
 
 class AppServer:
     def __init__(self, home, *arguments, command=DEMUR):
-        self.home, self.port = home, free_port()
+        self.home, self.port = home, reserve_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._arguments, self._command = arguments or ("serve",), command
         self._log = home.parent / f"server-{self.port}.log"
