@@ -105,7 +105,7 @@ def test_a_lead_generates_filters_and_makes_a_set(empty_studio, visit):
         tab.sees(f"Stiff, {HOSTILE}")
         tab.sees(f"{WRITER} (openai/otter")
         tab.settle()
-        tab.page.get_by_text("Keep, edit or drop it yourself").click()
+        tab.unfold("Keep, edit or drop it yourself")
         tab.holds("Prompt", STIFF)
         tab.press("Keep")
         tab.sees("It is kept, though the filter would drop it.")

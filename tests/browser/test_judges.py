@@ -141,7 +141,7 @@ def test_a_lead_makes_an_llm_judge_and_steers_it(empty_studio, visit):
     tab.sees(f"Plainly so. {PICTURE}")
     tab.choose("Showing", "Where it abstained")
     tab.sees(f"The reply holds no JSON verdict: Hard to say. {PICTURE}")
-    tab.page.get_by_text("The exact request and the raw reply").click()
+    tab.unfold("The exact request and the raw reply")
     tab.sees('"finish_reason": "stop"')
     tab.shoot("llm-abstained")
     tab.page.get_by_role("tab", name="Definition").click()

@@ -126,7 +126,7 @@ def test_a_lead_registers_models_and_steers_a_run(studio, visit):
     tab.shoot("run")
     tab.sees("chose A: right")
     tab.sees("90.5%")
-    tab.page.get_by_text("The exact request and the raw reply").click()
+    tab.unfold("The exact request and the raw reply")
     tab.sees('"reasoning_content": "Keys open locks."')
     tab.shoot("evidence")
 

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 
 from tests.support.team import PASSWORD
 
-TIMEOUT_MS = 45_000
+# A server's first import of litellm can take most of a minute on a crowded machine.
+TIMEOUT_MS = 120_000
 CHROMIUM_FLAGS = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -109,6 +110,13 @@ class Tab:
 
     def tick(self, label):
         self.page.locator("label").filter(has_text=label, visible=True).first.click()
+
+    def unfold(self, title):
+        """Waits until the expander is fully open, since what is in it moves from under a click."""
+        summary = self.page.locator("summary").filter(has_text=title)
+        summary.click()
+        expect(summary.locator("..")).to_have_js_property("open", True)
+        expect(summary.locator("..")).to_have_css("overflow", "visible")
 
     def choose(self, label, option):
         """Waits for the page to be drawn again, which would close the next list that is opened."""
