@@ -13,7 +13,7 @@ from db.tables.filtering import (
     Triage,
 )
 from db.tables.generation import Brief, Candidate, Generation, Pool, PromptTemplate, Reply
-from db.tables.items import CURRENT_REVISION, Draft, Item, Retirement, Revision, Triplet
+from db.tables.items import CURRENT_REVISION, Draft, Item, Recall, Retirement, Revision, Triplet
 from db.tables.jobs import Budget, Job
 from db.tables.judges import Judgment, LearnedWeights
 from db.tables.labels import STANDING, Label, Rater
@@ -61,6 +61,7 @@ __all__ = [
     "Promotion",
     "PromptTemplate",
     "Rater",
+    "Recall",
     "Release",
     "ReleasedLabel",
     "ReleasedResponse",

@@ -63,9 +63,13 @@ def choice(kind: type[StrEnum], **options: Any) -> Any:
     return Field(sa_type=column_type, **options)
 
 
-def unique_where(name: str, columns: list[str], condition: str) -> sa.Index:
+def index_where(name: str, columns: list[str], condition: str, *, unique: bool = False) -> sa.Index:
     where = sa.text(condition)
-    return sa.Index(name, *columns, unique=True, sqlite_where=where, postgresql_where=where)
+    return sa.Index(name, *columns, unique=unique, sqlite_where=where, postgresql_where=where)
+
+
+def unique_where(name: str, columns: list[str], condition: str) -> sa.Index:
+    return index_where(name, columns, condition, unique=True)
 
 
 class Record(SQLModel):

@@ -80,6 +80,18 @@ class Retirement(DatedRecord, table=True):
     person_id: int | None = Field(foreign_key="people.id")
 
 
+class Recall(DatedRecord, table=True):
+    """A lead sent an accepted item back to review."""
+
+    __tablename__ = "recalls"
+
+    item_id: int = Field(foreign_key="items.id", index=True)
+    # The round that it opened.
+    round: int
+    reason: str = text()
+    person_id: int | None = Field(foreign_key="people.id")
+
+
 class Draft(Record, table=True):
     """What one person has typed and not yet submitted. It is deleted once they have."""
 

@@ -6,7 +6,7 @@ from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field
 
 from db.enums import AnswerForm, Message, Outcome, RunSource, Weights
-from db.tables.columns import DatedRecord, Record, choice, json, text, unique_where
+from db.tables.columns import DatedRecord, Record, choice, index_where, json, text, unique_where
 
 
 class Model(Record, table=True):
@@ -90,6 +90,9 @@ class Response(DatedRecord, table=True):
         UniqueConstraint("project_id", "public_id"),
         UniqueConstraint("cell_id", "attempt"),
         unique_where("ix_responses_one_answer", ["cell_id"], "outcome <> 'failed'"),
+        # With these two, a rate is counted without reading the long rows.
+        Index("ix_responses_outcomes", "project_id", "outcome", "correct", "cell_id", "id"),
+        index_where("ix_responses_without_text", ["project_id", "id"], "text = ''"),
     )
 
     project_id: int = Field(foreign_key="projects.id")
