@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_person, require_role
+from core.accounts.actor import Actor, held_roles, require_person, require_role
 from core.errors import Conflict, InvalidInput, NotFound
 from core.items.changes import Difference, differences
 from core.items.content import Content
@@ -21,6 +21,7 @@ from core.items.writing import write_edit
 from core.projects import get_project
 from core.review.eligibility import possible_reviewers
 from core.review.feedback import Feedback, feedback_on
+from core.review.recalls import Recalled, recalls_of
 from core.workspace import Workspace
 from db.enums import ItemStatus, RevisionKind, Role
 from db.queries import columns
@@ -95,7 +96,7 @@ class History:
     runs: list[Use]
     releases: list[Use]
     # One page, the newest first.
-    events: list[Change | Feedback | Retiring]
+    events: list[Change | Feedback | Retiring | Recalled]
     page: int
     page_count: int
 
@@ -107,8 +108,10 @@ def item_history(
         require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
         submission = find_submission(db, actor, project_id, public_id)
         edits = _edits(db, submission)
-        events: list[Edit | Feedback | Retiring] = [*edits, *_feedback(db, submission)]
+        unretired = _unretired(db, submission)
+        events: list[Edit | Feedback | Retiring | Recalled] = [*edits, *feedback_on(db, unretired)]
         events += _retirings(db, submission)
+        events += _recalls(db, actor, submission, unretired)
         events.sort(key=lambda event: event.given_at if isinstance(event, Feedback) else event.at)
         page_count = -(-len(events) // PAGE_SIZE)
         page = min(max(page, 1), page_count)
@@ -210,13 +213,25 @@ def _change(db: Session, edits: list[Edit], edit: Edit) -> Change:
     return Change(edit, after, differences(before, after))
 
 
-def _feedback(db: Session, submission: Submission) -> list[Feedback]:
-    if submission.status is ItemStatus.RETIRED:
-        # A round that was open when it was retired may yet go on, so it stays unseen.
-        earlier = statuses_before_retiring(db, submission.item_ids)
-        items = (replace(item, status=earlier[item.item_id]) for item in submission.items)
-        submission = Submission(tuple(items))
-    return feedback_on(db, submission)
+def _unretired(db: Session, submission: Submission) -> Submission:
+    """A round that was open when it was retired may yet go on, so it stays unseen."""
+    if submission.status is not ItemStatus.RETIRED:
+        return submission
+    earlier = statuses_before_retiring(db, submission.item_ids)
+    return Submission(
+        tuple(replace(item, status=earlier[item.item_id]) for item in submission.items)
+    )
+
+
+def _recalls(
+    db: Session, actor: Actor, submission: Submission, unretired: Submission
+) -> list[Recalled]:
+    # What waits for a reviewer's tier does not open for them at all, unless it is retired.
+    is_paused = unretired.status is ItemStatus.IN_REVIEW and submission.status is ItemStatus.RETIRED
+    recalls, roles = recalls_of(db, submission), held_roles(db, actor)
+    if is_paused and Role.REVIEWER in roles and Role.LEAD not in roles:
+        return [replace(recall, reason="") for recall in recalls]
+    return recalls
 
 
 def _retirings(db: Session, submission: Submission) -> list[Retiring]:

@@ -10,6 +10,7 @@ from core.items.submissions import Submission
 from core.projects import ProjectView
 from core.review.eligibility import writers_of
 from core.review.feedback import Feedback, feedback_on, review_rows
+from core.review.recalls import Recalled, recalls_of
 from db.enums import ItemStatus, Tier
 from db.tables import Revision, TierCall
 
@@ -32,6 +33,8 @@ class WholeStep:
     # What changed since it was last reviewed, or else since it came into the project.
     changes: list[Difference]
     feedback: list[Feedback]
+    # If a lead's sending it back opened this round.
+    recall: Recalled | None
     is_split: bool
     own_work: bool
     may_accept: bool
@@ -50,6 +53,7 @@ def whole_step(
         called=tuple(map(called.get, submission.item_ids)),
         changes=differences([before[id_] for id_ in earlier], submission.contents),
         feedback=feedback_on(db, submission),
+        recall=next((r for r in recalls_of(db, submission) if r.round == submission.round), None),
         is_split=submission.status is ItemStatus.SPLIT,
         own_work=own_work,
         may_accept=project.self_review or not own_work,

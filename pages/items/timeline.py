@@ -6,6 +6,7 @@ from core.items.changes import Difference, differences
 from core.items.history import Change, History, Retiring, go_back
 from core.items.submissions import Submission
 from core.prose.diff import Piece
+from core.review.recalls import Recalled
 from db.enums import ItemStatus, RevisionKind, Role
 from pages.items.wording import NO_PROMPT, isolated, moment
 from pages.visit import Visit
@@ -31,6 +32,8 @@ def show_timeline(visit: Visit, history: History, public_id: str) -> None:
                 _show_change(visit, history.submission, event)
             elif isinstance(event, Retiring):
                 _show_retiring(event)
+            elif isinstance(event, Recalled):
+                _show_recall(event)
             else:
                 st.markdown(f"**Review, round {event.round}** · {moment(event.given_at)}")
                 show_feedback(event)
@@ -107,6 +110,16 @@ def _show_retiring(event: Retiring) -> None:
         aside(f"By {isolated(event.person)}")
     if event.reason:
         passage(event.reason, "Why")
+
+
+def _show_recall(event: Recalled) -> None:
+    st.markdown(f"**Sent back to review, round {event.round}** · {moment(event.at)}")
+    if event.person:
+        aside(f"By {isolated(event.person)}")
+    if event.reason:
+        passage(event.reason, "Why")
+    else:
+        aside("The reason is kept from reviewers while they may yet be asked for the tier.")
 
 
 # Closing it draws the page again, which shows what someone else may have changed meanwhile.

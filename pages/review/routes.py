@@ -51,6 +51,7 @@ def _whole(step: WholeStep) -> dict[str, Any]:
             }
             for feedback in step.feedback
         ],
+        "recall": step.recall and {"person": step.recall.person, "reason": step.recall.reason},
         "isGold": submission.is_gold,
         "isSplit": step.is_split,
         "ownWork": step.own_work,

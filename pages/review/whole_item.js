@@ -20,6 +20,7 @@ class WholeItem {
       el("div", { className: "side-by-side" }, columns),
       fields(texts[0], shared),
       this.notes,
+      step.recall !== null && this.panel("Sent back to review", titled(step.recall.person ? `By ${step.recall.person}` : "Why", passage(step.recall.reason))),
       step.changes.length > 0 && this.panel("What has changed", step.changes.map(difference)),
       reviews.length > 0 && this.panel(step.isSplit ? "The reviews" : "Earlier reviews", reviews.flatMap(this.review)),
     ];
