@@ -1,12 +1,12 @@
 """A share, with its 95% interval."""
 
-from collections.abc import Sequence
 from math import sqrt
 from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from core.stats.codes import Runs
 from core.stats.estimate import Estimate, Undefined
 from core.stats.ratings import Floats, Integers, rated_clusters
 from core.stats.weights import sampling_weights, unseen_weight
@@ -22,23 +22,44 @@ def wilson_rate(count: int, n: int) -> Estimate | Undefined:
     return _wilson(count / n, n) if n else _NOTHING
 
 
-def clustered_rate(counts: Sequence[int], sizes: Sequence[int]) -> Estimate | Undefined:
+def clustered_rate(counts: ArrayLike, sizes: ArrayLike) -> Estimate | Undefined:
     """The share over clusters of trials, such as the repeats of each item.
 
     Wilson's interval at the effective sample size (Kish, 1965). The design effect is worked out
     with two more clusters of all successes and two of none, since near 0 or 1 a sample often
     lacks the few clusters that would show how alike their trials are.
     """
-    n = sum(sizes)
-    if not n:
+    hits, trials = np.asarray(counts, dtype=np.float64), np.asarray(sizes, dtype=np.float64)
+    if hits.shape != trials.shape:
+        raise ValueError(f"counts and sizes must match, got {hits.shape} and {trials.shape}")
+    if not trials.any():
         return _NOTHING
-    size = n / len(sizes)
-    padded = [*zip(counts, sizes, strict=True), *[(0, size), (size, size)] * 2]
-    trials = n + 4 * size
-    share = sum(count for count, _ in padded) / trials
-    spread = sum((count - share * each) ** 2 for count, each in padded)
-    design_effect = spread / (trials * share * (1 - share))
-    return _wilson(sum(counts) / n, n / max(1.0, design_effect))
+    runs = Runs(np.array([len(trials)]))
+    return clustered_rates(hits, trials, runs, padding=runs.sum(trials) / len(trials))[0]
+
+
+def clustered_rates(
+    counts: Floats, sizes: Floats, runs: Runs, *, padding: Floats, scale: Floats | float = 1.0
+) -> list[Estimate | Undefined]:
+    """`clustered_rate` of each run of clusters.
+
+    `padding` is the size of a run's added clusters. `scale` turns its sums of weights into trials.
+    """
+    count, n = runs.sum(counts), runs.sum(sizes)
+    filled = n > 0
+    n, padding = np.where(filled, n, 1.0), np.where(filled, padding, 1.0)
+    trials = n + 4 * padding
+    share = (count + 2 * padding) / trials
+    errors = runs.repeat(share)
+    errors *= sizes
+    errors -= counts
+    errors *= errors
+    spread = runs.sum(errors) + 2 * padding**2 * (share**2 + (1 - share) ** 2)
+    design_effect = scale * spread / (trials * share * (1 - share))
+    value = np.minimum(count / n, 1.0)
+    low, high = _wilson_limits(value, scale * n / np.maximum(1.0, design_effect))
+    rows = zip(filled.tolist(), value.tolist(), low.tolist(), high.tolist(), strict=True)
+    return [Estimate(v, lo, hi) if some else _NOTHING for some, v, lo, hi in rows]
 
 
 def weighted_share(
@@ -109,8 +130,12 @@ def _cluster_effect(hits: NDArray[np.bool_], clusters: Integers, weights: Floats
 
 
 def _wilson(share: float, n: float) -> Estimate:
+    low, high = _wilson_limits(share, n)
+    return Estimate(share, float(low), float(high))
+
+
+def _wilson_limits(share: Floats | float, n: Floats | float) -> tuple[Floats, Floats]:
     center = (n * share + _Z**2 / 2) / (n + _Z**2)
-    margin = _Z * sqrt(n * share * (1 - share) + _Z**2 / 4) / (n + _Z**2)
-    return Estimate(
-        share, min(share, max(0.0, center - margin)), max(share, min(1.0, center + margin))
-    )
+    margin = _Z * np.sqrt(n * share * (1 - share) + _Z**2 / 4) / (n + _Z**2)
+    low, high = np.maximum(0.0, center - margin), np.minimum(1.0, center + margin)
+    return np.minimum(share, low), np.maximum(share, high)

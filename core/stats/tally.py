@@ -1,0 +1,77 @@
+"""Shares and differences for many groups of rows at once, clustered within each group."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from core.stats.codes import Mask, Runs, renumber, row_weights
+from core.stats.differences import clustered_differences
+from core.stats.estimate import Estimate, Undefined
+from core.stats.rates import clustered_rates
+from core.stats.ratings import Floats, Integers
+
+
+@dataclass(frozen=True)
+class Share:
+    """`count` and `n` are rows, whatever their weights."""
+
+    estimate: Estimate | Undefined
+    count: int
+    n: int
+
+
+class Tally:
+    """Rows, indexed once by group and cluster. Every array has one entry per row.
+
+    `groups` are codes in range(size). `weights` are the inverses of the rows' chances of being
+    drawn.
+    """
+
+    def __init__(
+        self, groups: Integers, size: int, clusters: Integers, weights: Floats | None = None
+    ) -> None:
+        if len(groups) != len(clusters):
+            raise ValueError(f"got {len(groups)} groups for {len(clusters)} clusters")
+        if len(groups) and not 0 <= groups.min() <= groups.max() < size:
+            raise ValueError(f"groups must be codes in range({size})")
+        distinct, places = renumber(clusters)
+        span = max(1, len(distinct))
+        # A cell is the rows of one cluster in one group. Cells are in the order of their groups.
+        keys, self._cell = renumber(groups.astype(np.intp) * span + places)
+        self._cells = len(keys)
+        self._runs = Runs(np.bincount(keys // span, minlength=size))
+        self._weights = None if weights is None else row_weights(weights, len(groups))
+
+    def shares(self, hits: Mask, among: Mask | None = None) -> list[Share]:
+        """Each group's `clustered_rate` of hits, over its rows in `among`.
+
+        Weights are scaled to sum to Kish's (1965) effective number of rows within the group.
+        A group without rows is Undefined.
+        """
+        runs = self._runs
+        if among is None:
+            among = np.ones(len(self._cell), dtype=bool)
+        hits = hits & among
+        counts, sizes = self._by_cell(hits), self._by_cell(among)
+        count, n = runs.sum(counts), runs.sum(sizes)
+        clusters = np.maximum(1.0, runs.sum(sizes > 0))
+        if self._weights is None:
+            estimates = clustered_rates(counts, sizes, runs, padding=n / clusters)
+        else:
+            counts, sizes = self._weighed(hits), self._weighed(among)
+            total = runs.sum(sizes)
+            squares = runs.sum(self._by_cell(among * self._weights**2))
+            scale = np.divide(total, squares, out=np.ones(len(n)), where=n > 0)
+            estimates = clustered_rates(counts, sizes, runs, padding=total / clusters, scale=scale)
+        return list(map(Share, estimates, count.astype(int).tolist(), n.astype(int).tolist()))
+
+    def differences(self, hits: Mask, first: Mask, second: Mask) -> list[Estimate | Undefined]:
+        """Each group's `clustered_difference`: the share among `second` minus among `first`."""
+        sums = map(self._weighed, (hits & first, first, hits & second, second))
+        return clustered_differences(*sums, runs=self._runs)
+
+    def _weighed(self, rows: Mask) -> Floats:
+        return self._by_cell(rows if self._weights is None else rows * self._weights)
+
+    def _by_cell(self, values: Floats | Mask) -> Floats:
+        return np.asarray(np.bincount(self._cell, values, self._cells), dtype=np.float64)
