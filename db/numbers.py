@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sqlalchemy import Text, cast, func
+from sqlalchemy import BigInteger, Text, cast, func, literal, select
 from sqlmodel import Session
 
 # Rows that are let go this soon never cost the garbage collector a full pass.
 _AT_A_TIME = 500
+_WORD_BITS = 62
 
 
 def joined(*numbers: Any) -> Any:
@@ -22,6 +23,48 @@ def joined(*numbers: Any) -> Any:
 
 def numbers_in(text: str) -> NDArray[np.int64]:
     return np.fromstring(text, np.int64, sep=",") if text else np.empty(0, np.int64)
+
+
+def id_bound(db: Session, table: Any) -> int:
+    """Above every id that the table has."""
+    return int(db.scalar(select(func.max(table.id))) or 0) + 1
+
+
+class Packing:
+    """Whole numbers, each from 0 to under its bound, that travel as few large ones.
+
+    Nearly all the time that `joined` takes goes by the count of numbers.
+    """
+
+    def __init__(self, **columns: tuple[Any, int]) -> None:
+        self._words: list[dict[str, tuple[Any, int]]] = []
+        free = 0
+        for name, (column, bound) in columns.items():
+            bits = max(1, (bound - 1).bit_length())
+            if bits > free:
+                self._words.append({})
+                free = _WORD_BITS
+            self._words[-1][name] = (column, bits)
+            free -= bits
+
+    @property
+    def aggregate(self) -> Any:
+        return joined(*(self._packed(list(word.values())) for word in self._words))
+
+    def unpack(self, text: str | None) -> dict[str, NDArray[np.int64]]:
+        words = numbers_in(text or "").reshape(-1, len(self._words)).T
+        found = {}
+        for rest, word in zip(words, self._words, strict=True):
+            for name, (_, bits) in reversed(word.items()):
+                found[name], rest = rest & (2**bits - 1), rest >> bits
+        return found
+
+    @staticmethod
+    def _packed(parts: list[tuple[Any, int]]) -> Any:
+        packed: Any = cast(parts[0][0], BigInteger)
+        for column, bits in parts[1:]:
+            packed = packed * literal(2**bits, BigInteger) + column
+        return packed
 
 
 def table_of_numbers(db: Session, query: Any, kind: type[np.generic]) -> pd.DataFrame:

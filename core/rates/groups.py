@@ -161,7 +161,7 @@ class _Members:
             truth=np.where(self.by_label, truth, self._decided),
             strata=np.where(self.known, _KNOWN, 0 if self.whole else of["stratum"]),
             probabilities=None if self.whole else np.where(self.known, 1.0, chances),
-            clusters=of["item"],
+            clusters=of["family"],
         )
 
     def rates(self, taken: Mask, counts: Counts) -> SideBySide:

@@ -118,7 +118,7 @@ def project_rates(
         has_text = any_has_text(db, project_id)
         models = model_ids(db, project_id)
         parts = _parts(db, project_id, asked.by)
-        said = judge_verdicts(db, judge.id if judge else 0, rubric_id, refusals)
+        said = judge_verdicts(db, judge.id if judge else 0, rubric_id, rubric, scale)
         people, consensus_kind = people_verdicts(db, project_id, scale)
         table = counted_responses(db, project_id)
 

@@ -4,44 +4,63 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sqlalchemy import case
+from numpy.typing import NDArray
+from sqlalchemy import case, literal_column
 from sqlmodel import Session, col, select
 
+from core.items.families import families_of
 from core.rates.counting import Counting, counting
 from db.enums import Outcome, Tier
-from db.numbers import table_of_numbers
-from db.queries import columns
-from db.tables import Cell, Response, Revision
+from db.numbers import Packing, id_bound, joined, numbers_in
+from db.tables import Cell, Condition, Item, Model, Response, Revision, Run
 
-_COUNTINGS = list(Counting)
+Columns = dict[str, NDArray[np.int64]]
+
+COUNTINGS, OUTCOMES = list(Counting), list(Outcome)
 # A revision's tier as its place in Tier, or -1.
 TIER_PLACE = case(*((col(Revision.tier) == tier, n) for n, tier in enumerate(Tier)), else_=-1)
+# By the outcome's place, and then without text and with it.
+_COUNTING_OF = np.array(
+    [[COUNTINGS.index(counting(each, has_text=has)) for has in (False, True)] for each in Outcome]
+)
 
 
 def counted_responses(db: Session, project_id: int) -> pd.DataFrame:
     """Indexed by the response's id, in rising order.
 
-    `counting` is a category. `run`, `model`, `condition` and `item` are ids, and `tier` is
-    TIER_PLACE. Of a cell's failed attempts one is kept, and only if no other succeeded.
+    `counting` is a category. `run`, `model`, `condition`, `revision` and `item` are ids, `family`
+    is as `families_of` gives it, `tier` is TIER_PLACE, `outcome` is a place in Outcome, and
+    `correct` is 1, 0 or -1 for no key. Of a cell's failed attempts the last is kept, and only if
+    no other succeeded.
     """
-    query = columns(
-        id=Response.id,
-        cell=Cell.id,
-        counting=_counting_code(),
-        run=Cell.run_id,
-        model=Cell.model_id,
-        condition=Cell.condition_id,
-        item=Revision.item_id,
-        tier=TIER_PLACE,
-    )
-    query = query.select_from(Response).join(Cell).join(Revision)
-    table = table_of_numbers(db, query.where(Response.project_id == project_id), np.int64)
-    failed_last = np.argsort(table["counting"] == _COUNTINGS.index(Counting.FAILED), kind="stable")
-    table = table.iloc[failed_last].drop_duplicates("cell").drop(columns="cell")
-    table["counting"] = pd.Categorical.from_codes(
-        table["counting"].to_numpy(), pd.Index(_COUNTINGS)
-    )
-    return table.set_index("id").sort_index()
+    return responses_and_open_cells(db, project_id)[0]
+
+
+def responses_and_open_cells(db: Session, project_id: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """`counted_responses`, and the cells that have not been called yet."""
+    cells, responses = _cells(db, project_id), _standing(_attempts(db, project_id))
+    places = places_in(cells.pop("id"), responses.pop("cell"))
+    is_open = np.ones(len(cells["run"]), bool)
+    is_open[places] = False
+    open_cells = pd.DataFrame({name: values[is_open] for name, values in cells.items()})
+    columns: dict[str, Any] = responses | {name: values[places] for name, values in cells.items()}
+    ids, revisions = columns.pop("id"), _revisions(db, project_id)
+    places = places_in(revisions.pop("id"), columns["revision"])
+    columns |= {name: values[places] for name, values in revisions.items()}
+    # As a literal, or the index of such responses would not be used.
+    blank = (Response.project_id == project_id, col(Response.text) == literal_column("''"))
+    without_text = numbers_in(db.exec(select(joined(Response.id)).where(*blank)).one())
+    codes = _COUNTING_OF[columns["outcome"], (~np.isin(ids, without_text)).astype(np.int8)]
+    columns["counting"] = pd.Categorical.from_codes(codes, pd.Index(COUNTINGS))
+    return pd.DataFrame(columns, pd.Index(ids, name="id"), copy=False), open_cells
+
+
+def places_in(ids: NDArray[np.int64], wanted: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Where each wanted id is among `ids`, which are in any order, or -1."""
+    first = ids.min() if len(ids) else 0
+    places = np.full(ids.max(initial=0) - first + 2, -1)
+    places[ids - first] = np.arange(len(ids))
+    return places[np.clip(wanted - first, -1, len(places) - 1)]
 
 
 def any_has_text(db: Session, project_id: int) -> bool:
@@ -50,13 +69,49 @@ def any_has_text(db: Session, project_id: int) -> bool:
     return db.exec(with_text.limit(1)).first() is not None
 
 
-def _counting_code() -> Any:
-    def code(outcome: Outcome) -> Any:
-        with_text, without = (
-            _COUNTINGS.index(counting(outcome, has_text=has_text)) for has_text in (True, False)
-        )
-        if with_text == without:
-            return with_text
-        return case((col(Response.text) != "", with_text), else_=without)
+def _cells(db: Session, project_id: int) -> Columns:
+    packing = Packing(
+        id=(Cell.id, id_bound(db, Cell)),
+        run=(Cell.run_id, id_bound(db, Run)),
+        revision=(Cell.revision_id, id_bound(db, Revision)),
+        model=(Cell.model_id, id_bound(db, Model)),
+        condition=(Cell.condition_id, id_bound(db, Condition)),
+    )
+    runs = select(Run.id).where(Run.project_id == project_id)
+    own = select(packing.aggregate).where(col(Cell.run_id).in_(runs))
+    return packing.unpack(db.exec(own).one())
 
-    return case(*((col(Response.outcome) == outcome, code(outcome)) for outcome in Outcome))
+
+def _attempts(db: Session, project_id: int) -> Columns:
+    packing = Packing(
+        id=(Response.id, id_bound(db, Response)), cell=(Response.cell_id, id_bound(db, Cell))
+    )
+    kinds = (col(Response.outcome), col(Response.correct))
+    own = select(*kinds, packing.aggregate).where(Response.project_id == project_id)
+    parts = []
+    for outcome, correct, text in db.exec(own.group_by(*kinds)).all() or [(OUTCOMES[0], None, "")]:
+        part = packing.unpack(text)
+        shared = {"outcome": OUTCOMES.index(outcome), "correct": -1 if correct is None else correct}
+        parts.append(
+            part | {name: np.full(len(part["id"]), n, np.int8) for name, n in shared.items()}
+        )
+    return {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+
+
+def _standing(attempts: Columns) -> Columns:
+    order = np.argsort(attempts["id"], kind="stable")
+    failed = attempts["outcome"][order] == OUTCOMES.index(Outcome.FAILED)
+    if failed.any():
+        cells = attempts["cell"][order]
+        superseded = pd.Series(cells[failed]).duplicated(keep="last").to_numpy()
+        superseded = superseded | np.isin(cells[failed], cells[~failed])
+        order = np.delete(order, np.flatnonzero(failed)[superseded])
+    return {name: values[order] for name, values in attempts.items()}
+
+
+def _revisions(db: Session, project_id: int) -> Columns:
+    own = select(joined(Revision.id, Revision.item_id, TIER_PLACE)).select_from(Revision).join(Item)
+    text = db.exec(own.where(Item.project_id == project_id)).one()
+    ids, items, tiers = numbers_in(text).reshape(-1, 3).T
+    family = families_of(db, project_id, items)
+    return {"id": ids, "item": items, "tier": tiers.astype(np.int8), "family": family}
