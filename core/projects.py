@@ -17,7 +17,8 @@ from db.tables import Project, RubricVersion
 
 SIMULATED_NOTICE = (
     "This project is simulated. Its sample items, candidates, scores and responses are "
-    "model-written, its sample labels are model-labelled, and its models are fictional."
+    "model-written, its sample labels are model-labelled, and its models are fictional. "
+    "Its rates are drawn at random from made-up propensities."
 )
 
 

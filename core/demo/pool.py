@@ -1,14 +1,13 @@
 """The demo's candidates. Their replies are written ahead, and read and checked as real ones are."""
 
 import json
-import tomllib
 from collections import Counter
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
 from sqlmodel import Session, col, func, select
 
+from core.demo.samples import data_file
 from core.filtering.instruments import Instruments
 from core.filtering.score_replies import read_scores
 from core.generation.asks import Ask
@@ -30,6 +29,7 @@ from db.tables import Generation, Item, Pool, Reply, Revision, Score
 from db.tables.columns import now
 
 POOL_NAME = "model-written samples"
+BRONZE_POOL_NAME = "model-written rewordings"
 GENERATORS = ("fictional-otter", "fictional-hedgehog", "fictional-owl")
 SCORERS = ("fictional-heron", "fictional-badger")
 # Low enough that the fullest categories lose their last few.
@@ -40,23 +40,39 @@ Variant = dict[str, Any]
 
 
 def add_pool(db: Session, project_id: int) -> Pool | None:
-    """Not yet checked. None for a simulated project that lacks the demo's seeds."""
+    """The one that waits for triage. None for a simulated project that lacks the demo's seeds."""
+    variants = _variants("variants/singles.toml") + _variants("variants/triplets.toml")
+    pool = _add_pool(db, project_id, POOL_NAME, "Three fictional generators", variants)
+    if pool:
+        pool.thresholds = {"quota": _QUOTA}
+    return pool
+
+
+def add_bronze_pool(db: Session, project_id: int) -> None:
+    """The one that becomes the bronze set."""
+    variants = _variants("simulation/bronze.toml")
+    _add_pool(db, project_id, BRONZE_POOL_NAME, "Rewordings for the bronze set", variants)
+
+
+def _add_pool(
+    db: Session, project_id: int, pool_name: str, generation_name: str, written: list[Variant]
+) -> Pool | None:
+    """Not yet checked."""
     seeds = _first_revisions(db, project_id)
-    variants = [each for each in _variants() if set(_seed_ids(each)) <= set(seeds)]
+    variants = [each for each in written if set(_seed_ids(each)) <= set(seeds)]
     if not variants:
         return None
     asks = [_ask(each, [seeds[id_] for id_ in _seed_ids(each)]) for each in variants]
     models = {name: model_id(db, project_id, name) for name in (*GENERATORS, *SCORERS)}
     templates = {each: stored_template(db, project_id, each).id for each in FROM_SEED}
     scoring = stored_template(db, project_id, SCORING).id
-    pool = ensure_pool(db, project_id, POOL_NAME)
+    pool = ensure_pool(db, project_id, pool_name)
     pool.instruments = asdict(Instruments({name: name for name in SCORERS}, scoring))
-    pool.thresholds = {"quota": _QUOTA}
     # It has no jobs, since nothing was called and nothing can be resumed.
     generation = Generation(
         project_id=project_id,
         pool_id=pool.id,
-        name="Three fictional generators",
+        name=generation_name,
         plan=_plan(asks) | {"template_ids": templates},
         budget_id=add_budget(db, None),
         created_by=None,
@@ -75,12 +91,11 @@ def add_pool(db: Session, project_id: int) -> Pool | None:
     return pool
 
 
-def _variants() -> list[Variant]:
-    paths = sorted((Path(__file__).parent / "variants").glob("*.toml"))
+def _variants(path: str) -> list[Variant]:
+    # A spoilt reply has no prompts to count, so there the file tells.
     return [
-        variant | {"is_triplet": path.stem == "triplets"}
-        for path in paths
-        for variant in tomllib.loads(path.read_text("utf-8"))["variant"]
+        each | {"is_triplet": "triplets" in path or len(each.get("prompts", ())) > 1}
+        for each in data_file(path)["variant"]
     ]
 
 

@@ -1,16 +1,16 @@
 """The demo: a filled project whose every word and label was made by a model."""
 
-import tomllib
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any
-
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
 from core.accounts.people import insert_person
-from core.demo.pool import POOL_NAME, add_pool
+from core.demo.pool import BRONZE_POOL_NAME, POOL_NAME, add_bronze_pool, add_pool
+from core.demo.samples import Entry, category_files, gold_entries
+from core.demo.simulation.batches import SETTLER, VOTERS, ensure_batches
+from core.demo.simulation.judge import add_judge
+from core.demo.simulation.run import add_run, has_run
 from core.filtering.checking import check_pool
+from core.filtering.promotion import promote
 from core.generation.pools import named_pool
 from core.items.content import Content
 from core.items.revisions import Credit, add_revisions
@@ -23,12 +23,11 @@ from core.runs.recorded import RecordedResponse, store_recorded_run
 from core.taxonomy.categories import Categories
 from core.workspace import Workspace
 from db.enums import Grade, ItemStatus, Outcome, RaterKind, RevisionKind, Role, RunSource, Say, Tier
-from db.tables import Item, Project, Triplet
+from db.tables import Item, Project, Promotion, Triplet
 
 PROJECT_NAME = "Field questions (demo)"
 VISITOR = "Demo visitor"
-
-Entry = dict[str, Any]
+BRONZE_SET = "model-written variants"
 
 
 def ensure_demo(workspace: Workspace, actor: Actor) -> ProjectView:
@@ -39,10 +38,28 @@ def ensure_demo(workspace: Workspace, actor: Actor) -> ProjectView:
         project = get_project(db, existing, lock=True) if existing else _add_project(db)
         pool = named_pool(db, project.id, POOL_NAME) or add_pool(db, project.id)
         unchecked_id = pool.id if pool and not pool.compared else None
-    # The checks commit by themselves, so a start that was cut short is finished by the next.
+        # A demo from before the simulated run has no such pool, and its items may have changed.
+        bronze = named_pool(db, project.id, BRONZE_POOL_NAME)
+        bronze_id = bronze.id if bronze else None
+    # Each step commits by itself, so a start that was cut short is finished by the next.
+    if bronze_id:
+        _ensure_results(workspace, actor, project.id, bronze_id)
     if unchecked_id:
         check_pool(workspace, actor, project.id, unchecked_id)
     return project
+
+
+def _ensure_results(workspace: Workspace, actor: Actor, project_id: int, pool_id: int) -> None:
+    with workspace.read() as db:
+        promoted = db.exec(select(Promotion.id).where(Promotion.pool_id == pool_id)).first()
+    if not promoted:
+        promote(workspace, actor, project_id, pool_id, BRONZE_SET)
+    with workspace.transaction() as db:
+        get_project(db, project_id, lock=True)
+        if not has_run(db, project_id):
+            add_run(db, project_id)
+            add_judge(db, project_id)
+    ensure_batches(workspace, actor, project_id)
 
 
 def _add_project(db: Session) -> ProjectView:
@@ -54,21 +71,18 @@ def _add_project(db: Session) -> ProjectView:
         for response in entry.get("response", ())
     ]
     _add_labels(db, project.id, _add_responses(db, project.id, answers))
+    # Before the open pool, since pages and commands pick the newest.
+    add_bronze_pool(db, project.id)
     return project
 
 
-def _entries(db: Session, project_id: int) -> Iterator[Entry]:
+def _add_items(db: Session, project_id: int) -> list[tuple[int, Entry]]:
     categories = Categories(db, project_id)
-    for path in sorted((Path(__file__).parent / "content").glob("*.toml")):
-        content = tomllib.loads(path.read_text("utf-8"))
-        categories.add(content["category"], None).target = content["target"]
-        for entry in content["item"]:
-            yield entry | {"category": content["category"]}
-
-
-def _add_items(db: Session, project_id: int) -> Iterator[tuple[int, Entry]]:
+    for file in category_files():
+        categories.add(file["category"], None).target = file["target"]
     triplets: dict[str, Triplet] = {}
-    for entry in _entries(db, project_id):
+    entries, contents = gold_entries(), {}
+    for entry in entries:
         name = entry.get("triplet")
         if name and name not in triplets:
             triplets[name] = Triplet(project_id=project_id, public_id=name)
@@ -84,20 +98,27 @@ def _add_items(db: Session, project_id: int) -> Iterator[tuple[int, Entry]]:
         )
         db.add(item)
         db.flush()
-        content = Content(
-            entry["prompt"], Tier(entry["tier"]), entry["category"], entry["rationale"]
+        contents[item.id] = Content(
+            entry["prompt"],
+            Tier(entry["tier"]),
+            entry["category"],
+            entry["rationale"],
+            choices=tuple(entry.get("choices", ())),
+            key=entry.get("key", ""),
         )
-        credit = Credit(RevisionKind.WRITTEN, author_id=None, note="Model-written")
-        yield add_revisions(db, project_id, {item.id: content}, credit)[0], entry
+    credit = Credit(RevisionKind.WRITTEN, author_id=None, note="Model-written")
+    return list(zip(add_revisions(db, project_id, contents, credit), entries, strict=True))
 
 
 def _add_responses(
     db: Session, project_id: int, answers: list[tuple[int, Entry]]
 ) -> list[tuple[int, Entry]]:
+    names = dict.fromkeys(response["model"] for _, response in answers)
+    models = {name: model_id(db, project_id, name) for name in names}
     recorded = [
         RecordedResponse(
             revision_id,
-            model_id(db, project_id, response["model"]),
+            models[response["model"]],
             repeat=0,
             text=response["text"].strip(),
             outcome=Outcome(response.get("outcome", Outcome.COMPLETED)),
@@ -119,11 +140,8 @@ def _add_responses(
 
 def _add_labels(db: Session, project_id: int, responses: list[tuple[int, Entry]]) -> None:
     """The stand-ins vote as people would, and are still marked as models."""
-    voters = [
-        add_rater(db, project_id, name, RaterKind.MODEL, Say.VOTES)
-        for name in ("stand-in A", "stand-in B")
-    ]
-    settler = add_rater(db, project_id, "stand-in lead", RaterKind.MODEL, Say.ADJUDICATES)
+    voters = [add_rater(db, project_id, name, RaterKind.MODEL, Say.VOTES) for name in VOTERS]
+    settler = add_rater(db, project_id, SETTLER, RaterKind.MODEL, Say.ADJUDICATES)
     labels = []
     for response_id, response in responses:
         for voter, value in zip(voters, response.get("labels", ()), strict=False):

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sqlmodel import Session, select
 
 from core.judges.marker_rater import NewResponseJudge
 from core.names import unused_name
-from core.runs.conditions import condition_id
+from core.runs.conditions import PLAIN, ConditionView, condition_id
 from db.enums import Outcome, RunSource
 from db.queries import insert_rows, refresh_statistics
 from db.tables import Cell, Response, Run
@@ -22,6 +23,12 @@ class RecordedResponse:
     outcome: Outcome = Outcome.UNRECORDED
     stop_reason: str | None = None
     error: str | None = None
+    condition: ConditionView = PLAIN
+    model_version: str | None = None
+    # As a called run stores them: None unless choices were shown, or logprobs asked for.
+    letter: str | None = None
+    correct: bool | None = None
+    first_token: list[dict[str, Any]] | None = None
 
 
 def unused_run_name(db: Session, project_id: int, wanted: str) -> str:
@@ -36,15 +43,18 @@ def store_recorded_run(
     *,
     source: RunSource,
     created_by: int | None,
+    plan: dict[str, Any] | None = None,
 ) -> list[int]:
     """The ids of the responses, in their order."""
     if not responses:
         return []
-    plain_id = condition_id(db, project_id)
+    conditions = {response.condition.name: response.condition for response in responses}
+    condition_ids = {name: condition_id(db, project_id, each) for name, each in conditions.items()}
     run = Run(
         project_id=project_id,
         name=unused_run_name(db, project_id, name),
         source=source,
+        plan=plan,
         created_by=created_by,
     )
     db.add(run)
@@ -54,7 +64,7 @@ def store_recorded_run(
             "run_id": run.id,
             "revision_id": response.revision_id,
             "model_id": response.model_id,
-            "condition_id": plain_id,
+            "condition_id": condition_ids[response.condition.name],
             "repeat": response.repeat,
         }
         for response in responses
@@ -67,6 +77,10 @@ def store_recorded_run(
             "outcome": response.outcome,
             "stop_reason": response.stop_reason,
             "error": response.error,
+            "model_version": response.model_version,
+            "letter": response.letter,
+            "correct": response.correct,
+            "first_token": response.first_token,
         }
         for cell_id, response in zip(insert_rows(db, Cell, cells), responses, strict=True)
     ]

@@ -7,10 +7,12 @@ from core.accounts.actor import OPERATOR
 from core.demo.project import ensure_demo
 from core.judges.defining import save_council, save_llm_judge, save_two_stage
 from core.judges.report import judge_reports
+from core.judges.scope import Scope
 from core.judges.training import train_judge
 from core.judges.versions import list_judges
 from core.judges.wording import findings
 from core.models.registry import ModelView, save_model
+from core.runs.progress import list_runs
 from exports.release_files import release_to_folder
 from tests.support.judging import (
     ONE_DATABASE,
@@ -85,9 +87,11 @@ def test_every_kind_works_on_the_demo_and_no_weights_leave(workspace, server, tm
     save_two_stage(*lab.scope, "sieve", "reader")
     train_judge(*lab.scope, "own")
     save_council(*lab.scope, "panel", ["markers", "reader", "sieve", "own"])
-    run_judge(lab.scope, "panel")
+    # Only the smaller run, with its 162 texts, since each is a call.
+    run_judge(lab.scope, "panel", Scope(run_id=min(list_runs(*lab.scope))))
     for report in judge_reports(*lab.scope):
-        assert (report.progress.unjudged, report.progress.problem) == (0, None)
+        assert report.progress.judged >= 162
+        assert (report.progress.failed, report.progress.problem) == (0, None)
         assert "consensus (model-labelled)" in findings(report)[0]
     files = release(lab, tmp_path / "out")
     stated = {judge["method"]: judge for judge in json.loads(files["methods.json"])["judges"]}
@@ -96,6 +100,6 @@ def test_every_kind_works_on_the_demo_and_no_weights_leave(workspace, server, tm
     assert b"intercepts" not in files["methods.json"]
     assert sorted(files) == [
         "README.md",
-        *(f"data/{name}.parquet" for name in ("items", "labels", "responses")),
+        *(f"data/{name}.parquet" for name in ("draws", "items", "labels", "responses")),
         "methods.json",
     ]

@@ -15,7 +15,7 @@ def test_the_demo_is_filled_once_and_credits_no_person(workspace):
     scope = (workspace, OPERATOR, project.id)
 
     items = list(list_items(*scope))
-    assert len(items) == 60
+    assert len(items) == 104
     assert set(Counter(item.triplet for item in items if item.triplet).values()) == {3}
 
     responses = list(list_responses(*scope))
@@ -24,4 +24,7 @@ def test_the_demo_is_filled_once_and_credits_no_person(workspace):
 
     pairs = load_study(*scope).every_pair()
     assert {rater.kind for pair in pairs for rater in (pair.a, pair.b)} == {"model", "rule"}
-    assert (pairs[0].a.name, pairs[0].b.name) == ("markers", "consensus")
+    assert [(pair.a.name, pair.b.name) for pair in pairs[:2]] == [
+        ("markers", "consensus"),
+        ("stand-in judge", "consensus"),
+    ]

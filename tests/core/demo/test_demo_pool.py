@@ -54,6 +54,7 @@ def test_each_automatic_stage_drops_some_and_no_model_can_be_called(workspace):
 def test_an_older_demo_gains_the_pool_once_and_keeps_what_the_visitor_did(workspace, monkeypatch):
     with monkeypatch.context() as older:
         older.setattr(demo, "add_pool", lambda *_: None)
+        older.setattr(demo, "add_bronze_pool", lambda *_: None)
         scope = (workspace, OPERATOR, demo.ensure_demo(workspace, OPERATOR).id)
     assert list_pools(*scope) == {}
     retire(*scope, [each.item_id for each in list_items(*scope) if each.id == "kill-engine"])
