@@ -48,6 +48,7 @@ from core.imports.responses import import_responses
 from core.items.advice import advise
 from core.items.lineage import list_lineages
 from core.items.listing import list_items
+from core.items.recalling import send_back
 from core.items.seed_flags import clear_flag
 from core.items.sets import set_names
 from core.items.writing import submit
@@ -145,6 +146,7 @@ OPERATIONS = {
         (create_project, "other"),
         (ensure_demo,),
         (settle, 1, [1], Verdict(Decision.ACCEPT)),
+        (send_back, 1, [1], "Every model refuses it."),
         (import_items, 1, FILE, ImportOptions()),
         (import_responses, 1, FILE, ImportOptions()),
         (count_runnable, 1),
