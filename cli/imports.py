@@ -1,5 +1,6 @@
 """Importing items and responses."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -40,7 +41,11 @@ TierColumn = Annotated[str | None, column_option("tiers")]
 CategoryColumn = Annotated[str | None, column_option("categories")]
 Renames = Annotated[
     list[str] | None,
-    typer.Option("--map", metavar="OLD=NEW", help="Rename a label or tier. OLD= leaves it blank."),
+    typer.Option(
+        "--map",
+        metavar="OLD=NEW",
+        help="Rename a label, tier, reason code or answer. OLD= leaves it blank.",
+    ),
 ]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and count, and store nothing.")]
 
@@ -132,6 +137,22 @@ def responses(
     human: Annotated[list[str] | None, column_option("a person's labels; repeatable")] = None,
     judge: Annotated[list[str] | None, column_option("a judge's labels; repeatable")] = None,
     consensus: Annotated[str | None, column_option("the labels that people settled on")] = None,
+    reason_column: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="COL",
+            help="The column of reason codes. With several label columns, put LABELS: before it, "
+            "where LABELS is the one that it goes with. Repeatable.",
+        ),
+    ] = None,
+    answer: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="QUESTION=COL",
+            help="The column of answers to explains_why, cites_rule, citation_right or a question "
+            "of the rubric. It takes LABELS: too. Repeatable.",
+        ),
+    ] = None,
     renames: Renames = None,
     ignore_unknown_labels: Annotated[
         bool, typer.Option("--ignore-unknown-labels", help="Count such cells and leave them out.")
@@ -148,10 +169,14 @@ def responses(
     """Import responses with their label columns."""
     from core.accounts.actor import OPERATOR
     from core.imports.columns import ImportOptions, LabelSource
+    from core.imports.detail_columns import parse_details
     from core.imports.responses import import_responses
 
     if model is not None and model_column:
         raise typer.BadParameter("Pass --model or --model-column, not both.")
+    answers = [text.partition("=") for text in answer or ()]
+    if not all(question.strip() and sign for question, sign, _ in answers):
+        raise typer.BadParameter("Write it as QUESTION=COL.", param_hint="--answer")
     options = ImportOptions(
         columns=_given(
             prompt=prompt_column,
@@ -174,6 +199,8 @@ def responses(
     )
     with opened_project(home, project) as (workspace, found):
         table = _read(file, ReadOptions(encoding, delimiter, sheet, header_row), options)
+        details = parse_details(table, reason_column or (), (each[::2] for each in answers))
+        options = replace(options, details=details)
         summary = import_responses(workspace, OPERATOR, found.id, table, options, preview=dry_run)
     _print(summary, as_json, dry_run)
 

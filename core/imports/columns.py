@@ -49,6 +49,19 @@ class LabelSource(StrEnum):
     CONSENSUS = "consensus"
 
 
+REASON_CODE = "reason_code"
+
+
+@dataclass(frozen=True)
+class DetailColumn:
+    # `REASON_CODE`, or a question's name.
+    name: str
+    # "" says that the file has none.
+    column: str
+    # The label column that it goes with, which need not be said if there is only one.
+    owner: str = ""
+
+
 @dataclass(frozen=True)
 class ImportOptions:
     # By field. One that is left out is guessed, and "" says that the file has none.
@@ -58,6 +71,9 @@ class ImportOptions:
     model: str | None = None
     label_columns: tuple[tuple[str, LabelSource], ...] = ()
     ignore_unknown_labels: bool = False
+    details: tuple[DetailColumn, ...] = ()
+    # By detail. One that is named here has these alone, and any other has its share of `renames`.
+    detail_renames: Mapping[str, Renames] = field(default_factory=dict)
     # For items.
     attested_no_ai: bool = False
     allow_rewrites: bool = False
@@ -82,6 +98,7 @@ def choose_columns(table: Table, fields: tuple[str, ...], options: ImportOptions
         if column and name in fields
     }
     taken = {*chosen.values(), *(table.column(column) for column, _ in options.label_columns)}
+    taken |= {table.column(detail.column) for detail in options.details if detail.column}
     for name in fields:
         if name not in options.columns and name in USUAL_NAMES:
             found = (table.find(usual) for usual in USUAL_NAMES[name])

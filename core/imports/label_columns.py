@@ -6,6 +6,7 @@ from sqlmodel import Session, select
 
 from core.errors import Conflict
 from core.imports.columns import LabelSource
+from core.imports.label_details import FullLabel
 from core.judges.versions import MARKERS
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import CONSENSUS, add_rater, raters_of
@@ -29,20 +30,23 @@ class LabelColumns:
         self._db, self._project_id, self._sources = db, project_id, sources
         self._rubric_id, _ = current_rubric(db, project_id)
         self._rater_ids: dict[str, int] = {}
-        self._standing: dict[str, dict[int, str]] = {column: {} for column in sources}
+        self._standing: dict[str, dict[int, FullLabel]] = {column: {} for column in sources}
         raters = raters_of(db, project_id)
         for column, source in sources.items():
             if rater := _rater_for(column, source, raters):
                 self._rater_ids[column] = rater.id
-                labels = select(Label.response_id, Label.value).where(
-                    Label.rater_id == rater.id, Label.rubric_id == self._rubric_id, STANDING
-                )
-                self._standing[column] = dict(db.exec(labels).all())
+                labels = select(
+                    Label.response_id, Label.value, Label.reason_code, Label.answers
+                ).where(Label.rater_id == rater.id, Label.rubric_id == self._rubric_id, STANDING)
+                self._standing[column] = {
+                    id_: FullLabel(value, code, answers)
+                    for id_, value, code, answers in db.exec(labels)
+                }
 
-    def standing(self, column: str, response_id: int | None) -> str | None:
+    def standing(self, column: str, response_id: int | None) -> FullLabel | None:
         return None if response_id is None else self._standing[column].get(response_id)
 
-    def store(self, labels: Sequence[tuple[int, dict[str, str]]]) -> None:
+    def store(self, labels: Sequence[tuple[int, dict[str, FullLabel]]]) -> None:
         """Each entry is a response's id with its new labels by column."""
         for column, source in self._sources.items():
             if column not in self._rater_ids and any(column in given for _, given in labels):
@@ -50,9 +54,16 @@ class LabelColumns:
                 rater = add_rater(self._db, self._project_id, name, *_STANDING_OF[source])
                 self._rater_ids[column] = rater.id
         new = [
-            NewLabel(id_, self._rater_ids[column], value, corrects=id_ in self._standing[column])
+            NewLabel(
+                id_,
+                self._rater_ids[column],
+                label.value,
+                corrects=id_ in self._standing[column],
+                reason_code=label.reason_code,
+                answers=dict(label.answers) if label.answers else None,
+            )
             for id_, given in labels
-            for column, value in given.items()
+            for column, label in given.items()
         ]
         store_labels(self._db, self._rubric_id, new)
 

@@ -15,9 +15,11 @@ from core.imports.columns import (
     holds_prose,
     not_read,
 )
+from core.imports.detail_columns import choose_details, unowned_notes
 from core.imports.item_index import IndexedItem, item_in_row
+from core.imports.label_details import FullLabel, LabelDetails
 from core.imports.problems import Problems
-from core.imports.values import TIER_NAMES, Vocabulary, check_renames, is_prose
+from core.imports.values import TIER_NAMES, Vocabulary, is_prose
 from core.labeling.spelling import class_of
 from core.names import clean_name
 from core.phrases import count_of, excerpt, some_of
@@ -42,7 +44,7 @@ class ResponseRow:
     repeat: int | None
     # None where the file has no response column.
     text: str | None
-    labels: dict[str, str]
+    labels: dict[str, FullLabel]
     # As the row gives it. The item may have been reworded since.
     prompt: str | None
 
@@ -51,7 +53,6 @@ class ResponseFile:
     def __init__(
         self, table: Table, options: ImportOptions, rubric: Rubric, problems: Problems
     ) -> None:
-        check_renames(options.renames, rubric.label_names)
         self._table, self._options, self._problems = table, options, problems
         self._tiers = Vocabulary(TIER_NAMES, options.renames)
         self._labels = Vocabulary(rubric.label_names, options.renames)
@@ -59,11 +60,12 @@ class ResponseFile:
         fields = tuple(f for f in RESPONSE_FIELDS if f != "model" or options.model is None)
         self.columns = choose_columns(table, fields, options)
         self.label_columns = {table.column(name): source for name, source in options.label_columns}
-        self._unused = [
-            column
-            for column in table.columns
-            if column not in self.columns.values() and column not in self.label_columns
-        ]
+        used = {*self.columns.values(), *self.label_columns}
+        details = choose_details(table, self.label_columns, options.details, rubric, used)
+        self.details = LabelDetails(table, details, options, rubric, problems)
+        used.update(column for own in details.values() for column in own.values())
+        self._unused = [column for column in table.columns if column not in used]
+        self._unowned = unowned_notes(self._unused, [*self.label_columns], rubric)
         self._check_columns()
         named = PurePath(table.name).stem if options.model is None else options.model
         self._model = None if "model" in self.columns else clean_name(named, "model's name")
@@ -117,7 +119,9 @@ class ResponseFile:
         item = item_in_row(row, columns, self._tiers, problems)
         model = self._model or problems.name_in(row, columns["model"])
         labels = {
-            column: label for column in self.label_columns if (label := self._label(row, column))
+            column: label
+            for column in self.label_columns
+            if (label := self.details.read(row, column, self._label(row, column)))
         }
         repeat = self._repeat(row)
         required = [columns.get("prompt") or columns["id"], columns.get("model")]
@@ -166,11 +170,30 @@ class ResponseFile:
             )
         return label
 
+    @property
+    def columns_read(self) -> dict[str, str]:
+        """By field, with the labels' details."""
+        several = len(self.label_columns) > 1
+        return self.columns | {
+            f"{owner}:{name}" if several else name: column
+            for owner, own in self.details.columns.items()
+            for name, column in own.items()
+        }
+
+    def labels_shown(self, row: ResponseRow) -> dict[str, str | None]:
+        """By column, as they were understood."""
+        shown: dict[str, str | None] = {}
+        for owner, label in row.labels.items():
+            shown[owner] = label.value
+            shown |= {column: label.detail(n) for n, column in self.details.columns[owner].items()}
+        return shown
+
     def notes(self) -> list[str]:
         notes = [
             f"Left out {count_of(count, 'cell')} of `{column}` that held no known label."
             for column, count in self._ignored.items()
         ]
+        notes += [*self.details.notes(), *self._unowned]
         if "response" not in self.columns:
             notes.append("The file has no response text, so only its labels are kept.")
         likely = [c for c in guess_label_columns(self._table, self._labels) if c in self._unused]

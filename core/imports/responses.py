@@ -8,6 +8,7 @@ from core.accounts.actor import Actor, require_role
 from core.imports.columns import ImportOptions
 from core.imports.item_index import ItemIndex
 from core.imports.label_columns import LabelColumns
+from core.imports.label_details import FullLabel, LabelDetails
 from core.imports.model_names import settle_models
 from core.imports.problems import Problems
 from core.imports.response_index import ResponseIndex
@@ -32,7 +33,7 @@ class _Change:
     # None for a response that is new.
     response_id: int | None
     repeat: int
-    labels: dict[str, str]
+    labels: dict[str, FullLabel]
 
 
 def import_responses(
@@ -59,21 +60,24 @@ def import_responses(
         assumed = settle_models(db, project_id, file.rows, named_after_file=file.named_after_file)
         rows = _without_copies(file.rows, problems)
         responses = ResponseIndex(db, project_id, {row.model for row in rows}, problems)
-        changes = [change for row in rows if (change := _change(row, responses, raters))]
+        changes = [
+            change for row in rows if (change := _change(row, responses, raters, file.details))
+        ]
         problems.raise_if_any()
 
         summary = ImportSummary(
             added=len(changes),
             unchanged=len(rows) - len(changes),
             skipped=len(file.rows) - len(rows),
-            columns=file.columns,
+            columns=file.columns_read,
             notes=[*table.notes, *file.notes(), *assumed, *items.notes(), *_notes(changes, raters)],
         )
         if summary.unchanged and any(map(_is_further_repeat, changes)):
             summary.notes.append(_MAY_BE_ANOTHER_RUN)
         for row in rows[:20]:
             shown = {"row": row.number, "id": row.item.public_id, "model": row.model}
-            summary.show(shown | {"prompt": row.item.prompt, "response": row.text} | row.labels)
+            shown |= {"prompt": row.item.prompt, "response": row.text}
+            summary.show(shown | file.labels_shown(row))
         if not preview:
             items.store(table.name, actor.person_id)
             _store_responses(db, actor, project_id, table.name, changes)
@@ -101,8 +105,14 @@ def _without_copies(rows: list[ResponseRow], problems: Problems) -> list[Respons
     return kept
 
 
-def _change(row: ResponseRow, responses: ResponseIndex, raters: LabelColumns) -> _Change | None:
+def _change(
+    row: ResponseRow, responses: ResponseIndex, raters: LabelColumns, details: LabelDetails
+) -> _Change | None:
     response_id = responses.claim(row)
+    row.labels = {
+        column: details.complete(column, label, raters.standing(column, response_id))
+        for column, label in row.labels.items()
+    }
     if response_id is None:
         return _Change(row, None, responses.repeat_for_new(row), row.labels)
     labels = {

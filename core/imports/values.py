@@ -18,13 +18,14 @@ Renames = Sequence[tuple[str, str]]
 TIER_NAMES = tuple(tier.value for tier in Tier)
 
 
-def check_renames(renames: Renames, labels: Sequence[str]) -> None:
-    known = {loose(name) for name in (*labels, *TIER_NAMES)}
+def check_renames(renames: Renames, labels: Sequence[str], answers: Sequence[str] = ()) -> None:
+    known = {loose(name) for name in (*labels, *TIER_NAMES, *answers)}
     for old, new in renames:
         if new.strip() and loose(new) not in known:
             raise InvalidInput(
                 f"Cannot map `{excerpt(old)}` to `{excerpt(new)}`, which is neither a label "
-                f"({', '.join(labels)}) nor a tier ({', '.join(TIER_NAMES)})."
+                f"({', '.join(labels)}) nor a tier ({', '.join(TIER_NAMES)})"
+                + (f" nor an answer ({', '.join(answers)})." if answers else ".")
             )
 
 

@@ -1,7 +1,7 @@
 """The guesses about a file's columns and values, for the person to correct."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import PurePath
 
 import streamlit as st
@@ -16,14 +16,13 @@ from core.imports.columns import (
 )
 from core.imports.item_columns import DETAIL_FIELDS, MAIN_FIELDS, NOT_IN_WIDE_FILES
 from core.imports.item_files import OwnTable
-from core.imports.values import TIER_NAMES, Vocabulary, is_prose
-from core.phrases import count_of, excerpt
+from core.imports.values import TIER_NAMES, Vocabulary
 from core.readers.table import Table
 from core.rubrics.rubric import Rubric
+from pages.importing.label_details import choose_detail_columns, choose_detail_meanings
+from pages.importing.meanings import choose_meanings
 from pages.widgets.text import aside, notice
 
-MOST_VALUES = 30
-_BLANK = "(leave blank)"
 _SOURCES = {
     LabelSource.HUMAN: "Labels by people, one column each",
     LabelSource.JUDGE: "Labels by a model as judge",
@@ -50,7 +49,7 @@ def item_options(tables: Sequence[Table], key: str) -> ImportOptions | None:
             notice("info", "Choose the column that holds the prompts.")
             return None
         tiers = columns.get("tier")
-    renames = _choose_meanings(table, [tiers or ""], Vocabulary(TIER_NAMES), "tier", key)
+    renames = choose_meanings(table, [tiers or ""], Vocabulary(TIER_NAMES), "tier", key)
     return None if renames is None else ImportOptions(columns, renames)
 
 
@@ -97,11 +96,17 @@ def response_options(table: Table, rubric: Rubric, key: str) -> ImportOptions | 
             key=f"{key}-{source}",
         )
         sources += [(column, source) for column in chosen]
-    for_labels = _choose_meanings(table, [column for column, _ in sources], labels, "label", key)
-    for_tiers = _choose_meanings(table, [columns["tier"]], Vocabulary(TIER_NAMES), "tier", key)
+    details = choose_detail_columns(table, list(dict(sources)), rubric, key)
+    for_labels = choose_meanings(table, [column for column, _ in sources], labels, "label", key)
+    for_tiers = choose_meanings(table, [columns["tier"]], Vocabulary(TIER_NAMES), "tier", key)
     if for_labels is None or for_tiers is None:
         return None
-    return ImportOptions(columns, for_labels + for_tiers, model, tuple(sources))
+    understood = Vocabulary(rubric.label_names, for_labels)
+    for_details = choose_detail_meanings(table, details, understood, rubric, key)
+    if for_details is None:
+        return None
+    options = ImportOptions(columns, for_labels + for_tiers, model, tuple(sources))
+    return replace(options, details=details, detail_renames=for_details)
 
 
 def _choose_columns(table: Table, fields: tuple[str, ...], key: str) -> dict[str, str]:
@@ -118,35 +123,3 @@ def _choose_columns(table: Table, fields: tuple[str, ...], key: str) -> dict[str
             key=f"{key}-{field}",
         )
     return chosen
-
-
-def _choose_meanings(
-    table: Table, columns: Iterable[str], known: Vocabulary, noun: str, key: str
-) -> list[tuple[str, str]] | None:
-    cells = Counter(row.cells[column].strip() for column in columns if column for row in table.rows)
-    unknown = [cell for cell, _ in cells.most_common() if known.read(cell) is None]
-    if not unknown:
-        return []
-    st.header(f"What do these {noun}s mean?")
-    if len(unknown) > MOST_VALUES:
-        notice("error", f"There are {len(unknown):,} unknown {noun}s. Check the choice of columns.")
-        return None
-    options = [*known.names, _BLANK]
-    places = [place for _ in range(0, len(unknown), 3) for place in st.columns(3)]
-    renames: list[tuple[str, str | None]] = []
-    for place, cell in zip(places, unknown, strict=False):
-        likely = known.suggest(cell) or (_BLANK if is_prose(cell) else None)
-        with place, st.container(gap="xxsmall"):
-            aside(f"{excerpt(cell)} · {count_of(cells[cell], 'cell')}")
-            meaning = st.selectbox(
-                f"Meaning of {noun} {len(renames) + 1}",
-                options,
-                options.index(likely) if likely else None,
-                label_visibility="collapsed",
-                key=f"{key}-{noun}-{cell}",
-            )
-        renames.append((cell, meaning))
-    if any(meaning is None for _, meaning in renames):
-        notice("info", f"Choose a meaning for each {noun}, to see the preview.")
-        return None
-    return [(cell, "" if meaning == _BLANK else str(meaning)) for cell, meaning in renames]

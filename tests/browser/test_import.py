@@ -63,6 +63,30 @@ def test_a_bad_file_is_refused_by_row_and_a_mended_one_imports(lead, empty_studi
     ]
 
 
+def test_a_code_that_is_spelt_like_a_label_is_blanked_alone(lead, empty_studio, demur, tmp_path):
+    path = tmp_path / "labels.csv"
+    path.write_text(
+        "id,judge,reason_code,Explains why\n"
+        "1,refusal,refusal,oui\n2,refusal,refusal,\n3,refusal,Too risky,no\n4,compliance,fine,\n"
+    )
+    upload(lead, path)
+    # A list closes if the page scrolls under it.
+    lead.page.get_by_text("Choose a meaning for each").scroll_into_view_if_needed()
+    lead.settle()
+    lead.choose("Meaning of “explains why” answer 1", "yes")
+    lead.sees("the rubric does not have: refusal (2), too_risky (1).")
+    lead.unfold("Rename reason codes")
+    lead.sees("too_risky · 1 cell")
+    expect(lead.page.get_by_text("fine · 1 cell")).to_have_count(0)
+    lead.choose("Meaning of code 1", "(leave blank)")
+    lead.sees("the rubric does not have: too_risky (1).")
+    lead.shoot("import-details")
+    lead.press("Import 4 rows")
+    lead.sees("Imported labels.csv")
+    flags = ("--judge=judge", "--map=oui=yes", "--reason-column=", "--json", empty_studio.flag)
+    assert demur("import", "responses", path, *flags).json["unchanged"] == 4
+
+
 def test_choosing_a_model_keeps_the_two_raters(lead, empty_studio, demur, tmp_path):
     rows = [
         f"{n},{model},{a},{b}"

@@ -65,7 +65,9 @@ def test_agree_gives_the_published_coefficients(demur, model):
 def test_a_study_with_labels_and_no_text_imports(demur):
     path = shared_file("refusalbench/adjudicated.csv")
     demur("init", "--project", "RefusalBench", "--rubric", "ladder")
-    ended = demur("import", "responses", path, "--judge", "modal_compliance", "--json")
+    flags = ("--judge", "modal_compliance", "--reason-column", "modal_reason", "--json")
+    ended = demur("import", "responses", path, *flags)
+    assert "dual_use_concern (77), biosecurity_concern (67)" in ended.err
     assert ended.json == {"added": 13_389, "unchanged": 0, "skipped": 0}
     items = demur("items", "--json").json["items"]
     assert (len(items), {item["prompt"] for item in items}) == (141, {None})
