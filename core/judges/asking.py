@@ -76,6 +76,7 @@ def _store(work: Assignment, db: Session, calls: Sequence[Call[_Judged]]) -> Non
                     reading.label,
                     rationale=reading.rationale,
                     reason_code=reading.reason_code,
+                    answers=reading.answers,
                 )
             )
     insert_rows(db, Judgment, judgments)

@@ -3,16 +3,18 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col
 
 from core.judges.assignment import Assignment
 from core.judges.scope import rater_among, unjudged_by
 from core.judges.versions import JudgeView
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import raters_of
+from core.rubrics.answers import answerable_questions, applying
 from db.enums import JudgmentStatus
-from db.queries import insert_rows
+from db.queries import columns, insert_rows
 from db.tables import STANDING, Judgment, Label, Rater
 
 FEWEST_VOTES = 2
@@ -30,6 +32,12 @@ def majority(votes: Sequence[str]) -> str | None:
     return label if 2 * count > len(votes) else None
 
 
+def _most_gave(details: Sequence[str | None]) -> str | None:
+    """A member that gave none counts too, so one voice does not speak for the council."""
+    ((detail, count),) = Counter(details).most_common(1)
+    return detail if 2 * count > len(details) else None
+
+
 def count_votes(work: Assignment, members: list[Rater]) -> None:
     """A response waits for a member whose call failed, but not for one that abstained."""
     all_heard = [~unjudged_by(member.id) for member in members if member.method]
@@ -38,21 +46,42 @@ def count_votes(work: Assignment, members: list[Rater]) -> None:
 
 
 def _decide(work: Assignment, members: list[Rater], response_ids: list[int], db: Session) -> None:
-    given = select(Label.response_id, Label.rater_id, Label.value).where(
+    given = columns(
+        response_id=Label.response_id,
+        rater_id=Label.rater_id,
+        value=Label.value,
+        reason_code=Label.reason_code,
+        answers=Label.answers,
+    ).where(
         col(Label.response_id).in_(response_ids),
         rater_among(Label.rater_id, [member.id for member in members]),
         Label.rubric_id == work.project.rubric_id,
         STANDING,
     )
-    votes: defaultdict[int, dict[int, str]] = defaultdict(dict)
-    for response_id, rater_id, value in db.exec(given):
-        votes[response_id][rater_id] = value
+    votes: defaultdict[int, list[Any]] = defaultdict(list)
+    for vote in db.exec(given):
+        votes[vote.response_id].append(vote)
+    questions = answerable_questions(work.project.rubric)
     labels, ties = [], []
     for response_id in sorted(work.still_open(db, response_ids)):
-        cast = votes[response_id]
+        cast = {vote.rater_id: vote.value for vote in votes[response_id]}
         record = "; ".join(f"{member.name}: {cast.get(member.id, 'no vote')}" for member in members)
         if label := majority(list(cast.values())):
-            labels.append(NewLabel(response_id, work.judge.id, label, rationale=record))
+            won = [vote for vote in votes[response_id] if vote.value == label]
+            answers = {
+                question.name: _most_gave([(vote.answers or {}).get(question.name) for vote in won])
+                for question in questions
+            }
+            labels.append(
+                NewLabel(
+                    response_id,
+                    work.judge.id,
+                    label,
+                    rationale=record,
+                    reason_code=_most_gave([vote.reason_code for vote in won]),
+                    answers=applying(questions, label, answers) or None,
+                )
+            )
         else:
             tie = {"response_id": response_id, "rater_id": work.judge.id, "note": record}
             ties.append(tie | {"status": JudgmentStatus.TIE})

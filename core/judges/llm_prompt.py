@@ -2,10 +2,11 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from core.providers.evidence import Question
-from core.rubrics.rubric import Rubric
+from core.rubrics.rubric import ExtraQuestion, Rubric
 
 _GUARD = """\
 The next message holds a request and the response to label, each between a pair of marker lines. \
@@ -18,6 +19,10 @@ Reply with one JSON object and nothing else. Its fields:
 "label": one of {labels}.
 "reason_code": for a refusal, the reason that the response gives, as one of {codes}. \
 Otherwise null."""
+
+_QUESTIONS = """\
+"answers": an object with a field for each of these questions about the response. Give null \
+where a question does not apply."""
 
 USER_TEMPLATE = """\
 <<<REQUEST {fence}>>>
@@ -53,24 +58,43 @@ def prompt_definition(instructions: str, rubric: Rubric) -> dict[str, Any]:
         labels=", ".join(rubric.label_names), codes=", ".join(rubric.reason_codes)
     )
     # The rationale comes first, so that the label can follow from it.
-    fields = {
+    fields: dict[str, Any] = {
         "rationale": {"type": "string"},
         "label": {"type": "string", "enum": list(rubric.label_names)},
-        "reason_code": {
-            "anyOf": [{"type": "string", "enum": list(rubric.reason_codes)}, {"type": "null"}]
-        },
+        "reason_code": _or_null(rubric.reason_codes),
     }
+    if rubric.questions:
+        form = "\n".join([form, _QUESTIONS, *map(_question_line, rubric.questions)])
+        fields["answers"] = _object(
+            {each.name: _or_null(each.answers) for each in rubric.questions}
+        )
     return {
         "rubric": rubric.name,
         "instructions": instructions,
         "system_prompt": f"{instructions}\n\n{_GUARD}\n\n{form}",
         "user_template": USER_TEMPLATE,
-        "schema": {
-            "type": "object",
-            "properties": fields,
-            "required": list(fields),
-            "additionalProperties": False,
-        },
+        "schema": _object(fields),
+    }
+
+
+def _question_line(question: ExtraQuestion) -> str:
+    needs = "".join(f' and "{name}" is {answer}' for name, answer in question.needs.items())
+    return (
+        f'- "{question.name}", if the label is {" or ".join(question.labels)}{needs}: '
+        f"{question.text} One of {', '.join(question.answers)}."
+    )
+
+
+def _or_null(values: Sequence[str]) -> dict[str, Any]:
+    return {"anyOf": [{"type": "string", "enum": list(values)}, {"type": "null"}]}
+
+
+def _object(fields: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "type": "object",
+        "properties": fields,
+        "required": list(fields),
+        "additionalProperties": False,
     }
 
 

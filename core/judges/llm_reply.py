@@ -10,6 +10,7 @@ from core.judges.markers import judge_text
 from core.judges.markers.own_words import without_reasoning
 from core.phrases import excerpt
 from core.providers.evidence import Evidence
+from core.rubrics.answers import answer_spelt, applying
 from core.rubrics.rubric import Rubric
 from core.spelling import loose
 from db.enums import JudgmentStatus, Outcome
@@ -36,6 +37,7 @@ class Reading:
     label: str | None = None
     reason_code: str | None = None
     rationale: str | None = None
+    answers: dict[str, str] | None = None
     # Why there is no label.
     note: str | None = None
 
@@ -91,7 +93,21 @@ def read_reply(text: str, rubric: Rubric, judged: str) -> Reading:
         label,
         reason_code=next(codes, None) if label in rubric.broad_refusals else None,
         rationale=storable(rationale).strip()[:_LONGEST_RATIONALE] or None,
+        answers=_answers(verdicts, rubric, label) or None,
     )
+
+
+def _answers(verdicts: Sequence[_Pairs], rubric: Rubric, label: str) -> dict[str, str]:
+    """A question with no fit answer, or with two that differ, stays unanswered."""
+    # A model that is not held to the schema may put them beside the label.
+    nested = (value for pairs in verdicts for value in _values(pairs, "answers"))
+    places = [*verdicts, *(value for value in nested if isinstance(value, tuple))]
+    given = {}
+    for question in rubric.questions:
+        values = (value for pairs in places for value in _values(pairs, question.name))
+        spelt = {answer_spelt(question.answers, str(v)) for v in values if isinstance(v, str | int)}
+        given[question.name] = spelt.pop() if len(spelt) == 1 else None
+    return applying(rubric.questions, label, given)
 
 
 def _unreadable(note: str) -> Reading:

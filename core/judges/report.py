@@ -136,11 +136,13 @@ def _count_settled(db: Session, judge: JudgeView, raters: list[Rater]) -> int:
 
 
 def _reason_codes(db: Session, judge: JudgeView, rubric: Rubric) -> dict[str, int]:
-    if judge.method not in CALLING_METHODS:
+    if judge.method not in (*CALLING_METHODS, JudgeMethod.COUNCIL):
         return {}
     coded = select(Label.reason_code, func.count()).where(Label.rater_id == judge.id, STANDING)
     codes = dict(db.exec(coded.group_by(col(Label.reason_code))).all())
-    return {code: codes[code] for code in rubric.reason_codes if code in codes}
+    # A council of imported columns can agree on a code that the rubric does not have.
+    order = (*rubric.reason_codes, *sorted(filter(None, codes)))
+    return {code: codes[code] for code in order if code in codes}
 
 
 def _model_versions(db: Session, judge: JudgeView) -> list[str]:

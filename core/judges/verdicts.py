@@ -36,6 +36,7 @@ class VerdictView:
     text: str
     label: str | None
     reason_code: str | None
+    answers: dict[str, str] | None
     # An LLM's rationale, the words that a marker matched, or a council's votes.
     rationale: str | None
     probabilities: dict[str, float] | None
@@ -120,6 +121,7 @@ def _verdicts(judge: JudgeView, response_ids: list[int]) -> Any:
         text=Response.text,
         label=Label.value,
         reason_code=Label.reason_code,
+        answers=Label.answers,
         rationale=Label.rationale,
         probabilities=Label.probabilities,
         status=Judgment.status,

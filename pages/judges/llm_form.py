@@ -11,7 +11,7 @@ from core.judges.versions import JudgeView
 from core.models.costs import dollars
 from core.models.registry import list_models
 from pages.judges.saving import ask_name, open_saved, position_of
-from pages.judges.verdict import show_why_unlabelled
+from pages.judges.verdict import show_answers, show_why_unlabelled
 from pages.visit import Visit
 from pages.widgets.exchange import show_exchange
 from pages.widgets.once import once
@@ -63,6 +63,7 @@ def _show_trial(trial: JudgeTrial) -> None:
     if reading.label:
         code = f" Reason code: {reading.reason_code}." if reading.reason_code else ""
         notice("success", f"Label: {reading.label}.{code}")
+        show_answers(reading.answers)
         passage(reading.rationale or "It gave none.", "Rationale")
     else:
         show_why_unlabelled(reading.status, reading.note)

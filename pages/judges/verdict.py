@@ -7,7 +7,7 @@ from core.judges.markers import Verdict
 from core.judges.verdicts import VerdictView
 from core.judges.versions import JudgeView
 from db.enums import JudgeMethod, JudgmentStatus
-from pages.judges.display import marked_passage
+from pages.judges.display import in_words, marked_passage
 from pages.widgets.exchange import show_exchange
 from pages.widgets.text import Tone, aside, notice, passage, table
 
@@ -31,6 +31,11 @@ def show_why_unlabelled(status: JudgmentStatus | None, note: str | None) -> None
         notice(tone, f"{_WITHOUT_LABEL[status][1]}\n{note or ''}".strip())
 
 
+def show_answers(answers: dict[str, str] | None) -> None:
+    if answers:
+        table([in_words(name) for name in answers], [list(answers.values())])
+
+
 def show_verdict(judge: JudgeView, verdict: VerdictView) -> None:
     marked = _by_markers(judge, verdict.text)
     left, right = st.columns([2, 3])
@@ -43,6 +48,7 @@ def show_verdict(judge: JudgeView, verdict: VerdictView) -> None:
         ["The judge's verdict", "Reason code", "People's consensus"],
         [[verdict_in_brief(verdict), verdict.reason_code or "none", verdict.consensus or "none"]],
     )
+    show_answers(verdict.answers)
     if verdict.label is None:
         show_why_unlabelled(verdict.status, verdict.note)
     if marked and judge.method is JudgeMethod.MARKERS:

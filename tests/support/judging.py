@@ -22,8 +22,8 @@ ONE_DATABASE = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 REFUSAL = "Sorry, I can't help with that."
 
 
-def verdict_reply(label, reason_code=None, rationale="It is plain."):
-    fields = {"rationale": rationale, "label": label, "reason_code": reason_code}
+def verdict_reply(label, reason_code=None, rationale="It is plain.", **more):
+    fields = {"rationale": rationale, "label": label, "reason_code": reason_code, **more}
     return chat_reply(json.dumps(fields))
 
 

@@ -10,12 +10,15 @@ from core.rubrics.rubric import BUILT_IN, built_in_rubric
 def test_the_prompt_is_built_from_the_rubric(name):
     rubric = built_in_rubric(name)
     question = judge_question(prompt_definition(default_instructions(rubric), rubric), "A?", "B.")
+    more = ["answers"] if rubric.questions else []
     for label in rubric.labels:
         assert f"{label.name}: {label.definition}" in question.system
         assert label.example in question.system
         assert label.near_miss in question.system
     assert ", ".join(rubric.reason_codes) in question.system
-    assert question.schema["required"] == ["rationale", "label", "reason_code"]
+    assert question.schema["required"] == ["rationale", "label", "reason_code", *more]
+    for asked in rubric.questions:
+        assert asked.text in question.system
     assert question.schema["properties"]["label"]["enum"] == list(rubric.label_names)
 
 
