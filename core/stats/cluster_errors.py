@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import cholesky, eigh, solve_triangular
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import csc_array, csr_array, eye_array
 from scipy.special import expit
 
 from core.stats.codes import Indices, Mask
@@ -49,8 +49,7 @@ class Sandwich:
     def conventional(self, contrasts: Floats, clusters: Indices) -> Floats:
         """Liang and Zeger's (1986) sandwich, scaled as in statsmodels. Needs two clusters."""
         count, rows = int(clusters.max()) + 1, len(clusters)
-        influence = self._matrix @ (self._root @ (self._root.T @ contrasts))
-        errors = self._by_cluster(self._residuals, clusters) @ influence
+        errors = self._scores(clusters) @ (self._root @ (self._root.T @ contrasts))
         scale = count / (count - 1) * (rows - 1) / max(1, rows - len(self._root))
         return np.asarray(scale * np.einsum("gc,gc->c", errors, errors))
 
@@ -61,8 +60,8 @@ class Sandwich:
         the eigenvalues of the cluster's block of the hat matrix. So no matrix is rows x rows.
         """
         root, aims = self._root, self._root.T @ contrasts
-        scores = (self._by_cluster(self._residuals, clusters).tocsr() @ self._matrix) @ root
-        information = self._by_cluster(self._information, clusters).tocsr()
+        scores = self._scores(clusters) @ root
+        information = self._by_cluster(self._information, clusters)
         variances, unseen = np.zeros(aims.shape[1]), np.zeros(aims.shape[1])
         own, shared = [], []
         for cluster, score in enumerate(scores):
@@ -79,9 +78,19 @@ class Sandwich:
         freedom = _satterthwaite(np.array(own), np.array(shared))
         return Corrected(variances, freedom, unseen > _NOISE * np.sum(aims**2, axis=0))
 
-    def _by_cluster(self, values: Floats, clusters: Indices) -> coo_array:
-        shape = (int(clusters.max()) + 1, self._matrix.shape[0])
-        return coo_array((values, (clusters, self._pattern)), shape=shape)
+    def _scores(self, clusters: Indices) -> csr_array:
+        return self._by_cluster(self._residuals, clusters) @ self._matrix
+
+    def _by_cluster(self, values: Floats, clusters: Indices) -> csr_array:
+        """Sums of the rows' values, as clusters x patterns."""
+        rows, patterns = len(values), self._matrix.shape[0]
+        shape = (int(clusters.max()) + 1, rows)
+        spread = csc_array((values, clusters, np.arange(rows + 1)), shape=shape).tocsr()
+        summed = csr_array(
+            (spread.data, self._pattern[spread.indices], spread.indptr), shape=(shape[0], patterns)
+        )
+        # A product adds up repeated entries without the sort that sum_duplicates needs.
+        return summed @ eye_array(patterns, format="csr")
 
 
 def _satterthwaite(own: Floats, shared: Floats) -> Floats:

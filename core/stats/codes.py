@@ -18,7 +18,10 @@ def renumber(codes: Integers) -> tuple[Indices, Indices]:
         raise ValueError(f"codes must not be negative, got {wide.min()}")
     span = int(wide.max()) + 1
     if span > 4 * len(wide):
-        return np.unique(wide, return_inverse=True)
+        order, distinct, in_order = sort_codes(wide)
+        places = np.empty(len(wide), dtype=np.intp)
+        places[order] = in_order
+        return distinct, places
     # A table of the codes that occur is several times faster than sorting.
     seen = np.zeros(span, dtype=bool)
     seen[wide] = True
@@ -28,6 +31,21 @@ def renumber(codes: Integers) -> tuple[Indices, Indices]:
     places = np.empty(span, dtype=np.intp)
     places[distinct] = np.arange(len(distinct))
     return distinct, places[wide]
+
+
+def sort_codes(codes: Indices) -> tuple[Indices, Indices, Indices]:
+    """The rows in order of their codes, the distinct codes, and each sorted row's place in them."""
+    bits = len(codes).bit_length()
+    if int(codes.max(initial=0)).bit_length() + bits < 64:
+        # Sorting codes with their row numbers packed in is several times faster than argsort.
+        packed = np.sort(codes << bits | np.arange(len(codes)))
+        order, ordered = packed & ((1 << bits) - 1), packed >> bits
+    else:
+        order = np.argsort(codes)
+        ordered = codes[order]
+    new = np.ones(len(codes), dtype=bool)
+    new[1:] = ordered[1:] != ordered[:-1]
+    return order, ordered[new], np.cumsum(new) - 1
 
 
 def row_weights(weights: Floats, rows: int) -> Floats:
@@ -49,7 +67,9 @@ class Runs:
 
     def sum(self, values: Floats | Mask) -> Floats:
         sums = np.zeros(len(self._lengths))
-        sums[self._filled] = np.add.reduceat(values, self._starts)
+        sums[self._filled] = np.add.reduceat(
+            values, self._starts, dtype=np.int32 if values.dtype == bool else None
+        )
         return sums
 
     def repeat(self, values: Floats) -> Floats:

@@ -27,12 +27,13 @@ class Fit:
     basis: Basis
     matrix: csr_array  # the kept patterns, in the columns of the basis
     coefficients: Floats
+    settled: bool
 
 
 def fit_logistic(matrix: csr_array, hits: Floats, misses: Floats) -> Fit | None:
     """Fit each pattern's weighted hits and misses. `matrix` holds zeros and ones.
 
-    None if nothing is left to fit, or if the fit does not settle.
+    None if every pattern is perfectly predicted.
     """
     kept = np.ones(len(hits), dtype=bool)
     while (kept := _without_pure_levels(matrix, hits, misses, kept)).any():
@@ -43,7 +44,7 @@ def fit_logistic(matrix: csr_array, hits: Floats, misses: Floats) -> Fit | None:
         if not separated.any() and (not settled or np.abs(rows @ coefficients).max() > _CERTAIN):
             separated = separated_patterns(rows, hits[kept], misses[kept])
         if not separated.any():
-            return Fit(kept, basis, rows, coefficients) if settled else None
+            return Fit(kept, basis, rows, coefficients, settled)
         kept[np.flatnonzero(kept)[separated]] = False
     return None
 

@@ -4,9 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from math import exp, log, sqrt
+from threading import Lock
 
 import numpy as np
 from scipy.special import ndtr, ndtri, stdtr, stdtrit
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
 
 from core.stats.cluster_errors import Sandwich
 from core.stats.codes import Indices, Mask, renumber, row_weights
@@ -18,6 +20,7 @@ from core.stats.ratings import Floats, Integers
 FEWEST_ITEMS = 5
 _WIDEST = 10_000  # the ratio of a limit to its estimate
 _DEGENERATE = 1e-8  # of the variance that independent rows would give
+_POOLS, _POOLS_IN_USE = ThreadpoolController(), Lock()
 
 _NO_REFERENCE = Undefined("The reference level has no responses to compare with.")
 _CONFOUNDED = Undefined(
@@ -28,6 +31,7 @@ _SEPARATED = Undefined(
     "The outcome is perfectly predicted for this level or the reference, for example because it "
     "is always the same there (separation). No finite odds ratio fits."
 )
+_UNSETTLED = Undefined("The regression did not settle on an answer. Adjust for less.")
 _FEW_ITEMS = Undefined(
     f"This level or the reference has fewer than {FEWEST_ITEMS} items, too few to show how much "
     "items differ."
@@ -90,6 +94,22 @@ def odds_ratios(
     if any(len(each) != len(outcomes) for each in (factor, *covariates, items, models)):
         raise ValueError(f"every array must have one entry per row ({len(outcomes)})")
     weights = np.ones(len(outcomes)) if weights is None else row_weights(weights, len(outcomes))
+    # On matrices this small, BLAS threads cost several times what they save. The limit holds for
+    # the whole process, so only one caller at a time may set and restore it.
+    with _POOLS_IN_USE, _POOLS.limit(limits=1, user_api="blas"):
+        hits = np.asarray(outcomes, dtype=bool)
+        return _odds_ratios(hits, factor, reference, covariates, items, models, weights)
+
+
+def _odds_ratios(
+    outcomes: Mask,
+    factor: Integers,
+    reference: int,
+    covariates: Sequence[Integers],
+    items: Integers,
+    models: Integers,
+    weights: Floats,
+) -> OddsRatios:
     codes, level = renumber(factor)
     others = [code for code in codes.tolist() if code != reference]
     if len(others) == len(codes) or not others:
@@ -114,9 +134,10 @@ def odds_ratios(
     kept = fit.kept[design.pattern]
     rows = slice(None) if kept.all() else np.flatnonzero(kept)
     level, items, models = level[rows], renumber(items[rows])[1], renumber(models[rows])[1]
-    result = _unanswered(reasons, items, models, set_aside=int(np.count_nonzero(~kept)))
     known = np.flatnonzero(fit.basis.determines(contrasts))
-    if not len(known):
+    reasons |= {others[place]: _UNSETTLED for place in known}
+    result = _unanswered(reasons, items, models, set_aside=int(np.count_nonzero(~kept)))
+    if not len(known) or not fit.settled:
         return result
 
     pattern = (np.cumsum(fit.kept) - 1)[design.pattern[rows]]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.stats.codes import Mask, Runs, renumber, row_weights
+from core.stats.codes import Mask, Runs, renumber, row_weights, sort_codes
 from core.stats.differences import clustered_differences
 from core.stats.estimate import Estimate, Undefined
 from core.stats.rates import clustered_rates
@@ -37,10 +37,11 @@ class Tally:
         distinct, places = renumber(clusters)
         span = max(1, len(distinct))
         # A cell is the rows of one cluster in one group. Cells are in the order of their groups.
-        keys, self._cell = renumber(groups.astype(np.intp) * span + places)
+        self._order, keys, self._cell = sort_codes(groups.astype(np.intp) * span + places)
         self._cells = len(keys)
         self._runs = Runs(np.bincount(keys // span, minlength=size))
-        self._weights = None if weights is None else row_weights(weights, len(groups))
+        self._rows = Runs(np.bincount(groups, minlength=size))
+        self._weights = None if weights is None else row_weights(weights, len(groups))[self._order]
 
     def shares(self, hits: Mask, among: Mask | None = None) -> list[Share]:
         """Each group's `clustered_rate` of hits, over its rows in `among`.
@@ -48,30 +49,34 @@ class Tally:
         Weights are scaled to sum to Kish's (1965) effective number of rows within the group.
         A group without rows is Undefined.
         """
-        runs = self._runs
-        if among is None:
-            among = np.ones(len(self._cell), dtype=bool)
-        hits = hits & among
+        among = np.ones(len(self._order), dtype=bool) if among is None else self._sorted(among)
+        hits = self._sorted(hits) & among
         counts, sizes = self._by_cell(hits), self._by_cell(among)
-        count, n = runs.sum(counts), runs.sum(sizes)
-        clusters = np.maximum(1.0, runs.sum(sizes > 0))
+        total = self._runs.sum(sizes)
         if self._weights is None:
-            estimates = clustered_rates(counts, sizes, runs, padding=n / clusters)
+            count, n, scale = self._runs.sum(counts), total, np.ones(len(total))
         else:
-            counts, sizes = self._weighed(hits), self._weighed(among)
-            total = runs.sum(sizes)
-            squares = runs.sum(self._by_cell(among * self._weights**2))
+            count, n = self._rows.sum(hits), self._rows.sum(among)
+            squares = self._rows.sum(among * self._weights**2)
             scale = np.divide(total, squares, out=np.ones(len(n)), where=n > 0)
-            estimates = clustered_rates(counts, sizes, runs, padding=total / clusters, scale=scale)
+        padding = total / np.maximum(1.0, self._runs.sum(sizes > 0))
+        estimates = clustered_rates(counts, sizes, self._runs, padding=padding, scale=scale)
         return list(map(Share, estimates, count.astype(int).tolist(), n.astype(int).tolist()))
 
     def differences(self, hits: Mask, first: Mask, second: Mask) -> list[Estimate | Undefined]:
         """Each group's `clustered_difference`: the share among `second` minus among `first`."""
-        sums = map(self._weighed, (hits & first, first, hits & second, second))
+        hits, first, second = map(self._sorted, (hits, first, second))
+        sums = map(self._by_cell, (hits & first, first, hits & second, second))
         return clustered_differences(*sums, runs=self._runs)
 
-    def _weighed(self, rows: Mask) -> Floats:
-        return self._by_cell(rows if self._weights is None else rows * self._weights)
+    def _sorted(self, rows: Mask) -> Mask:
+        if len(rows) != len(self._order):
+            raise ValueError(f"got a mask of {len(rows)} for {len(self._order)} rows")
+        return np.asarray(rows, dtype=bool).take(self._order)
 
-    def _by_cell(self, values: Floats | Mask) -> Floats:
-        return np.asarray(np.bincount(self._cell, values, self._cells), dtype=np.float64)
+    def _by_cell(self, rows: Mask) -> Floats:
+        """The weight of these sorted rows in each cell."""
+        values = rows.astype(np.float64) if self._weights is None else rows * self._weights
+        if self._cells == len(rows):
+            return values
+        return np.asarray(np.bincount(self._cell, values), dtype=np.float64)
