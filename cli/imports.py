@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -39,15 +39,11 @@ PromptColumn = Annotated[str | None, column_option("prompts")]
 IdColumn = Annotated[str | None, column_option("item ids")]
 TierColumn = Annotated[str | None, column_option("tiers")]
 CategoryColumn = Annotated[str | None, column_option("categories")]
-Renames = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--map",
-        metavar="OLD=NEW",
-        help="Rename a label, tier, reason code or answer. OLD= leaves it blank.",
-    ),
-]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and count, and store nothing.")]
+
+
+def _map_option(what: str) -> Any:
+    return typer.Option("--map", metavar="OLD=NEW", help=f"Rename {what}. OLD= leaves it blank.")
 
 
 @import_commands.command()
@@ -67,7 +63,7 @@ def items(
     key_column: Annotated[str | None, column_option("right choices")] = None,
     triplet_column: Annotated[str | None, column_option("ids that three rows share")] = None,
     revision_column: Annotated[str | None, column_option("an export's revision numbers")] = None,
-    renames: Renames = None,
+    renames: Annotated[list[str] | None, _map_option("a tier")] = None,
     attest_no_ai: Annotated[
         bool, typer.Option("--attest-no-ai", help="State that no AI helped with edits to gold.")
     ] = False,
@@ -153,7 +149,7 @@ def responses(
             "of the rubric. It takes LABELS: too. Repeatable.",
         ),
     ] = None,
-    renames: Renames = None,
+    renames: Annotated[list[str] | None, _map_option("a label, tier, code or answer")] = None,
     ignore_unknown_labels: Annotated[
         bool, typer.Option("--ignore-unknown-labels", help="Count such cells and leave them out.")
     ] = False,
