@@ -6,6 +6,7 @@ import numpy as np
 
 from core.stats.codes import Runs
 from core.stats.estimate import Estimate, Undefined
+from core.stats.rates import typical_size
 from core.stats.ratings import Floats
 
 _Z = NormalDist().inv_cdf(0.975)
@@ -62,8 +63,7 @@ class _Side:
         self.filled = n > 0
         n = np.where(self.filled, n, 1.0)
         self.share = np.clip(count / n, 0.0, 1.0)
-        # The size of the average trial's cluster: it is the large clusters that sway a share.
-        padding = runs.sum(sizes**2) / n
+        padding = typical_size(sizes, runs)
         trials = n + 2 * padding
         self.padded_share = (count + padding) / trials
         self.errors = (hits - runs.repeat(self.padded_share) * sizes) / runs.repeat(trials)

@@ -35,7 +35,13 @@ def clustered_rate(counts: ArrayLike, sizes: ArrayLike) -> Estimate | Undefined:
     if not trials.any():
         return _NOTHING
     runs = Runs(np.array([len(trials)]))
-    return clustered_rates(hits, trials, runs, padding=runs.sum(trials) / len(trials))[0]
+    return clustered_rates(hits, trials, runs, padding=typical_size(trials, runs))[0]
+
+
+def typical_size(sizes: Floats, runs: Runs) -> Floats:
+    """In each run, the size of the average trial's cluster: large clusters sway a share most."""
+    n = runs.sum(sizes)
+    return runs.sum(sizes**2) / np.where(n > 0, n, 1.0)
 
 
 def clustered_rates(

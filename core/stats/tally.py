@@ -7,7 +7,7 @@ import numpy as np
 from core.stats.codes import Mask, Runs, renumber, row_weights, sort_codes
 from core.stats.differences import clustered_differences
 from core.stats.estimate import Estimate, Undefined
-from core.stats.rates import clustered_rates
+from core.stats.rates import clustered_rates, typical_size
 from core.stats.ratings import Floats, Integers
 
 
@@ -59,7 +59,7 @@ class Tally:
             count, n = self._rows.sum(hits), self._rows.sum(among)
             squares = self._rows.sum(among * self._weights**2)
             scale = np.divide(total, squares, out=np.ones(len(n)), where=n > 0)
-        padding = total / np.maximum(1.0, self._runs.sum(sizes > 0))
+        padding = typical_size(sizes, self._runs)
         estimates = clustered_rates(counts, sizes, self._runs, padding=padding, scale=scale)
         return list(map(Share, estimates, count.astype(int).tolist(), n.astype(int).tolist()))
 

@@ -32,3 +32,10 @@ def test_the_interval_covers_with_repeats(share, likeness):
     by_item = random.beta(share * size, (1 - share) * size, (1000, 40))
     rates = [clustered_rate(counts.tolist(), [5] * 40) for counts in random.binomial(5, by_item)]
     assert np.mean([rate.low <= share <= rate.high for rate in rates]) >= 0.93
+
+
+def test_the_interval_covers_when_a_few_clusters_hold_most_trials():
+    random, sizes = np.random.default_rng(7), np.repeat([50, 1], [4, 60])
+    samples = random.binomial(sizes, random.beta(0.5, 0.5, (1000, 64)))
+    rates = [clustered_rate(counts, sizes) for counts in samples]
+    assert np.mean([rate.low <= 0.5 <= rate.high for rate in rates]) >= 0.93
