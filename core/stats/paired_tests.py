@@ -36,6 +36,8 @@ def sign_flip_p(nets: Floats) -> float:
         return exact_mcnemar(int(np.sum(nets < 0)), int(np.sum(nets > 0)))
     total = abs(float(nets.sum()))
     if len(nets) > _MOST_ENUMERATED:
+        # A continuity correction: one flip moves the total by twice the smallest net at least.
+        total = max(0.0, total - float(np.abs(nets).min()))
         return erfc(total / sqrt(2 * float(np.sum(nets**2))))
     # Pairing the sums of two halves counts 2^n patterns of signs in about 2^(n/2) steps.
     left, right = _signed_sums(nets[::2]), _signed_sums(nets[1::2])
