@@ -42,7 +42,11 @@ def test_the_odds_ratio_and_its_intervals(trials):
         (21.031, 14.576, 30.345), abs=5e-4
     )
     assert (by_model.low, by_model.high) == pytest.approx((5.49, 80.58), abs=5e-3)
-    assert corrected.low < by_model.low < by_model.high < corrected.high
+    # Recorded from R's clubSandwich 0.5.8: conf_int(glm, "CR2"). It is near ours, not equal.
+    freedom = effects[Clustering.MODEL_CORRECTED].degrees_of_freedom
+    assert (corrected.low, corrected.high, freedom) == pytest.approx(
+        (3.7365, 118.375, 5.7318), rel=0.005
+    )
     assert [effects[each].clusters for each in Clustering] == [141, 18, 18]
 
 
