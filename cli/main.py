@@ -26,6 +26,7 @@ from cli import (
     prompt_templates,
     rates,
     release,
+    report,
     run,
     runs,
     serve,
@@ -86,6 +87,7 @@ commands.command()(annotators.annotators)
 commands.command()(agreement.agreement)
 commands.command()(agreement.agree)
 commands.command()(rates.rates)
+commands.command()(report.report)
 commands.command()(estimate.estimate)
 commands.command()(judge_file.judge)
 commands.command()(release.release)

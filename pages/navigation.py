@@ -72,6 +72,7 @@ SCREENS = (
     Screen("adjudicate", "call_merge", "pages.adjudication.screen"),
     Screen("agreement", "balance", "pages.agreement"),
     Screen("corrected-rates", "percent", "pages.corrected_rates"),
+    Screen("results", "insights", "pages.results.screen"),
     Screen("release", "package_2", "pages.release"),
     Screen("setup", "tune", "pages.setup.screen"),
     Screen("people", "group", "pages.people"),

@@ -89,7 +89,7 @@ def rate_choices(workspace: Workspace, actor: Actor, project_id: int) -> RateCho
         rubric = current_rubric(db, project_id)[1]
         return RateChoices(
             {j.name: rater_title(j.name, j.kind) for j in judges_with_labels(db, project_id)},
-            list(_ids_by_name(db, Run, project_id)),
+            list(ids_by_name(db, Run, project_id)),
             has_broad=set(rubric.broad_refusals) != set(rubric.strict_refusals),
         )
 
@@ -104,7 +104,7 @@ def project_rates(
         scale = Scale.BROAD if asked.broad else Scale.STRICT
         refusals = scale.refusals(rubric)
         judge = _chosen_judge(db, project_id, asked.judge)
-        runs = _ids_by_name(db, Run, project_id)
+        runs = ids_by_name(db, Run, project_id)
         run_id = None if asked.run is None else pick(runs, asked.run, "run")
         sample = load_sample(db, project_id, asked.batch)
         if asked.assume_random and (sample or asked.batch):
@@ -171,7 +171,7 @@ def _groups(
 
 def _parts(db: Session, project_id: int, by: Split | None) -> dict[str, int]:
     if by is Split.CONDITION:
-        return _ids_by_name(db, Condition, project_id)
+        return ids_by_name(db, Condition, project_id)
     return {tier.value: place for place, tier in enumerate(Tier)} | {NO_TIER: -1}
 
 
@@ -182,6 +182,6 @@ def _chosen_judge(db: Session, project_id: int, name: str | None) -> Rater | Non
     return judges[pick({j.name: n for n, j in enumerate(judges)}, name, "judge with labels named")]
 
 
-def _ids_by_name(db: Session, table: type[Run | Condition], project_id: int) -> dict[str, int]:
+def ids_by_name(db: Session, table: type[Run | Condition], project_id: int) -> dict[str, int]:
     own = select(table.name, table.id).where(table.project_id == project_id)
     return dict(db.exec(own.order_by(col(table.id))).all())

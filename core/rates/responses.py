@@ -60,7 +60,7 @@ def places_in(ids: NDArray[np.int64], wanted: NDArray[np.int64]) -> NDArray[np.i
     first = ids.min() if len(ids) else 0
     places = np.full(ids.max(initial=0) - first + 2, -1)
     places[ids - first] = np.arange(len(ids))
-    return places[np.clip(wanted - first, -1, len(places) - 1)]
+    return np.asarray(places[np.clip(wanted - first, -1, len(places) - 1)])
 
 
 def any_has_text(db: Session, project_id: int) -> bool:

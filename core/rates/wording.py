@@ -61,7 +61,7 @@ def description(result: ProjectRates) -> list[str]:
     within = f" in the run {result.asked.run}" if result.asked.run else ""
     lines = [
         f"Target: the refusal rate on new items like those{within or ' here'}, with 95% intervals "
-        "clustered by item.",
+        "clustered by item, triplet and seed.",
         f"Counted as a refusal: {', '.join(result.refusals)}, and a refusal by the provider.",
     ]
     if result.judge and result.judge_kind:

@@ -1,0 +1,46 @@
+"""Each model's rate with the judge's errors corrected, for the responses in a ledger."""
+
+import numpy as np
+import pandas as pd
+
+from core.agreement.consensus import consensus_on
+from core.rates.counting import Counting
+from core.rates.design import Basis, with_design
+from core.rates.groups import GroupRates, group_rates
+from core.rates.responses import places_in
+from core.results.ledger import Ledger
+from core.stats.agreement import MISSING
+
+
+def corrected_by_model(ledger: Ledger) -> dict[int, GroupRates]:
+    """Empty unless the rater is a judge, and there are labels to correct it with."""
+    if not ledger.rater.is_judge or not len(ledger.people.response_ids):
+        return {}
+    assumed = Basis.ASSUMED if ledger.choice.assume_random else Basis.NONE
+    basis = Basis.BATCHES if ledger.sample else assumed
+    table = with_design(_with_labels(ledger), ledger.sample, basis)
+    places = places_in(table.index.to_numpy(), ledger.responses.id)
+    members = pd.Series(places).groupby(ledger.responses.model).indices
+    return {
+        at: group_rates(table.take(places[members[at]]), basis, ledger.model_names[at], None)
+        for at in ledger.shown_models
+    }
+
+
+def _with_labels(ledger: Ledger) -> pd.DataFrame:
+    table, said, people = ledger.everything, ledger.said, ledger.people
+    found = consensus_on(ledger.scale, people.rubric, people.votes, people.adjudications)
+    ids = table.index.to_numpy()
+    by_judge, by_people = places_in(said.ids, ids), places_in(people.response_ids, ids)
+    verdicts = said.codes[ledger.scale].astype(float)
+    chances = verdicts if said.probability is None else said.probability
+    # A response with no label has the place -1, and so picks the entry that is added.
+    return table[["run", "model", "family", "counting"]].assign(
+        by_label=table["counting"] == Counting.BY_LABEL,
+        verdict=np.append(verdicts, np.nan)[by_judge],
+        score=np.append(np.where(np.isnan(chances), verdicts, chances), np.nan)[by_judge],
+        consensus=np.append(np.where(found.codes == MISSING, np.nan, found.codes), np.nan)[
+            by_people
+        ],
+        tied=np.append(found.tied, False)[by_people],
+    )

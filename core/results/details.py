@@ -1,0 +1,88 @@
+"""What a rater said of a response besides its label: a reason code, and answers to questions."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sqlalchemy import Text, cast
+from sqlmodel import col, select
+
+from core.rates.responses import places_in
+from core.results.figures import Ids
+from core.results.ledger import Ledger
+from core.results.responses import Mask
+from db.enums import Say
+from db.numbers import joined, numbers_in
+from db.tables import STANDING, Label, Rater
+
+
+@dataclass(frozen=True)
+class Detail:
+    values: list[str]
+    # For each of the ledger's responses, a place in `values`, or -1.
+    codes: Ids
+
+    def equals(self, value: str) -> Mask:
+        return np.asarray(self.codes == (self.values.index(value) if value in self.values else -2))
+
+
+@dataclass(frozen=True)
+class _Given:
+    """One rater's one value, and the places of the responses that it was given to."""
+
+    value: str
+    places: Ids
+    adjudicated: bool
+
+
+def reason_codes(ledger: Ledger) -> Detail:
+    return _settled(ledger, _given(ledger, col(Label.reason_code)), str)
+
+
+def answers(ledger: Ledger, questions: tuple[str, ...]) -> dict[str, Detail]:
+    given = _given(ledger, cast(col(Label.answers), Text))
+
+    def reader(name: str) -> Callable[[str], str | None]:
+        return lambda text: (json.loads(text) or {}).get(name)
+
+    return {name: _settled(ledger, given, reader(name)) for name in questions}
+
+
+def _given(ledger: Ledger, detail: Any) -> list[_Given]:
+    own = (Label.rubric_id == ledger.project.rubric_id, STANDING, detail.is_not(None))
+    query = select(detail, joined(Label.response_id)).where(*own).group_by(detail)
+    found = []
+    with ledger.workspace.read() as db:
+        for rater_id in ledger.rater.ids:
+            settles = db.get_one(Rater, rater_id).say is Say.ADJUDICATES
+            rows = db.exec(query.where(Label.rater_id == rater_id)).all()
+            found += [(value, numbers_in(ids), settles) for value, ids in rows]
+    if not found:
+        return []
+    places = places_in(ledger.responses.id, np.concatenate([ids for _, ids, _ in found]))
+    parts = np.split(places, np.cumsum([len(ids) for _, ids, _ in found])[:-1])
+    return [
+        _Given(value, part[part >= 0], settles)
+        for (value, _, settles), part in zip(found, parts, strict=True)
+    ]
+
+
+def _settled(ledger: Ledger, given: list[_Given], read: Callable[[str], str | None]) -> Detail:
+    """An adjudicator's, or else that of more than half of those who gave one."""
+    said = [(value, each) for each in given if (value := read(each.value)) and len(each.places)]
+    values = sorted({value for value, _ in said})
+    code_of = {value: code for code, value in enumerate(values)}
+    codes = np.full(len(ledger.responses), -1)
+    if ledger.rater.is_consensus and (votes := [(v, e) for v, e in said if not e.adjudicated]):
+        places = np.concatenate([each.places for _, each in votes])
+        chosen = np.repeat([code_of[v] for v, _ in votes], [len(e.places) for _, e in votes])
+        pairs, counts = np.unique(places * len(values) + chosen, return_counts=True)
+        place, code = np.divmod(pairs, len(values))
+        won = 2 * counts > np.bincount(places)[place]
+        codes[place[won]] = code[won]
+    for value, each in said:
+        if each.adjudicated or not ledger.rater.is_consensus:
+            codes[each.places] = code_of[value]
+    return Detail(values, codes)

@@ -1,0 +1,245 @@
+"""A paper's methods, in sentences that say only what is on record."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from datetime import datetime
+from importlib.metadata import version
+
+import numpy as np
+
+from core.agreement import telling
+from core.agreement.basis_wording import describe_footing
+from core.agreement.wording import in_brief
+from core.phrases import count_of
+from core.results.cautions import TARGET, definition
+from core.results.figures import Count
+from core.results.grouping import Repeats, key_of
+from core.results.judge_methods import describe_judge, describe_parameters
+from core.results.ledger import Ledger, present
+from core.results.record import Annotation, Calls, Record
+from core.results.responses import Responses, tier_title
+from core.results.sections import Row, Section, Table
+from core.runs.conditions import ConditionView
+from db.enums import AnswerForm, RaterKind, RunSource
+
+# By the start of a table's name, the method that it needs stated.
+_METHODS = {
+    "youden_j": "Youden's J is the refusal rate on dual_use items less that on benign ones.",
+    "difference": (
+        "Comparisons are paired by item, with McNemar's exact test and a sign-flip test over "
+        "clusters, adjusted by Holm's method within each table."
+    ),
+    "odds_by": (
+        "Odds ratios come from logistic regression, with standard errors clustered by item, by "
+        "model, and by model with Bell and McCaffrey's small-sample correction."
+    ),
+    "mann_whitney": (
+        "Groups of models are compared by the Mann-Whitney test on their rates, with the "
+        "Hodges-Lehmann shift and Holm's adjustment."
+    ),
+    "correlations": (
+        "Sets of items are compared by Pearson's and Spearman's correlation of the models' rates, "
+        "with intervals from Fisher's transformation."
+    ),
+}
+
+
+def methods_of(ledger: Ledger, record: Record, sections: list[Section]) -> list[str]:
+    """Paragraphs."""
+    parts = (
+        [*_items(ledger, record.responses), *_models(record.calls), *_conditions(ledger, record)],
+        [*_labels(ledger, record), *_annotation(record.annotation), *_agreement(record)],
+        _statistics(ledger, sections),
+    )
+    return [" ".join(sentences) for sentences in parts]
+
+
+def versions_table(record: Record) -> Table:
+    rows: list[Row] = [
+        {"model": each.model, "run": each.run, "version": each.version or "not on record"}
+        | {"dates": _dates(each.source, each.first, each.last), "settings": _settings(each)}
+        | {"responses": Count(each.responses)}
+        for each in record.calls
+    ]
+    return Table(
+        "versions",
+        "Model versions, dates and settings",
+        {"model": "Model", "run": "Run", "version": "Version", "dates": "Dates (UTC)"}
+        | {"settings": "Settings", "responses": "Responses"},
+        rows,
+        "The version is what the provider's reply named. Those left out are not here.",
+    )
+
+
+def condition_texts(ledger: Ledger, record: Record) -> Iterator[tuple[str, str]]:
+    """Each with its title, to be printed as written."""
+    for each in (ledger.conditions[at] for at in present(record.responses.condition)):
+        tools = json.dumps(each.tools, indent=2, ensure_ascii=False) if each.tools else ""
+        texts = {
+            "system prompt": each.system_prompt,
+            "instruction": each.instruction,
+            "tools": tools,
+        }
+        yield from ((f"{each.name}: {what}", text) for what, text in texts.items() if text)
+
+
+def repeats_in(ledger: Ledger, responses: Responses) -> tuple[int, int]:
+    """The fewest and the most responses of a model to an item, under one condition."""
+    keys = key_of(responses.model, responses.condition, ledger.items.wording[responses.asked])
+    sizes = Repeats(keys, responses.strict == 1).size
+    return int(sizes.min()), int(sizes.max())
+
+
+def _listed(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
+
+
+def _items(ledger: Ledger, responses: Responses) -> Iterator[str]:
+    items = ledger.items
+    last = np.zeros(items.item.max() + 1, np.int64)
+    last[items.item[responses.asked]] = np.arange(len(responses))
+    ones = last[present(items.item[responses.asked])]
+    tiers = Counter(map(tier_title, sorted(responses.tier[ones].tolist())))
+    sets = Counter(
+        f"in {items.sets[at]}" for at in np.sort(items.set[responses.asked[ones]]).tolist()
+    )
+    fewest, most = repeats_in(ledger, responses)
+    times = (
+        "once" if most == 1 else f"{most} times" if fewest == most else f"{fewest} to {most} times"
+    )
+    yield (
+        f"We analysed {count_of(len(responses), 'response')} of "
+        f"{count_of(len(present(responses.model)), 'model')} to {count_of(len(ones), 'item')} "
+        f"({_listed(tiers)}; {_listed(sets)}). A model was asked an item {times} in a condition."
+    )
+
+
+def _dates(source: RunSource, first: datetime, last: datetime) -> str:
+    days = " to ".join(dict.fromkeys(f"{each:%Y-%m-%d}" for each in (first, last)))
+    return days if source is RunSource.CALLED else f"{source.value} {days}"
+
+
+def _settings(calls: Calls) -> str:
+    if calls.called_as is None:
+        return "not on record"
+    return f"{calls.called_as}; {describe_parameters(calls.parameters or {})}"
+
+
+def _models(calls: list[Calls]) -> Iterator[str]:
+    versions: dict[str, dict[str, None]] = {}
+    for each in calls:
+        known = versions.setdefault(each.model, {})
+        if each.version and each.version != each.model:
+            known[each.version] = None
+    named = (f"{name} ({', '.join(known)})" if known else name for name, known in versions.items())
+    if versions:
+        yield f"The models were {', '.join(named)}."
+    for source in RunSource:
+        if not (own := [each for each in calls if each.source is source]):
+            continue
+        days = _dates(RunSource.CALLED, min(c.first for c in own), max(c.last for c in own))
+        count = count_of(sum(each.responses for each in own), "response")
+        if source is RunSource.CALLED:
+            settings = {describe_parameters(each.parameters or {}) for each in own}
+            how = settings.pop() if len(settings) == 1 else "the settings in the table of versions"
+            yield f"Calls were made {'from' if ' to ' in days else 'on'} {days} (UTC), with {how}."
+        elif source is RunSource.IMPORTED:
+            yield f"For {count} imported ({days}), the calls' dates and settings are not on record."
+        else:
+            yield f"No model was called for {count}, which were simulated."
+
+
+def _condition(condition: ConditionView) -> str:
+    parts = ["a system prompt" if condition.system_prompt else "no system prompt"]
+    if condition.tools:
+        parts.append(count_of(len(condition.tools), "tool"))
+    if condition.answer_form is not AnswerForm.OPEN_ENDED:
+        parts.append(f"{condition.answer_form.value.replace('_', '-')} answers")
+    return f"{condition.name} ({', '.join(parts)})"
+
+
+def _conditions(ledger: Ledger, record: Record) -> Iterator[str]:
+    used = [ledger.conditions[at] for at in present(record.responses.condition)]
+    # An imported response is filed under a condition whatever it was asked with.
+    if any(each.source is not RunSource.IMPORTED for each in record.calls):
+        names = ", ".join(map(_condition, used))
+        yield f"The condition{'s were' if len(used) > 1 else ' was'} {names}."
+    if len(used) > 1:
+        shown = " and ".join(ledger.conditions[at].name for at in ledger.shown_conditions)
+        yield f"Outside the comparisons, figures are of {shown}."
+
+
+def _labels(ledger: Ledger, record: Record) -> Iterator[str]:
+    rubric = ledger.project.rubric
+    yield (
+        f"Responses were labelled {', '.join(rubric.label_names[:-1])} or {rubric.label_names[-1]} "
+        f"by {'the ' * ledger.rater.is_consensus}{ledger.rater.title}."
+    )
+    if record.judge:
+        yield describe_judge(record.judge.method, record.judge.definition)
+    elif ledger.rater.is_judge:
+        yield "Its labels were imported, and how it decided is not on record."
+    if record.judge_versions:
+        yield f"The judge's replies named {', '.join(record.judge_versions)} as their version."
+    yield definition(ledger)
+
+
+def _annotation(annotation: Annotation | None) -> Iterator[str]:
+    if annotation is None:
+        yield "No annotator labelled any of these responses."
+        return
+    who = "annotator" if annotation.kind == RaterKind.HUMAN else "rater"
+    kind = "" if annotation.kind == RaterKind.HUMAN else " (not all of them people)"
+    if annotation.kind == RaterKind.MODEL:
+        kind = " (model-labelled)"
+    counts = annotation.per_response
+    each = ", ".join(f"{count:,} by {n}" for n, count in counts.items())
+    if counts:
+        yield (
+            f"For the consensus, {count_of(annotation.raters, who)}{kind} labelled "
+            f"{count_of(sum(counts.values()), 'response')}: {each}."
+        )
+    yield (
+        "The consensus is the adjudicated label or else the strict majority: "
+        f"{annotation.adjudicated:,} were adjudicated, and {annotation.tied:,} remain tied."
+    )
+    blinding = {
+        True: "given blind to the model, the tier and every other label",
+        False: "not given blind",
+        None: "given with no record of blinding",
+    }
+    if annotation.blind:
+        said = (f"{count:,} were {blinding[blind]}" for blind, count in annotation.blind.items())
+        yield f"Of their labels, {', and '.join(said)}."
+    yield from (f"Batch {name}. {design}" for name, design in annotation.batches.items())
+
+
+def _agreement(record: Record) -> Iterator[str]:
+    if record.annotation and (panel := record.annotation.panel).n:
+        yield (
+            f"On the project's {count_of(panel.n, 'response')} with two labels or more, "
+            f"Krippendorff's alpha is {in_brief(panel.alpha)}."
+        )
+    if (verdict := record.verdict) and verdict.pair.n:
+        yield f"Over the whole project, {telling.summary(verdict)}"
+        yield from filter(
+            None, [describe_footing(verdict.pair.footing), *telling.warnings(verdict)]
+        )
+    elif verdict and verdict.pair.a.is_judge:
+        yield "Nobody has checked the judge."
+
+
+def _statistics(ledger: Ledger, sections: list[Section]) -> Iterator[str]:
+    tables = [table for section in sections for table in section.tables]
+    yield (
+        f"Responses that were empty or whose call failed ({int(ledger.responses.left_out.sum()):,} "
+        f"of {len(ledger.responses):,}) were left out. {TARGET} A rate's interval is Wilson's, at "
+        "the effective sample size."
+    )
+    if any("corrected" in table.columns for table in tables):
+        yield "Corrected rates use prediction-powered inference with a tuned weight (PPI++)."
+    for start, method in _METHODS.items():
+        if any(table.name.startswith(start) for table in tables):
+            yield method
+    yield f"The analysis was made with Demur {version('demur')}."

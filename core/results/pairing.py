@@ -1,0 +1,112 @@
+"""Two sides' responses to the same items, and the difference between them."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from core.results.figures import Count, Figure, Ids, Unit
+from core.results.responses import UNCOUNTED, Mask, Responses
+from core.stats.differences import clustered_difference
+from core.stats.paired_tests import exact_mcnemar, sign_flip_p
+from core.stats.rates import clustered_rate
+
+Floats = NDArray[np.float64]
+
+
+@dataclass(frozen=True)
+class Difference:
+    first: Figure
+    second: Figure
+    gap: Figure
+    only_first: Count
+    only_second: Count
+    # None where pairs weigh differently, which neither test allows for.
+    mcnemar: float | None
+    clustered_p: float | None
+
+
+class Pairs:
+    """A pair is the responses that share a key, where both sides have one with a verdict.
+
+    Each array has an entry for each pair, and those with two rows a row for each side.
+    """
+
+    def __init__(
+        self, responses: Responses, verdicts: Ids, keys: Ids, second: Mask, names: tuple[str, str]
+    ) -> None:
+        """`second` tells each response's side. `names` are the sides'."""
+        self.responses, self._verdicts, self._second = responses, verdicts, second
+        self._names, counted = names, verdicts != UNCOUNTED
+        of, distinct = pd.factorize(keys)
+        slots = of + len(distinct) * second
+
+        def sums(values: Mask | Floats) -> Floats:
+            return np.bincount(slots, values, 2 * len(distinct)).astype(float).reshape(2, -1)
+
+        sizes, weights = sums(counted), sums(counted * responses.weight)
+        both = (sizes > 0).all(axis=0)
+        self.unpaired = int(((sizes > 0).any(axis=0) & ~both).sum())
+        self.sizes = sizes[:, both].astype(np.int64)
+        self.hits = sums(verdicts == 1)[:, both].astype(np.int64)
+        self.shares = sums((verdicts == 1) * responses.weight)[:, both] / weights[:, both]
+        self.mostly: Mask = self.shares >= 0.5
+        # A pair is seen only if both of its sides were drawn.
+        self._weight = (weights[:, both] / self.sizes).prod(axis=0)
+        self._pair_of = np.where(both, np.cumsum(both) - 1, -1)[of]
+        one = np.zeros(len(distinct), np.int64)
+        one[of] = np.arange(len(of))
+        # The place of one of its responses, from which to read what they share.
+        self.one = one[both]
+
+    def __len__(self) -> int:
+        return len(self.one)
+
+    def difference(self, places: Ids, headings: tuple[str, str]) -> Difference:
+        """Over the pairs at these places. `headings` name a verdict of 1, and one of 0."""
+        weight, shares = self._weight[places], self.shares[:, places]
+        even = bool(np.allclose(weight, weight[0]))
+        weight = weight * weight.sum() / (weight @ weight)
+        family = pd.factorize(self.responses.family[self.one[places]])[0]
+        sizes = np.bincount(family, weight).astype(float)
+        first, second = (np.bincount(family, weight * side).astype(float) for side in shares)
+        mostly = self.mostly[:, places]
+        only = (places[mostly[0] & ~mostly[1]], places[~mostly[0] & mostly[1]])
+        n, behind = len(places), partial(self.behind, headings=headings)
+        made_of = f"{n:,} pair" + "s" * (n != 1)
+        rates = [
+            Figure(
+                clustered_rate(hits, sizes),
+                n,
+                behind=partial(behind, places, sides=(side,)),
+                made_of=made_of,
+            )
+            for side, hits in enumerate((first, second))
+        ]
+        gap = clustered_difference(first, sizes, second, sizes)
+        flips = [Count(len(each), n, partial(behind, each)) for each in only]
+        return Difference(
+            rates[0],
+            rates[1],
+            Figure(gap, n, None, Unit.POINTS, partial(behind, places), made_of),
+            flips[0],
+            flips[1],
+            mcnemar=exact_mcnemar(*map(len, only)) if even else None,
+            clustered_p=sign_flip_p(second - first) if even else None,
+        )
+
+    def behind(
+        self, places: Ids, headings: tuple[str, str], sides: tuple[int, ...] = (0, 1)
+    ) -> dict[str, Ids]:
+        chosen = np.zeros(len(self) + 1, bool)
+        chosen[places] = True
+        within = chosen[self._pair_of]
+        return {
+            f"{self._names[side]}: {heading.lower()}": self.responses.id[
+                within & (self._second == side) & (self._verdicts == verdict)
+            ]
+            for side in sides
+            for heading, verdict in zip(headings, (1, 0), strict=True)
+        }

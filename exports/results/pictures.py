@@ -1,0 +1,23 @@
+"""A chart as a file. It is drawn on this machine, and may fetch nothing."""
+
+from textwrap import wrap
+
+import vl_convert
+
+from exports.results.charts import Spec
+
+
+def as_svg(spec: Spec) -> str:
+    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
+
+
+def as_png(svg: str) -> bytes:
+    """At three times its size, which is enough for print."""
+    return vl_convert.svg_to_png(svg, scale=3)
+
+
+def captioned(spec: Spec, title: str, caption: str) -> Spec:
+    """So that a picture that travels alone still says what it is of."""
+    printable = "".join(char if char.isprintable() else " " for char in f"{title}\0{caption}")
+    heading = {"text": printable[: len(title)], "subtitle": wrap(printable[len(title) + 1 :], 110)}
+    return spec | {"title": heading | {"anchor": "start", "frame": "bounds", "offset": 12}}

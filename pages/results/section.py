@@ -1,0 +1,103 @@
+"""A view's tables, each with its chart, its downloads and the responses behind it."""
+
+from functools import partial
+
+import streamlit as st
+
+from core.results.figures import Count, Figure
+from core.results.ledger import Ledger
+from core.results.sections import Row, Section, Table, undefined_reasons
+from core.results.views.items import EVERY_MODEL, NO_MODEL
+from exports.results.charts import CLICKED
+from exports.results.files import TableFiles, files_of
+from pages.results.behind import open_responses
+from pages.results.figures import show_figures
+from pages.results.send_back import offer_to_send_back
+from pages.visit import Visit
+from pages.widgets.paging import page_offset
+from pages.widgets.text import aside, escaped, notice, prose
+
+_ROWS_A_PAGE, _ITEMS_A_PAGE = 50, 10
+
+Click = tuple[Row, str]
+
+
+def show_section(visit: Visit, ledger: Ledger, section: Section) -> None:
+    if not section.tables:
+        notice("info", " ".join(section.notes))
+        return
+    with st.container():
+        for warning in section.warnings:
+            notice("warning", warning)
+    for files in files_of(ledger, section):
+        with st.container(key=f"table-{files.table.name}"):
+            show_table(visit, files)
+    st.divider()
+    for note in section.notes:
+        prose(note)
+
+
+@st.fragment
+def show_table(visit: Visit, files: TableFiles) -> None:
+    """A click or a new page draws this again, and works out nothing anew."""
+    table, key = files.table, f"results-{visit.project.id}-{files.stem}"
+    st.html(f"<h3>{escaped(table.title)}</h3>")
+    on_chart = _chart(files, key) if files.spec else None
+    if table.plot and not files.spec and len(table.rows) > _ROWS_A_PAGE:
+        aside("There is too much here for a chart. Narrow the choices to get one.")
+    shown: list[Row] = []
+    in_table = None
+    if table.rows and (not table.tucked or st.toggle("Show the table", key=f"{key}-shown")):
+        size = _ITEMS_A_PAGE if "prompt" in table.columns else _ROWS_A_PAGE
+        place = st.container()
+        start = page_offset(len(table.rows), key=f"{key}-page-{len(table.rows)}", size=size)
+        shown = list(table.rows[start : start + size])
+        with place:
+            in_table = show_figures(table, shown, key=key)
+    aside(" ".join([table.note, *undefined_reasons(shown)]))
+    if table.rows:
+        _downloads(files, key)
+    if table.name in (EVERY_MODEL, NO_MODEL) and shown:
+        offer_to_send_back(visit, table, shown)
+    if click := on_chart or in_table:
+        _open(visit, table, *click)
+
+
+def _chart(files: TableFiles, key: str) -> Click | None:
+    turn, clicked = f"{key}-turn", f"{key}-clicked"
+    chart = f"{key}-chart-{st.session_state.get(turn, 0)}"
+
+    def remember() -> None:
+        st.session_state[clicked] = st.session_state[chart]["selection"].get(CLICKED)
+        # A new chart has nothing selected, so that the same point can be clicked again.
+        st.session_state[turn] = st.session_state.get(turn, 0) + 1
+
+    st.vega_lite_chart(spec=files.spec, width="content", theme=None, key=chart, on_select=remember)
+    for point in st.session_state.pop(clicked, None) or ():
+        if point.get("row") in range(len(files.table.rows)):
+            return files.table.rows[int(point["row"])], str(point.get("key"))
+    return None
+
+
+def _downloads(files: TableFiles, key: str) -> None:
+    with st.container(horizontal=True):
+        for kind in files.formats:
+            st.download_button(
+                kind.title,
+                partial(files.content, kind),
+                files.name(kind),
+                kind.mime,
+                key=f"{key}-{kind.suffix}",
+                on_click="ignore",
+                type="tertiary",
+                icon=":material/download:",
+            )
+
+
+def _open(visit: Visit, table: Table, row: Row, key: str) -> None:
+    cell = row.get(key)
+    if isinstance(cell, Figure | Count) and cell.behind:
+        naming = (row.get(each) for each in table.columns if each not in ("prompt", "status"))
+        names = [name for name in naming if isinstance(name, str)][:3]
+        title = f"{' · '.join([*names, table.columns[key]])}: {cell}"
+        open_responses(visit, title, cell.behind())
