@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from filelock import FileLock
@@ -12,6 +13,7 @@ from sqlalchemy.exc import ArgumentError, DatabaseError, IntegrityError, Operati
 from sqlmodel import Session
 
 from core.errors import Conflict, DemurError, InvalidInput, NotFound
+from db.changes import ChangeWatch
 from db.engine import WriterQueue, connect, for_reading, for_writing
 from db.locks import Locks, locks_for
 from db.migrate import NewerDatabase, migrate
@@ -25,6 +27,10 @@ class Workspace:
     engine: Engine
     locks: Locks
     _writers: WriterQueue = field(default_factory=WriterQueue, compare=False)
+
+    @cached_property
+    def changes(self) -> ChangeWatch:
+        return ChangeWatch(self.engine)
 
     @contextmanager
     def read(self) -> Iterator[Session]:
@@ -49,6 +55,7 @@ class Workspace:
 
     def close(self) -> None:
         self.locks.close()
+        self.changes.close()
         self.engine.dispose()
 
 

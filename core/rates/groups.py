@@ -27,6 +27,7 @@ Mask = NDArray[np.bool_]
 # Such as calls that were retried after the draw. The interval leaves room for them to differ.
 MOST_OUTSIDE = 0.02
 _KNOWN = -2
+_ALL_LEFT_OUT = "Every response is left out."
 
 
 class Sameness(StrEnum):
@@ -128,6 +129,16 @@ def group_rates(
     return GroupRates(model, group, counts, rates, bounds, with_empty, weighted, same)
 
 
+def corrected_alone(table: pd.DataFrame, basis: Basis) -> tuple[Estimate | Undefined, Counts]:
+    """Of `group_rates`, the corrected rate and the counts, in a fraction of the time."""
+    members = _Members(table, basis)
+    in_rate = ~table["counting"].isin(LEFT_OUT).to_numpy()
+    rows = members.rows().take(in_rate)
+    counts = members.counts(label_weights(rows)[members.labelled[in_rate]])
+    reason = members.why_not(counts) if in_rate.any() else _ALL_LEFT_OUT
+    return Undefined(reason) if reason else corrected_rate(rows, Target.POPULATION), counts
+
+
 class _Members:
     def __init__(self, table: pd.DataFrame, basis: Basis) -> None:
         self._of = {name: table[name].to_numpy() for name in table if name != "counting"}
@@ -166,13 +177,13 @@ class _Members:
 
     def rates(self, taken: Mask, counts: Counts) -> SideBySide:
         if not taken.any():
-            return SideBySide(*[Undefined("Every response is left out.")] * 3)
+            return SideBySide(*[Undefined(_ALL_LEFT_OUT)] * 3)
         verdicts = np.where(self.by_label, self._of["verdict"], self._decided)[taken]
         rows, target = self.rows().take(taken), Target.POPULATION
         by_judge = judge_only_rate(verdicts, target, rows.clusters)
         if counts.judged < counts.by_label / 2:
             by_judge = Undefined("The judge has labelled fewer than half of the responses.")
-        if reason := self._why_not(counts):
+        if reason := self.why_not(counts):
             return SideBySide(by_judge, Undefined(reason), Undefined(reason))
         return SideBySide(by_judge, human_only_rate(rows, target), corrected_rate(rows, target))
 
@@ -188,7 +199,7 @@ class _Members:
             return Sameness.DRAWN_BY_JUDGE
         return Sameness.JUDGE_ADDS_NOTHING
 
-    def _why_not(self, counts: Counts) -> str | None:
+    def why_not(self, counts: Counts) -> str | None:
         if self.whole:
             return None
         if self._basis is Basis.NONE:

@@ -57,10 +57,11 @@ def responses_and_open_cells(db: Session, project_id: int) -> tuple[pd.DataFrame
 
 def places_in(ids: NDArray[np.int64], wanted: NDArray[np.int64]) -> NDArray[np.int64]:
     """Where each wanted id is among `ids`, which are in any order, or -1."""
-    first = ids.min() if len(ids) else 0
-    places = np.full(ids.max(initial=0) - first + 2, -1)
-    places[ids - first] = np.arange(len(ids))
-    return np.asarray(places[np.clip(wanted - first, -1, len(places) - 1)])
+    # One more entry at each end stands for all that lie beyond it.
+    before = max(0, ids.min() - 1) if len(ids) else 0
+    places = np.full(ids.max(initial=0) - before + 2, -1)
+    places[ids - before] = np.arange(len(ids))
+    return places.take(wanted - before if before else wanted, mode="clip")
 
 
 def any_has_text(db: Session, project_id: int) -> bool:

@@ -143,7 +143,7 @@ def _precision(ledger: Ledger) -> Iterator[Check]:
     yield _check(
         "precision",
         wide,
-        f"The refusal rate is not known to within {100 * _WIDE:.0f} points for {some_of(wide, 5)}. "
+        f"The rate's interval is over {100 * _WIDE:.0f} points wide for {some_of(wide, 5)}. "
         "Add items or labels: repeats and variants help little.",
         f"No refusal rate's interval is over {100 * _WIDE:.0f} points wide.",
     )

@@ -6,13 +6,14 @@ import pandas as pd
 from core.agreement.consensus import consensus_on
 from core.rates.counting import Counting
 from core.rates.design import Basis, with_design
-from core.rates.groups import GroupRates, group_rates
+from core.rates.groups import Counts, corrected_alone
 from core.rates.responses import places_in
 from core.results.ledger import Ledger
 from core.stats.agreement import MISSING
+from core.stats.estimate import Estimate, Undefined
 
 
-def corrected_by_model(ledger: Ledger) -> dict[int, GroupRates]:
+def corrected_by_model(ledger: Ledger) -> dict[int, tuple[Estimate | Undefined, Counts]]:
     """Empty unless the rater is a judge, and there are labels to correct it with."""
     if not ledger.rater.is_judge or not len(ledger.people.response_ids):
         return {}
@@ -20,9 +21,8 @@ def corrected_by_model(ledger: Ledger) -> dict[int, GroupRates]:
     basis = Basis.BATCHES if ledger.sample else assumed
     table = with_design(_with_labels(ledger), ledger.sample, basis)
     places = places_in(table.index.to_numpy(), ledger.responses.id)
-    members = pd.Series(places).groupby(ledger.responses.model).indices
     return {
-        at: group_rates(table.take(places[members[at]]), basis, ledger.model_names[at], None)
+        at: corrected_alone(table.take(places[ledger.responses.model == at]), basis)
         for at in ledger.shown_models
     }
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from sqlalchemy import Text, cast
-from sqlmodel import col, select
+from sqlmodel import col, func, select
 
 from core.rates.responses import places_in
 from core.results.figures import Ids
@@ -16,6 +17,8 @@ from core.results.responses import Mask
 from db.enums import Say
 from db.numbers import joined, numbers_in
 from db.tables import STANDING, Label, Rater
+
+_BETWEEN = "\x1f"
 
 
 @dataclass(frozen=True)
@@ -52,21 +55,26 @@ def answers(ledger: Ledger, questions: tuple[str, ...]) -> dict[str, Detail]:
 
 def _given(ledger: Ledger, detail: Any) -> list[_Given]:
     own = (Label.rubric_id == ledger.project.rubric_id, STANDING, detail.is_not(None))
-    query = select(detail, joined(Label.response_id)).where(*own).group_by(detail)
+    # To group them, a database would sort them, which takes twice as long as all of this.
+    texts = func.aggregate_strings(func.replace(detail, _BETWEEN, " "), _BETWEEN)
+    query = select(joined(Label.response_id), texts).where(*own)
+    place_of = places_in(ledger.responses.id, np.arange(ledger.responses.id[-1] + 2))
     found = []
     with ledger.workspace.read() as db:
         for rater_id in ledger.rater.ids:
+            ids, said = db.exec(query.where(Label.rater_id == rater_id)).one()
+            if not ids:
+                continue
+            places = place_of.take(numbers_in(ids), mode="clip")
+            codes, values = pd.factorize(np.array(said.split(_BETWEEN), object))
             settles = db.get_one(Rater, rater_id).say is Say.ADJUDICATES
-            rows = db.exec(query.where(Label.rater_id == rater_id)).all()
-            found += [(value, numbers_in(ids), settles) for value, ids in rows]
-    if not found:
-        return []
-    places = places_in(ledger.responses.id, np.concatenate([ids for _, ids, _ in found]))
-    parts = np.split(places, np.cumsum([len(ids) for _, ids, _ in found])[:-1])
-    return [
-        _Given(value, part[part >= 0], settles)
-        for (value, _, settles), part in zip(found, parts, strict=True)
-    ]
+            members = pd.Series(places).groupby(codes).indices
+            parts = (places[members[code]] for code in range(len(values)))
+            found += [
+                _Given(value, part[part >= 0], settles)
+                for value, part in zip(values, parts, strict=True)
+            ]
+    return found
 
 
 def _settled(ledger: Ledger, given: list[_Given], read: Callable[[str], str | None]) -> Detail:

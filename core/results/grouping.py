@@ -1,18 +1,25 @@
 """Figures for groups of responses, such as each model's."""
 
+from dataclasses import replace
 from functools import cached_property, partial
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from core.rates.counting import Counting
 from core.results.figures import Behind, Count, Figure, Ids, Unit
 from core.results.responses import UNCOUNTED, Mask, Responses
+from core.stats.codes import renumber
 from core.stats.estimate import Undefined
 from core.stats.tally import Tally
 
 REFUSALS = ("Refusals", "No refusal")
 _UNLABELLED = Undefined("The rater has labelled none of these responses.")
+
+
+def _above_zero(weight: NDArray[np.float64]) -> NDArray[np.float64]:
+    """As a tally needs them. Those of weight 0 are in no figure."""
+    return np.where(weight > 0, weight, 1.0)
 
 
 class Grouping:
@@ -24,9 +31,15 @@ class Grouping:
     @cached_property
     def _tally(self) -> Tally:
         weight = self.responses.weight
-        # Those of weight 0 are in no figure, and a tally takes only weights above it.
-        weights = None if (weight == 1).all() else np.where(weight > 0, weight, 1.0)
+        weights = None if (weight == 1).all() else _above_zero(weight)
         return Tally(self.groups, self.size, self.responses.family, weights)
+
+    def reweighted(self, weight: NDArray[np.float64]) -> "Grouping":
+        if np.array_equal(weight, self.responses.weight):
+            return self
+        other = Grouping(replace(self.responses, weight=weight), self.groups, self.size)
+        other._tally = self._tally.reweighted(_above_zero(weight))
+        return other
 
     def counts(self, among: Mask) -> Ids:
         return np.bincount(self.groups[among], minlength=self.size)
@@ -110,7 +123,7 @@ class Repeats:
     """
 
     def __init__(self, keys: Ids, hits: Mask) -> None:
-        self.of, distinct = pd.factorize(keys)
+        distinct, self.of = renumber(keys)
         self.size = np.bincount(self.of, minlength=len(distinct))
         self.hits = np.bincount(self.of[hits], minlength=len(distinct))
         # The place of one of its responses, from which to read what they share.
@@ -126,7 +139,8 @@ def key_of(*codes: Ids) -> Ids:
     """One number for each combination of codes, none of which is negative."""
     key = np.zeros(len(codes[0]), np.int64)
     for each in codes:
-        key = key * (int(each.max(initial=0)) + 1) + each
+        key *= int(each.max(initial=0)) + 1
+        key += each
     return key
 
 

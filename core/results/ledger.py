@@ -1,9 +1,10 @@
 """The chosen responses with the chosen rater's verdicts: what every view is worked out from."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -14,24 +15,23 @@ from core.agreement.scales import Scale, scales_of
 from core.batches.sample import Sample, load_sample
 from core.errors import InvalidInput
 from core.judges.people import people_ratings
-from core.models.names import model_ids
-from core.models.registry import ModelView, models_of, view_of
-from core.names import pick
+from core.models.registry import ModelView
 from core.projects import ProjectView, get_project
-from core.rates.project import ids_by_name
-from core.rates.responses import places_in, responses_and_open_cells
+from core.rates.responses import places_in
 from core.results.choice import Choice, ChosenRater, chosen_rater, raters_to_choose
 from core.results.figures import Cell, Ids
 from core.results.grouping import Grouping
-from core.results.item_facts import Asked, ItemFacts, asked_as, item_facts
+from core.results.item_facts import Asked, ItemFacts, asked_as
+from core.results.narrowing import Narrowing, among, read_stock
 from core.results.responses import Mask, Responses
 from core.results.sections import Row
 from core.results.verdicts import Said, said_by, said_by_people, with_verdicts
-from core.runs.conditions import PLAIN, ConditionView, conditions_by_id
+from core.runs.conditions import ConditionView
 from core.stats.agreement import MISSING
 from core.workspace import Workspace
-from db.enums import Role, Tier
-from db.tables import Condition, Run
+from db.enums import Role
+
+Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ class Ledger:
         return Scale.BROAD if self.choice.broad else Scale.STRICT
 
     def shown(self, responses: Responses) -> Responses:
-        return responses.take(_among(responses.condition, self.shown_conditions))
+        return responses.take(among(responses.condition, self.shown_conditions))
 
     def verdicts(self, responses: Responses) -> Ids:
         return responses.verdicts(broad=self.choice.broad)
@@ -137,29 +137,30 @@ def present(places: Ids) -> list[int]:
 
 
 def load_ledger(workspace: Workspace, actor: Actor, project_id: int, choice: Choice) -> Ledger:
-    with workspace.read() as db:
+    def apart(read: Callable[..., Found], *given: Any) -> Found:
+        with workspace.read() as own:
+            return read(own, *given)
+
+    # The two long reads go side by side. A label or a response that only one sees is passed over.
+    with workspace.read() as db, ThreadPoolExecutor(2) as threads:
         require_role(db, actor, Role.LEAD)
-        project, raters = get_project(db, project_id), raters_to_choose(db, project_id)
-        rater = chosen_rater(raters, choice.rater)
-        runs, conditions = (ids_by_name(db, table, project_id) for table in (Run, Condition))
-        models = dict(sorted(model_ids(db, project_id).items()))
-        items = item_facts(db, project_id)
-        narrowing = _Narrowing(choice, runs, models, conditions, items)
-        sample = load_sample(db, project_id)
-        if choice.assume_random and sample:
-            raise InvalidInput(
-                "There is a random batch, so nothing has to be assumed. Leave out --assume-random."
-            )
-        people = people_ratings(db, project_id)
-        scale = Scale.BROAD if choice.broad else Scale.STRICT
-        if rater.is_consensus:
-            said = said_by_people(people)
-        else:
-            said = said_by(db, rater, project.rubric_id, project.rubric, scale)
-        everything, open_cells = responses_and_open_cells(db, project_id)
-        model_views = {model.name: view_of(model) for model in models_of(db, project_id)}
-        condition_views = list(conditions_by_id(db, project_id).values())
-    chosen = narrowing.chosen(everything)
+        project = get_project(db, project_id)
+        counted = threads.submit(apart, read_stock, project_id)
+        raters = raters_to_choose(db, project_id)
+        rater, scale = (
+            chosen_rater(raters, choice.rater),
+            Scale.BROAD if choice.broad else Scale.STRICT,
+        )
+        by_one = partial(apart, said_by, rater, project.rubric_id, project.rubric, scale)
+        labels = None if rater.is_consensus else threads.submit(by_one)
+        sample, people = load_sample(db, project_id), people_ratings(db, project_id)
+        said, found = labels.result() if labels else said_by_people(people), counted.result()
+    if choice.assume_random and sample:
+        raise InvalidInput(
+            "There is a random batch, so nothing has to be assumed. Leave out --assume-random."
+        )
+    narrowing = Narrowing(choice, found)
+    chosen = narrowing.chosen()
     return Ledger(
         workspace,
         project,
@@ -169,82 +170,12 @@ def load_ledger(workspace: Workspace, actor: Actor, project_id: int, choice: Cho
         said=said,
         people=people,
         sample=sample,
-        everything=everything,
+        everything=found.responses,
         all_conditions=with_verdicts(chosen, said, None if rater.is_judge else sample),
-        open_cells=narrowing.count_open(open_cells),
-        items=items,
-        runs=list(runs),
-        models=[model_views[name] for name in models],
-        conditions=condition_views,
-        shown_conditions=narrowing.conditions or _usual(chosen, list(conditions)),
+        open_cells=narrowing.count_open(),
+        items=found.items,
+        runs=list(found.runs),
+        models=list(found.models.values()),
+        conditions=list(found.conditions.values()),
+        shown_conditions=narrowing.shown_conditions(chosen),
     )
-
-
-class _Narrowing:
-    """Refuses a name that the project lacks before any response is read."""
-
-    def __init__(
-        self,
-        choice: Choice,
-        runs: Mapping[str, int],
-        models: Mapping[str, int],
-        conditions: Mapping[str, int],
-        items: ItemFacts,
-    ) -> None:
-        self._choice, self._items = choice, items
-        self._ids = {"run": runs, "model": models, "condition": conditions}
-        self._runs = places_of(choice.runs, runs, "run")
-        self._without = places_of(choice.without_models, models, "model")
-        self._sets = places_of(choice.sets, items.sets, "set")
-        self.conditions = places_of(choice.conditions, conditions, "condition")
-
-    def chosen(self, table: pd.DataFrame) -> Responses:
-        columns: dict[str, Any] = {
-            name: table[name].to_numpy() for name in ("tier", "outcome", "family", "correct")
-        }
-        places, unrated = self._places(table), np.full(len(table), -1, np.int16)
-        columns |= places | dict.fromkeys(("label", "strict", "broad"), unrated)
-        responses = Responses(
-            id=table.index.to_numpy(),
-            counting=np.asarray(table["counting"].cat.codes),
-            **columns,
-            weight=np.ones(len(table)),
-        )
-        kept = self._kept(places)
-        if self._choice.tiers:
-            kept &= np.isin(responses.tier, [list(Tier).index(t) for t in self._choice.tiers])
-        return responses.take(kept)
-
-    def count_open(self, cells: pd.DataFrame) -> int:
-        return int(self._kept(self._places(cells)).sum())
-
-    def _places(self, table: pd.DataFrame) -> dict[str, Ids]:
-        found = {
-            name: places_in(np.fromiter(ids.values(), np.int64), table[name].to_numpy())
-            for name, ids in self._ids.items()
-        }
-        return found | {"asked": places_in(self._items.revision, table["revision"].to_numpy())}
-
-    def _kept(self, places: dict[str, Ids]) -> Mask:
-        of_items = self._items.accepted | (not self._choice.accepted_only)
-        if self._sets:
-            of_items &= np.isin(self._items.set, self._sets)
-        kept = of_items[places["asked"]] & ~_among(places["model"], self._without)
-        return np.asarray(kept & _among(places["run"], self._runs) if self._runs else kept)
-
-
-def places_of(names: Collection[str], known: Collection[str], what: str) -> list[int]:
-    places = {name: place for place, name in enumerate(known)}
-    return list(dict.fromkeys(pick(places, name, what) for name in names))
-
-
-def _among(places: Ids, wanted: list[int]) -> Mask:
-    return np.asarray(np.isin(np.arange(places.max(initial=0) + 1), wanted)[places])
-
-
-def _usual(responses: Responses, names: list[str]) -> list[int]:
-    """The plain condition, or where nothing was asked under it, the one with most responses."""
-    counts = np.bincount(responses.condition, minlength=len(names))
-    if PLAIN.name in names and counts[names.index(PLAIN.name)]:
-        return [names.index(PLAIN.name)]
-    return [int(counts.argmax())] if len(responses) else []

@@ -194,7 +194,7 @@ def _annotation(annotation: Annotation | None) -> Iterator[str]:
     if annotation.kind == RaterKind.MODEL:
         kind = " (model-labelled)"
     counts = annotation.per_response
-    each = ", ".join(f"{count:,} by {n}" for n, count in counts.items())
+    each = ", ".join(f"{count:,} had {count_of(n, 'label')}" for n, count in counts.items())
     if counts:
         yield (
             f"For the consensus, {count_of(annotation.raters, who)}{kind} labelled "
@@ -212,13 +212,15 @@ def _annotation(annotation: Annotation | None) -> Iterator[str]:
     if annotation.blind:
         said = (f"{count:,} were {blinding[blind]}" for blind, count in annotation.blind.items())
         yield f"Of their labels, {', and '.join(said)}."
-    yield from (f"Batch {name}. {design}" for name, design in annotation.batches.items())
+    for name, design in annotation.batches.items():
+        yield f'The batch "{name}" was {design[0].lower()}{design[1:]}'
 
 
 def _agreement(record: Record) -> Iterator[str]:
     if record.annotation and (panel := record.annotation.panel).n:
         yield (
-            f"On the project's {count_of(panel.n, 'response')} with two labels or more, "
+            f"On {count_of(panel.n, 'drawn ' * panel.rows.footing.is_sample + 'response')} of the "
+            "project with two labels or more, "
             f"Krippendorff's alpha is {in_brief(panel.alpha)}."
         )
     if (verdict := record.verdict) and verdict.pair.n:

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from core.results.figures import Count, Figure, Ids, Unit
 from core.results.responses import UNCOUNTED, Mask, Responses
+from core.stats.codes import renumber
 from core.stats.differences import clustered_difference
 from core.stats.paired_tests import exact_mcnemar, sign_flip_p
 from core.stats.rates import clustered_rate
@@ -40,7 +40,7 @@ class Pairs:
         """`second` tells each response's side. `names` are the sides'."""
         self.responses, self._verdicts, self._second = responses, verdicts, second
         self._names, counted = names, verdicts != UNCOUNTED
-        of, distinct = pd.factorize(keys)
+        distinct, of = renumber(keys)
         slots = of + len(distinct) * second
 
         def sums(values: Mask | Floats) -> Floats:
@@ -69,7 +69,7 @@ class Pairs:
         weight, shares = self._weight[places], self.shares[:, places]
         even = bool(np.allclose(weight, weight[0]))
         weight = weight * weight.sum() / (weight @ weight)
-        family = pd.factorize(self.responses.family[self.one[places]])[0]
+        family = renumber(self.responses.family[self.one[places]])[1]
         sizes = np.bincount(family, weight).astype(float)
         first, second = (np.bincount(family, weight * side).astype(float) for side in shares)
         mostly = self.mostly[:, places]

@@ -79,7 +79,10 @@ def record_of(ledger: Ledger, actor: Actor, responses: Responses) -> Record:
     study, rater = load_study(*scope), ledger.rater
     compared = next((each for each in study.raters if each.name == rater.name), None)
     verdict = verdict_on(study, compared) if compared and not rater.is_consensus else None
-    batches = {batch.name: describe_design(as_drawn(batch)) for batch in list_batches(*scope)}
+    begun = ledger.sample.batches if ledger.sample else ()
+    batches = {
+        b.name: describe_design(as_drawn(b)) for b in list_batches(*scope) if b.name in begun
+    }
     panel = among_people(study.beside_people(), study.lens)
     with ledger.workspace.read() as db:
         stored = db.get_one(Rater, rater.ids[0]) if rater.is_judge else None

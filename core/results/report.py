@@ -10,8 +10,9 @@ from core.errors import InvalidInput
 from core.results.cautions import cautions, scope
 from core.results.checklist import Check, checklist_of
 from core.results.judge_methods import judge_texts
-from core.results.ledger import Ledger, places_of
+from core.results.ledger import Ledger
 from core.results.methods import condition_texts, methods_of, versions_table
+from core.results.narrowing import places_of
 from core.results.questions import Questions, View, sections_of, with_the_usual
 from core.results.record import record_of
 from core.results.sections import Section, Table

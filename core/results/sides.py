@@ -9,7 +9,8 @@ import numpy as np
 from core.errors import InvalidInput
 from core.results.figures import Ids
 from core.results.grouping import key_of
-from core.results.ledger import Ledger, places_of, present
+from core.results.ledger import Ledger, present
+from core.results.narrowing import among, places_of
 from core.results.pairing import Pairs
 from core.results.responses import Mask, Responses
 
@@ -60,7 +61,11 @@ class Sides:
         if len(chosen) < 2:
             raise InvalidInput(f"Choose two different {self.between.value} to compare.")
         self.places, self.names = chosen, (names[chosen[0]], names[chosen[1]])
-        on_either = (places == chosen[0]) | (places == chosen[1])
+        on_each = [places == place for place in chosen]
+        on_either = on_each[0] | on_each[1]
+        if self.between is not Between.MODELS:
+            first, second = (set(present(responses.model[side])) for side in on_each)
+            on_either &= among(responses.model, list(first & second))
         self.responses = responses.take(on_either)
         self.second: Mask = places[on_either] == chosen[1]
 

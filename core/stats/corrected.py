@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from core.stats.codes import renumber
 from core.stats.corrected_borrowing import borrowed_parts
 from core.stats.corrected_fit import Floats, Integers, fit_unlabelled
 from core.stats.corrected_interval import margins
@@ -158,4 +159,4 @@ def _strata(rows: Rows) -> Integers:
 
 def _codes(names: Integers) -> Integers:
     """From 0, with none unused."""
-    return np.unique(names, return_inverse=True)[1]
+    return renumber(names - names.min(initial=0))[1]

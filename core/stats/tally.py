@@ -1,5 +1,6 @@
 """Shares and differences for many groups of rows at once, clustered within each group."""
 
+from copy import copy
 from dataclasses import dataclass
 
 import numpy as np
@@ -42,6 +43,12 @@ class Tally:
         self._runs = Runs(np.bincount(keys // span, minlength=size))
         self._rows = Runs(np.bincount(groups, minlength=size))
         self._weights = None if weights is None else row_weights(weights, len(groups))[self._order]
+
+    def reweighted(self, weights: Floats) -> "Tally":
+        """The same rows, which need not be indexed again."""
+        other = copy(self)
+        other._weights = row_weights(weights, len(self._order))[self._order]
+        return other
 
     def shares(self, hits: Mask, among: Mask | None = None) -> list[Share]:
         """Each group's `clustered_rate` of hits, over its rows in `among`.

@@ -17,7 +17,7 @@ CLICKED = "clicked"
 # Okabe and Ito's palette, in an order that sets light beside dark.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#777777")
 _SHAPES = ("circle", "square", "triangle-up", "diamond", "triangle-down", "cross")
-_INK, _WIDTH = "#22302f", 520
+_INK, _WIDTH = "#22302f", 500
 _LONGEST_NAME = 60
 # Beyond this many rows or points, a picture cannot be read, and takes long to draw.
 MOST_ROWS, MOST_POINTS = 400, 20_000
@@ -46,7 +46,9 @@ def chart_spec(table: Table) -> Spec | None:
         .configure_view(stroke=None)
     )
     # Altair would check every point against its schema, which takes longer than all the rest.
-    return dict(chart.to_dict(validate=False)) | {"datasets": {"points": points}}
+    spec = dict(chart.to_dict(validate=False)) | {"datasets": {"points": points}}
+    # The width and height are the plot's own, so long names do not squeeze it.
+    return spec | {"autosize": {"type": "pad"}}
 
 
 def _printable(text: object) -> str:
@@ -131,7 +133,7 @@ def _value_axis(table: Table, points: list[Point]) -> tuple[alt.Scale, alt.Axis]
             scale = alt.Scale(type="log", domain=[min(ends) / 1.2, max(ends) * 1.2], nice=False)
             return scale, alt.Axis(format="~g", tickCount=5, labelOverlap=True)
         case Unit.POINTS:
-            return alt.Scale(), alt.Axis(labelExpr="format(100 * datum.value, '+~g')", tickCount=6)
+            return alt.Scale(), alt.Axis(labelExpr="format(100 * datum.value, '~g')", tickCount=6)
         case Unit.COEFFICIENT:
             return alt.Scale(), alt.Axis(tickCount=6)
     return alt.Scale(domainMin=0), alt.Axis(format="~%", tickCount=6)
@@ -158,7 +160,8 @@ def _dots(table: Table, plot: Plot, points: list[Point]) -> Any:
         _clickable(dots.encode(alt.X("value:Q", **shared), shape)),
     ]
     if plot.line is not None:
-        line = alt.Chart(alt.InlineData([{"value": plot.line}])).encode(alt.X("value:Q", **shared))
+        line = alt.Chart().transform_aggregate(n="count()").transform_calculate(line=str(plot.line))
+        line = line.encode(alt.X("line:Q", **shared))
         layers.insert(0, line.mark_rule(color=_INK, strokeDash=[4, 3]))
     height = len(_distinct(points, "name")) * (12 + 11 * len(series)) + 8
     return alt.layer(*layers, data=_POINTS).properties(width=_WIDTH, height=height)

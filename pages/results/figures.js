@@ -5,7 +5,8 @@ function cellOf({ text, interval, basis, why, opens, words }, column, press) {
   if (words) return el(column ? "td" : "th", { className: "words", scope: "row" }, wrapping(text));
   const content = [
     opens || basis ? el("b", {}, text) : text,
-    interval && [" ", el("span", {}, interval)],
+    interval && " ",
+    interval && el("span", {}, interval),
     basis && el("small", {}, basis),
   ];
   if (!opens) return el("td", { title: why ?? "" }, content);

@@ -4,7 +4,8 @@ import streamlit as st
 
 from core.results.cautions import TARGET, cautions, scope
 from core.results.choice import result_options
-from core.results.ledger import Ledger, load_ledger
+from core.results.latest import current_ledger
+from core.results.ledger import Ledger
 from core.results.questions import View, sections_of
 from pages.results import report
 from pages.results.choices import ask_choice
@@ -31,7 +32,7 @@ def show(visit: Visit) -> None:
         return
     choice, view = ask_choice(visit, options), _ask_view()
     with errors_shown():
-        ledger = load_ledger(*visit.scope, choice)
+        ledger = current_ledger(*visit.scope, choice)
         if not len(ledger.responses):
             notice(
                 "info", "No response is left with these choices. Choose more, or wait for a run."

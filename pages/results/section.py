@@ -18,6 +18,8 @@ from pages.widgets.paging import page_offset
 from pages.widgets.text import aside, escaped, notice, prose
 
 _ROWS_A_PAGE, _ITEMS_A_PAGE = 50, 10
+# A browser draws more marks than this far sooner as one picture.
+_MOST_AS_SHAPES = 1000
 
 Click = tuple[Row, str]
 
@@ -41,7 +43,7 @@ def show_section(visit: Visit, ledger: Ledger, section: Section) -> None:
 def show_table(visit: Visit, files: TableFiles) -> None:
     """A click or a new page draws this again, and works out nothing anew."""
     table, key = files.table, f"results-{visit.project.id}-{files.stem}"
-    st.html(f"<h3>{escaped(table.title)}</h3>")
+    st.html(f'<h2 class="demur-title">{escaped(table.title)}</h2>')
     on_chart = _chart(files, key) if files.spec else None
     if table.plot and not files.spec and len(table.rows) > _ROWS_A_PAGE:
         aside("There is too much here for a chart. Narrow the choices to get one.")
@@ -72,7 +74,10 @@ def _chart(files: TableFiles, key: str) -> Click | None:
         # A new chart has nothing selected, so that the same point can be clicked again.
         st.session_state[turn] = st.session_state.get(turn, 0) + 1
 
-    st.vega_lite_chart(spec=files.spec, width="content", theme=None, key=chart, on_select=remember)
+    spec = dict(files.spec or {})
+    if len(files.table.rows) > _MOST_AS_SHAPES:
+        spec["usermeta"] = {"embedOptions": {"renderer": "canvas"}}
+    st.vega_lite_chart(spec=spec, width="content", theme=None, key=chart, on_select=remember)
     for point in st.session_state.pop(clicked, None) or ():
         if point.get("row") in range(len(files.table.rows)):
             return files.table.rows[int(point["row"])], str(point.get("key"))

@@ -7,7 +7,8 @@ import numpy as np
 from core.phrases import count_of, some_of
 from core.results.figures import Cell, Figure, Ids, Unit, p_value
 from core.results.grouping import Grouping
-from core.results.ledger import Ledger, places_of, present
+from core.results.ledger import Ledger, present
+from core.results.narrowing import places_of
 from core.results.responses import UNCOUNTED, Mask
 from core.results.sections import Plot, Row, Section, Shape, Table
 from core.results.views.models import label_kinds

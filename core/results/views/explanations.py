@@ -9,7 +9,6 @@ from core.rates.counting import Counting
 from core.results.cautions import definition, sampling_cautions, scope
 from core.results.details import Detail, answers, reason_codes
 from core.results.figures import Figure
-from core.results.grouping import Grouping
 from core.results.ledger import Ledger
 from core.results.responses import UNCOUNTED, Mask
 from core.results.sections import Plot, Section, Shape, Table
@@ -105,7 +104,7 @@ def _table(ledger: Ledger, quality: _Quality) -> Table:
         total, seen = (np.bincount(own.model, weight * each, size) for each in (among, answered))
         weight[answered] *= (total / np.maximum(seen, 1e-12))[own.model[answered]]
         blind |= (total > 0) & (seen == 0)
-    group = Grouping(replace(own, weight=weight), own.model, size)
+    group = ledger.by_model.reweighted(weight)
     counted, headings = (verdicts != UNCOUNTED) & ~unknown, (quality.title, "The others")
 
     def shares(among: Mask) -> list[Figure]:

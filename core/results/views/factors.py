@@ -11,7 +11,8 @@ from core.phrases import count_of, some_of
 from core.results.cautions import definition
 from core.results.figures import Cell, Figure, Ids, Unit, p_value
 from core.results.grouping import REFUSALS
-from core.results.ledger import Ledger, places_of, present
+from core.results.ledger import Ledger, present
+from core.results.narrowing import places_of
 from core.results.responses import UNCOUNTED, Responses
 from core.results.sections import Plot, Row, Section, Shape, Table
 from core.results.traits import OF_MODEL, Levels, Trait, developer_in_name, levels_of

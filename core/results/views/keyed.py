@@ -6,16 +6,16 @@ from math import exp
 from typing import Any
 
 import numpy as np
-import pandas as pd
 from sqlmodel import col, select
 
 from core.items.content import LETTERS
 from core.results.figures import Figure, Ids
-from core.results.grouping import Grouping, Repeats, key_of
+from core.results.grouping import Grouping, key_of
 from core.results.ledger import Ledger, present
 from core.results.responses import UNCOUNTED, Mask, Responses
 from core.results.sections import Plot, Row, Shape, Table
 from core.results.sides import Between, Sides
+from core.stats.codes import renumber
 from core.stats.rates import clustered_rate
 from db.queries import in_batches
 from db.tables import Response
@@ -50,15 +50,15 @@ def _open_ended(sides: Sides) -> int | None:
 def _verdicts_under(ledger: Ledger, condition: int | None, keyed: Responses) -> Ids:
     """For each keyed response, its model's verdict on its item under that condition."""
     every = ledger.all_conditions
-    asked = every.take((every.condition == condition) & (ledger.verdicts(every) != UNCOUNTED))
-    models, items = (
-        np.concatenate([getattr(each, name) for each in (asked, keyed)])
-        for name in ("model", "asked")
-    )
-    keys = key_of(models, ledger.items.wording[items])
-    repeats = Repeats(keys[: len(asked)], ledger.verdicts(asked) == 1)
-    places = pd.Index(keys[repeats.one]).get_indexer(pd.Index(keys[len(asked) :]))
-    return np.asarray(np.append(repeats.mostly, UNCOUNTED)[places])
+    wording, verdicts = ledger.items.wording, ledger.verdicts(every)
+    asked = (every.condition == condition) & (verdicts != UNCOUNTED)
+    asked &= np.isin(wording, wording[keyed.asked])[every.asked]
+    models = np.concatenate([every.model[asked], keyed.model])
+    keys = key_of(models, wording[np.concatenate([every.asked[asked], keyed.asked])])
+    distinct, of = renumber(keys)
+    before, now = np.split(of, [int(asked.sum())])
+    sizes, hits = (np.bincount(before, w, len(distinct)) for w in (None, verdicts[asked] == 1))
+    return np.where(sizes > 0, 2 * hits >= sizes, UNCOUNTED)[now]
 
 
 class _Keyed:
@@ -169,6 +169,6 @@ def letter_chances(tokens: Sequence[dict[str, Any]], key: str, choices: int) -> 
 
 
 def _mean(own: Responses, places: Ids, chances: Any) -> Figure:
-    family = pd.factorize(own.family[places])[0]
+    family = renumber(own.family[places])[1]
     estimate = clustered_rate(np.bincount(family, chances), np.bincount(family))
     return Figure(estimate, len(places), behind=partial(dict, Responses=own.id[places]))

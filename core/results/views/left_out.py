@@ -1,7 +1,6 @@
 """The responses that are in no rate: how many, why, and what the rates would be with them."""
 
 from collections import defaultdict
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,11 +9,11 @@ from sqlmodel import col, select
 from core.rates.counting import Counting
 from core.rates.responses import OUTCOMES
 from core.results.figures import Count, Ids
-from core.results.grouping import Grouping
 from core.results.ledger import Ledger
 from core.results.responses import UNCOUNTED
 from core.results.sections import Row, Table
 from db.enums import Outcome
+from db.numbers import joined, numbers_in
 from db.queries import in_batches
 from db.tables import Response
 
@@ -56,8 +55,7 @@ def _bounds(ledger: Ledger) -> Table | None:
     missing = (verdicts == UNCOUNTED) & ((responses.weight > 0) | responses.left_out)
     if not missing.any():
         return None
-    weighed = replace(responses, weight=np.where(missing, 1.0, responses.weight))
-    group = Grouping(weighed, responses.model, len(ledger.models))
+    group = ledger.by_model.reweighted(np.where(missing, 1.0, responses.weight))
     titles = {"model": "Model", "if_none": "If none refused", "if_all": "If all refused"}
     cells = {
         "if_none": group.rates(np.where(missing, 0, verdicts)),
@@ -80,18 +78,15 @@ def _stop_reasons(ledger: Ledger) -> Table | None:
     stopped = responses.take(responses.left_out | responses.counted_as(Counting.REFUSAL))
     if not len(stopped):
         return None
-    with ledger.workspace.read() as db:
-        query = select(Response.id, Response.stop_reason)
-        reasons = {
-            id_: reason or ""
-            for some in in_batches(stopped.id.tolist())
-            for id_, reason in db.exec(query.where(col(Response.id).in_(some)))
-        }
     kinds: dict[tuple[int, int, str], list[int]] = defaultdict(list)
-    for id_, model, outcome in zip(
-        stopped.id.tolist(), stopped.model.tolist(), stopped.outcome.tolist(), strict=True
-    ):
-        kinds[model, outcome, reasons[id_]].append(id_)
+    query = select(Response.stop_reason, joined(Response.id)).group_by(col(Response.stop_reason))
+    with ledger.workspace.read() as db:
+        for some in in_batches(stopped.id.tolist()):
+            for reason, ids in db.exec(query.where(col(Response.id).in_(some))):
+                own = stopped.take(np.searchsorted(stopped.id, np.sort(numbers_in(ids))))
+                of_each = (own.id.tolist(), own.model.tolist(), own.outcome.tolist())
+                for id_, model, outcome in zip(*of_each, strict=True):
+                    kinds[model, outcome, reason or ""].append(id_)
     totals = np.bincount(responses.model).tolist()
     rows: list[Row] = [
         {

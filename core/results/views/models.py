@@ -69,30 +69,30 @@ def _corrected(ledger: Ledger) -> tuple[list[Cell], list[str]]:
     found = corrected_by_model(ledger)
     if not found:
         return [], []
-    reasons = [each.rates.corrected for each in found.values()]
+    reasons = [rate for rate, _ in found.values()]
     if all(isinstance(reason, Undefined) for reason in reasons):
         said = dict.fromkeys(each.reason for each in reasons if isinstance(each, Undefined))
         return [], [" ".join(["There is no corrected rate.", *said])]
     cells: list[Cell] = [None] * len(ledger.models)
     parts = {"With a consensus": ledger.checked, "The others": ~ledger.checked}
     parts["The others"] &= ~ledger.responses.left_out
-    for at, each in found.items():
-        made_of = f"{each.counts.labelled:,} labels for {each.counts.n:,}"
+    for at, (rate, counts) in found.items():
+        made_of = f"{counts.labelled:,} labels for {counts.n:,}"
         behind = ledger.by_model.behind(at, parts)
-        cells[at] = Figure(each.rates.corrected, each.counts.n, behind=behind, made_of=made_of)
+        cells[at] = Figure(rate, counts.n, behind=behind, made_of=made_of)
     notes = [
         "The corrected rate adjusts the judge's by its errors against the "
         f"{ledger.consensus_title}. The other figures are the judge's alone."
     ]
     rough = [
-        each.model
-        for each in found.values()
-        if 0 < each.counts.labelled < min(ENOUGH_LABELS, each.counts.by_label - each.counts.tied)
-        or each.counts.heavy_labels
+        ledger.model_names[at]
+        for at, (_, counts) in found.items()
+        if 0 < counts.labelled < min(ENOUGH_LABELS, counts.by_label - counts.tied)
+        or counts.heavy_labels
     ]
     if rough:
         notes.append(f"The corrected rate rests on few labels for {some_of(rough, 5)}.")
-    if unsettled := sum(each.counts.tied + each.counts.passed_over for each in found.values()):
+    if unsettled := sum(counts.tied + counts.passed_over for _, counts in found.values()):
         notes.append(
             f"Drawn responses that are tied or were passed over: {unsettled:,}. The corrected rate "
             "takes them to be like the rest. The Corrected rates page gives the bounds they leave."
