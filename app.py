@@ -11,6 +11,7 @@ from pages.navigation import show_app, show_sign_in
 from pages.review.routes import REVIEW_ROUTES
 from pages.server.cookie import COOKIE_ROUTES, actor_in
 from pages.server.guard import SameOriginOnly
+from pages.server.memory import share_one_heap
 from pages.server.process import lifespan, served_workspace
 from pages.server.quiet_outages import NoErrorDialogs
 from pages.server.settings import streamlit_settings
@@ -48,4 +49,5 @@ app = st.App(
 )
 
 if __name__ == "__main__":
+    share_one_heap()
     app.run(config=streamlit_settings())

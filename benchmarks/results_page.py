@@ -16,19 +16,19 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.results_project import fill
 from core.accounts.actor import OPERATOR
 from core.accounts.sign_ins import sign_in
 from core.projects import list_projects
 from core.workspace import Workspace, open_workspace
-from tests.support.browsing import CHROMIUM_FLAGS, Tab
+from tests.support.browsing import CHROMIUM_FLAGS
 from tests.support.processes import AppServer
 from tests.support.programs import find_chromium
 from tests.support.team import PASSWORD
 
-TIMES = 2
+TIMES = 5
 # Each view's title, and its last table.
 VIEWS = {
     "Tiers": "controls",
@@ -47,23 +47,21 @@ _DRAWN = """table =>
     chart => chart.querySelector(".marks"))"""
 
 
-def measure(tab: Tab, workspace: Workspace) -> None:
+def measure(page: Page, workspace: Workspace) -> None:
     seconds: dict[str, list[float]] = {}
 
     def time_click(title: str, name: str, table: str, *, written: bool) -> None:
         if written:
             sign_in(workspace, "lead", PASSWORD)
-        tab.page.wait_for_timeout(1000)
-        place = tab.page.get_by_test_id("stSidebar" if name == "Results" else "stMain")
+        page.wait_for_timeout(1000)
+        place = page.get_by_test_id("stSidebar" if name == "Results" else "stMain")
         target = place.get_by_text(name, exact=True).first
         start = time.perf_counter()
         target.click()
-        # Assertions look again only after ever longer pauses, and this looks at every frame.
-        tab.page.wait_for_function(_DRAWN, arg=table)
+        page.wait_for_function(_DRAWN, arg=table, polling=50)
         when = "after a write" if written else "with none"
         seconds.setdefault(f"{title}, {when}", []).append(time.perf_counter() - start)
 
-    tab.go("People")
     time_click("The first since the start", "Results", VIEWS["Models"], written=True)
     for _ in range(TIMES):
         for written in (True, False):
@@ -73,11 +71,11 @@ def measure(tab: Tab, workspace: Workspace) -> None:
         print(f"{title:42} median {statistics.median(times):.2f} s, slowest {max(times):.2f} s")
 
 
-def time_report(tab: Tab) -> None:
+def time_report(page: Page) -> None:
     start = time.perf_counter()
-    tab.page.get_by_text("Report", exact=True).click()
-    with tab.page.expect_download() as download:
-        tab.page.get_by_role("button", name="Download the report").click()
+    page.get_by_text("Report", exact=True).click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the report").click()
     size = download.value.path().stat().st_size / 1e6
     print(f"{'The report':42} {time.perf_counter() - start:.1f} s, {size:.1f} MB")
 
@@ -91,13 +89,17 @@ def print_peak(app: AppServer, when: str) -> None:
 def run(workspace: Workspace) -> None:
     if not list_projects(workspace, OPERATOR):
         fill(workspace)
-    expect.set_options(timeout=60_000)
     with AppServer(workspace.home) as app, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_chromium(), args=CHROMIUM_FLAGS)
-        tab = Tab(browser, f"{app.url}/projects", token=app.token("lead"))
-        measure(tab, workspace)
+        # Not the tests' tab, whose record of every message would take the server's processor time.
+        page = browser.new_page(viewport={"width": 1280, "height": 800})
+        page.set_default_timeout(120_000)
+        page.request.post(f"{app.url}/api/cookie", data={"token": app.token("lead")})
+        page.goto(f"{app.url}/projects")
+        page.get_by_role("heading", name="Projects").wait_for()
+        measure(page, workspace)
         print_peak(app, "after the views")
-        # time_report(tab)
+        time_report(page)
         print_peak(app, "after the report")
 
 

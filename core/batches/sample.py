@@ -14,6 +14,7 @@ from core.labeling.raters import labelled_by_people
 from core.names import pick
 from core.workspace import Workspace
 from db.enums import BatchDesign, Role
+from db.numbers import table_of_numbers
 from db.tables import Batch, BatchFrame, Draw
 
 Floats = NDArray[np.float64]
@@ -128,7 +129,7 @@ def _started(
     started, earlier = [], _NO_IDS
     for batch in batches:
         rows = select(Draw.response_id, Draw.labelled_before).where(Draw.batch_id == batch.id)
-        ids, before = np.array(db.exec(rows.order_by(col(Draw.response_id))).all(), np.int64).T
+        ids, before = table_of_numbers(db, rows.order_by(col(Draw.response_id)), np.int64).T.values
         first = ~np.isin(ids, earlier)
         fresh = ids[first & (before == 0)]
         if not len(fresh) or np.isin(fresh, labelled).any():

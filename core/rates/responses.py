@@ -14,14 +14,15 @@ from db.enums import Outcome, Tier
 from db.numbers import Packing, id_bound, joined, numbers_in
 from db.tables import Cell, Condition, Item, Model, Response, Revision, Run
 
-Columns = dict[str, NDArray[np.int64]]
+Columns = dict[str, NDArray[Any]]
 
 COUNTINGS, OUTCOMES = list(Counting), list(Outcome)
 # A revision's tier as its place in Tier, or -1.
 TIER_PLACE = case(*((col(Revision.tier) == tier, n) for n, tier in enumerate(Tier)), else_=-1)
 # By the outcome's place, and then without text and with it.
 _COUNTING_OF = np.array(
-    [[COUNTINGS.index(counting(each, has_text=has)) for has in (False, True)] for each in Outcome]
+    [[COUNTINGS.index(counting(each, has_text=has)) for has in (False, True)] for each in Outcome],
+    np.int8,
 )
 
 
@@ -33,26 +34,45 @@ def counted_responses(db: Session, project_id: int) -> pd.DataFrame:
     `correct` is 1, 0 or -1 for no key. Of a cell's failed attempts the last is kept, and only if
     no other succeeded.
     """
-    return responses_and_open_cells(db, project_id)[0]
+    return responses_and_open_cells(standing_responses(db, project_id), cells_of(db, project_id))[0]
 
 
-def responses_and_open_cells(db: Session, project_id: int) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """`counted_responses`, and the cells that have not been called yet."""
-    cells, responses = _cells(db, project_id), _standing(_attempts(db, project_id))
-    places = places_in(cells.pop("id"), responses.pop("cell"))
-    is_open = np.ones(len(cells["run"]), bool)
+def responses_and_open_cells(
+    responses: Columns, cells: Columns
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """`counted_responses`, and the cells that have not been called yet.
+
+    The two may be read at different moments: a response whose cell is missing is passed over.
+    """
+    places = places_in(cells["id"], responses["cell"])
+    if (places < 0).any():
+        responses = {name: values[places >= 0] for name, values in responses.items()}
+        places = places[places >= 0]
+    is_open = np.ones(len(cells["id"]), bool)
     is_open[places] = False
-    open_cells = pd.DataFrame({name: values[is_open] for name, values in cells.items()})
-    columns: dict[str, Any] = responses | {name: values[places] for name, values in cells.items()}
-    ids, revisions = columns.pop("id"), _revisions(db, project_id)
-    places = places_in(revisions.pop("id"), columns["revision"])
-    columns |= {name: values[places] for name, values in revisions.items()}
+    of_cells = {name: values for name, values in cells.items() if name != "id"}
+    open_cells = pd.DataFrame({name: values[is_open] for name, values in of_cells.items()})
+    columns: dict[str, Any] = {name: responses[name] for name in ("outcome", "correct")}
+    columns |= {name: values[places] for name, values in of_cells.items()}
+    columns["counting"] = pd.Categorical.from_codes(responses["counting"], pd.Index(COUNTINGS))
+    return pd.DataFrame(columns, pd.Index(responses["id"], name="id"), copy=False), open_cells
+
+
+def standing_responses(db: Session, project_id: int) -> Columns:
+    responses = _standing(_attempts(db, project_id))
     # As a literal, or the index of such responses would not be used.
     blank = (Response.project_id == project_id, col(Response.text) == literal_column("''"))
     without_text = numbers_in(db.exec(select(joined(Response.id)).where(*blank)).one())
-    codes = _COUNTING_OF[columns["outcome"], (~np.isin(ids, without_text)).astype(np.int8)]
-    columns["counting"] = pd.Categorical.from_codes(codes, pd.Index(COUNTINGS))
-    return pd.DataFrame(columns, pd.Index(ids, name="id"), copy=False), open_cells
+    has_text = ~np.isin(responses["id"], without_text)
+    return responses | {"counting": _COUNTING_OF[responses["outcome"], has_text.astype(np.int8)]}
+
+
+def cells_of(db: Session, project_id: int) -> Columns:
+    """Each with what its revision is of."""
+    cells, revisions = _cells(db, project_id), _revisions(db, project_id)
+    places = places_in(revisions.pop("id"), cells["revision"])
+    cells = {name: values.astype(np.int32) for name, values in cells.items()}
+    return cells | {name: values[places] for name, values in revisions.items()}
 
 
 def places_in(ids: NDArray[np.int64], wanted: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -115,4 +135,5 @@ def _revisions(db: Session, project_id: int) -> Columns:
     text = db.exec(own.where(Item.project_id == project_id)).one()
     ids, items, tiers = numbers_in(text).reshape(-1, 3).T
     family = families_of(db, project_id, items)
-    return {"id": ids, "item": items, "tier": tiers.astype(np.int8), "family": family}
+    of_item = {"item": items.astype(np.int32), "family": family.astype(np.int32)}
+    return {"id": ids, "tier": tiers.astype(np.int8)} | of_item

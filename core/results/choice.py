@@ -15,7 +15,7 @@ from core.rates.verdicts import NEARLY_ALL
 from core.results.item_facts import set_titles
 from core.rubrics.rubric import current_rubric
 from core.workspace import Workspace
-from db.enums import Role, Say, Tier
+from db.enums import JudgeMethod, Role, Say, Tier
 from db.tables import STANDING, Cell, Condition, Label, Rater, Run
 
 
@@ -44,6 +44,7 @@ class ChosenRater:
     ids: tuple[int, ...]
     is_judge: bool = False
     is_consensus: bool = False
+    gives_probabilities: bool = False
 
     @property
     def title(self) -> str:
@@ -79,16 +80,28 @@ def result_options(workspace: Workspace, actor: Actor, project_id: int) -> Optio
         )
 
 
-def raters_to_choose(db: Session, project_id: int) -> list[ChosenRater]:
-    """The first is the consensus if it covers what a judge does, and else the newest such judge."""
+def raters_to_choose(db: Session, project_id: int, *, ranked: bool = True) -> list[ChosenRater]:
+    """Ranked, the first is the consensus if it covers what a judge does, or else the newest judge.
+
+    That takes a count of every label.
+    """
     raters = raters_of(db, project_id)
-    counts = _label_counts(db, raters)
+    counts = _label_counts(db, raters, None if ranked else 1)
     raters = [rater for rater in raters if counts[rater.id]]
     judges = [rater for rater in reversed(raters) if rater.say is Say.NONE]
     people = [rater for rater in raters if rater.say is not Say.NONE]
     enough = NEARLY_ALL * max((counts[judge.id] for judge in judges), default=0)
     judges.sort(key=lambda judge: counts[judge.id] < enough)
-    found = [ChosenRater(each.name, each.kind, (each.id,), is_judge=True) for each in judges]
+    found = [
+        ChosenRater(
+            j.name,
+            j.kind,
+            (j.id,),
+            is_judge=True,
+            gives_probabilities=j.method is JudgeMethod.LEARNED,
+        )
+        for j in judges
+    ]
     if people:
         ids = tuple(person.id for person in people)
         labelled = select(func.count(col(Label.response_id).distinct()))
@@ -106,7 +119,11 @@ def chosen_rater(raters: list[ChosenRater], name: str | None) -> ChosenRater:
     return raters[0] if raters else ChosenRater("nobody", "no labels yet", ())
 
 
-def _label_counts(db: Session, raters: list[Rater]) -> dict[int, int]:
+def _label_counts(db: Session, raters: list[Rater], most: int | None) -> dict[int, int]:
     """With the superseded, which an index alone cannot tell apart, and which are few."""
-    given = select(func.count()).select_from(Label)
-    return {each.id: db.exec(given.where(Label.rater_id == each.id)).one() for each in raters}
+
+    def count(rater: Rater) -> int:
+        given = select(Label.rater_id).where(Label.rater_id == rater.id).limit(most)
+        return db.exec(select(func.count()).select_from(given.subquery())).one()
+
+    return {each.id: count(each) for each in raters}

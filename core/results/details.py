@@ -1,24 +1,25 @@
 """What a rater said of a response besides its label: a reason code, and answers to questions."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sqlalchemy import Text, cast
-from sqlmodel import col, func, select
+from sqlmodel import Session, col, func, select
 
 from core.rates.responses import places_in
 from core.results.figures import Ids
 from core.results.ledger import Ledger
 from core.results.responses import Mask
+from core.results.said import standing_by
 from db.enums import Say
 from db.numbers import joined, numbers_in
-from db.tables import STANDING, Label, Rater
+from db.tables import Label, Rater
 
-_BETWEEN = "\x1f"
+_NEVER_IN_JSON = "\x1f"
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,11 @@ class _Given:
 
 
 def reason_codes(ledger: Ledger) -> Detail:
-    return _settled(ledger, _given(ledger, col(Label.reason_code)), str)
+    return _settled(ledger, _given(ledger, _codes_given), str)
 
 
 def answers(ledger: Ledger, questions: tuple[str, ...]) -> dict[str, Detail]:
-    given = _given(ledger, cast(col(Label.answers), Text))
+    given = _given(ledger, _answers_given)
 
     def reader(name: str) -> Callable[[str], str | None]:
         return lambda text: (json.loads(text) or {}).get(name)
@@ -53,27 +54,36 @@ def answers(ledger: Ledger, questions: tuple[str, ...]) -> dict[str, Detail]:
     return {name: _settled(ledger, given, reader(name)) for name in questions}
 
 
-def _given(ledger: Ledger, detail: Any) -> list[_Given]:
-    own = (Label.rubric_id == ledger.project.rubric_id, STANDING, detail.is_not(None))
+def _codes_given(db: Session, labels: tuple[Any, ...]) -> Iterator[tuple[str, Ids]]:
+    query = select(Label.reason_code, joined(Label.response_id)).where(*labels)
+    for code, ids in db.exec(query.group_by(col(Label.value), col(Label.reason_code))):
+        if code:
+            yield code, numbers_in(ids)
+
+
+def _answers_given(db: Session, labels: tuple[Any, ...]) -> Iterator[tuple[str, Ids]]:
     # To group them, a database would sort them, which takes twice as long as all of this.
-    texts = func.aggregate_strings(func.replace(detail, _BETWEEN, " "), _BETWEEN)
-    query = select(joined(Label.response_id), texts).where(*own)
+    texts = func.aggregate_strings(cast(col(Label.answers), Text), _NEVER_IN_JSON)
+    query = select(joined(Label.response_id), texts).where(col(Label.answers).is_not(None))
+    listed, said = db.exec(query.where(*labels)).one()
+    if listed:
+        ids = numbers_in(listed)
+        codes, values = pd.factorize(np.array(said.split(_NEVER_IN_JSON), object))
+        yield from ((value, ids[codes == code]) for code, value in enumerate(values))
+
+
+def _given(
+    ledger: Ledger, read: Callable[[Session, tuple[Any, ...]], Iterator[tuple[str, Ids]]]
+) -> list[_Given]:
+    refusing = col(Label.value).in_(ledger.project.rubric.broad_refusals)
     place_of = places_in(ledger.responses.id, np.arange(ledger.responses.id[-1] + 2))
     found = []
     with ledger.workspace.read() as db:
         for rater_id in ledger.rater.ids:
-            ids, said = db.exec(query.where(Label.rater_id == rater_id)).one()
-            if not ids:
-                continue
-            places = place_of.take(numbers_in(ids), mode="clip")
-            codes, values = pd.factorize(np.array(said.split(_BETWEEN), object))
             settles = db.get_one(Rater, rater_id).say is Say.ADJUDICATES
-            members = pd.Series(places).groupby(codes).indices
-            parts = (places[members[code]] for code in range(len(values)))
-            found += [
-                _Given(value, part[part >= 0], settles)
-                for value, part in zip(values, parts, strict=True)
-            ]
+            for value, ids in read(db, (*standing_by(rater_id, ledger.project), refusing)):
+                places = place_of.take(ids, mode="clip")
+                found.append(_Given(value, places[places >= 0], settles))
     return found
 
 

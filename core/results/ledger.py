@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,15 +17,16 @@ from core.errors import InvalidInput
 from core.judges.people import people_ratings
 from core.models.registry import ModelView
 from core.projects import ProjectView, get_project
-from core.rates.responses import places_in
+from core.rates.responses import places_in, responses_and_open_cells, standing_responses
 from core.results.choice import Choice, ChosenRater, chosen_rater, raters_to_choose
 from core.results.figures import Cell, Ids
 from core.results.grouping import Grouping
 from core.results.item_facts import Asked, ItemFacts, asked_as
 from core.results.narrowing import Narrowing, among, read_stock
 from core.results.responses import Mask, Responses
+from core.results.said import Said, said_by, said_by_people
 from core.results.sections import Row
-from core.results.verdicts import Said, said_by, said_by_people, with_verdicts
+from core.results.verdicts import with_verdicts
 from core.runs.conditions import ConditionView
 from core.stats.agreement import MISSING
 from core.workspace import Workspace
@@ -119,7 +120,7 @@ class Ledger:
             said = self.consensus
         else:
             with self.workspace.read() as db:
-                said = said_by(db, rater, self.project.rubric_id, self.project.rubric, self.scale)
+                said = said_by(db, rater, self.project)
         rated = with_verdicts(self.all_conditions, said, None if rater.is_judge else self.sample)
         return replace(self, rater=rater, said=said, all_conditions=rated)
 
@@ -141,26 +142,24 @@ def load_ledger(workspace: Workspace, actor: Actor, project_id: int, choice: Cho
         with workspace.read() as own:
             return read(own, *given)
 
-    # The two long reads go side by side. A label or a response that only one sees is passed over.
-    with workspace.read() as db, ThreadPoolExecutor(2) as threads:
+    # The long reads go side by side. What is written meanwhile may be passed over.
+    with workspace.read() as db, ThreadPoolExecutor(3) as threads:
         require_role(db, actor, Role.LEAD)
         project = get_project(db, project_id)
-        counted = threads.submit(apart, read_stock, project_id)
-        raters = raters_to_choose(db, project_id)
-        rater, scale = (
-            chosen_rater(raters, choice.rater),
-            Scale.BROAD if choice.broad else Scale.STRICT,
-        )
-        by_one = partial(apart, said_by, rater, project.rubric_id, project.rubric, scale)
-        labels = None if rater.is_consensus else threads.submit(by_one)
+        stocked = threads.submit(apart, read_stock, project_id)
+        answered = threads.submit(apart, standing_responses, project_id)
+        raters = raters_to_choose(db, project_id, ranked=choice.rater is None)
+        rater = chosen_rater(raters, choice.rater)
+        labels = None if rater.is_consensus else threads.submit(apart, said_by, rater, project)
         sample, people = load_sample(db, project_id), people_ratings(db, project_id)
-        said, found = labels.result() if labels else said_by_people(people), counted.result()
+        said, found = labels.result() if labels else said_by_people(people), stocked.result()
     if choice.assume_random and sample:
         raise InvalidInput(
             "There is a random batch, so nothing has to be assumed. Leave out --assume-random."
         )
     narrowing = Narrowing(choice, found)
-    chosen = narrowing.chosen()
+    everything, open_cells = responses_and_open_cells(answered.result(), found.cells)
+    chosen = narrowing.chosen(everything)
     return Ledger(
         workspace,
         project,
@@ -170,9 +169,9 @@ def load_ledger(workspace: Workspace, actor: Actor, project_id: int, choice: Cho
         said=said,
         people=people,
         sample=sample,
-        everything=found.responses,
+        everything=everything,
         all_conditions=with_verdicts(chosen, said, None if rater.is_judge else sample),
-        open_cells=narrowing.count_open(),
+        open_cells=narrowing.count_open(open_cells),
         items=found.items,
         runs=list(found.runs),
         models=list(found.models.values()),

@@ -11,7 +11,7 @@ from sqlmodel import Session
 from core.models.registry import ModelView, models_of, view_of
 from core.names import pick
 from core.rates.project import ids_by_name
-from core.rates.responses import places_in, responses_and_open_cells
+from core.rates.responses import Columns, cells_of, places_in
 from core.results.choice import Choice
 from core.results.figures import Ids
 from core.results.item_facts import ItemFacts, item_facts
@@ -23,10 +23,9 @@ from db.tables import Run
 
 @dataclass(frozen=True)
 class Stock:
-    """Read at one moment, so that it holds all that its responses point at."""
+    """Read at one moment, so that it holds all that its cells point at."""
 
-    responses: pd.DataFrame
-    open_cells: pd.DataFrame
+    cells: Columns
     items: ItemFacts
     # Ids by name.
     runs: dict[str, int]
@@ -38,7 +37,7 @@ class Stock:
 def read_stock(db: Session, project_id: int) -> Stock:
     models = sorted(models_of(db, project_id), key=lambda model: model.name)
     return Stock(
-        *responses_and_open_cells(db, project_id),
+        cells_of(db, project_id),
         item_facts(db, project_id),
         ids_by_name(db, Run, project_id),
         {model.id: view_of(model) for model in models},
@@ -56,9 +55,8 @@ class Narrowing:
         self._sets = places_of(choice.sets, stock.items.sets, "set")
         self._conditions = places_of(choice.conditions, self._condition_names, "condition")
 
-    def chosen(self) -> Responses:
+    def chosen(self, table: pd.DataFrame) -> Responses:
         """Under every condition, and with no verdicts yet."""
-        table = self._stock.responses
         places, unrated = self._places(table), np.full(len(table), -1, np.int16)
         columns: dict[str, Any] = {
             name: table[name].to_numpy() for name in ("tier", "outcome", "family", "correct")
@@ -72,8 +70,7 @@ class Narrowing:
         )
         return responses.take(self._kept(places, table))
 
-    def count_open(self) -> int:
-        cells = self._stock.open_cells
+    def count_open(self, cells: pd.DataFrame) -> int:
         return int(self._kept(self._places(cells), cells).sum())
 
     def shown_conditions(self, chosen: Responses) -> list[int]:
@@ -89,8 +86,8 @@ class Narrowing:
     def _places(self, table: pd.DataFrame) -> dict[str, Ids]:
         stock = self._stock
         ids = {"run": stock.runs.values(), "model": stock.models, "condition": stock.conditions}
-        found = {
-            name: places_in(np.fromiter(known, np.int64), table[name].to_numpy())
+        found: Columns = {
+            name: places_in(np.fromiter(known, np.int64), table[name].to_numpy()).astype(np.int32)
             for name, known in ids.items()
         }
         return found | {"asked": places_in(stock.items.revision, table["revision"].to_numpy())}
@@ -101,7 +98,7 @@ class Narrowing:
         if self._sets:
             of_items &= np.isin(items.set, self._sets)
         kept = of_items[places["asked"]] & ~among(places["model"], self._without)
-        if self._choice.tiers and "tier" in table:
+        if self._choice.tiers:
             kept &= np.isin(table["tier"], [list(Tier).index(each) for each in self._choice.tiers])
         return np.asarray(kept & among(places["run"], self._runs) if self._runs else kept)
 

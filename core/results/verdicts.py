@@ -1,48 +1,20 @@
 """From a rater's labels to each response's verdict, and its weight in a rate."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sqlmodel import Session
 
-from core.agreement.consensus import consensus_on
-from core.agreement.ratings import Ratings
 from core.agreement.scales import Scale
 from core.batches.sample import Sample
 from core.rates.counting import Counting
 from core.rates.responses import places_in
-from core.rates.verdicts import NEARLY_ALL, rater_labels
-from core.results.choice import ChosenRater
+from core.rates.verdicts import NEARLY_ALL
 from core.results.figures import Ids
 from core.results.responses import UNCOUNTED, Mask, Responses
-from core.rubrics.rubric import Rubric
+from core.results.said import Said
 from core.stats.agreement import MISSING
-
-
-@dataclass(frozen=True)
-class Said:
-    """One entry for each response that the rater labelled."""
-
-    ids: Ids
-    codes: dict[Scale, Ids]
-    # Of a refusal, from a judge that gives one.
-    probability: NDArray[np.float64] | None = None
-
-
-def said_by(db: Session, rater: ChosenRater, rubric_id: int, rubric: Rubric, scale: Scale) -> Said:
-    """For one rater. The consensus is `said_by_people`."""
-    rater_id = rater.ids[0] if rater.ids else 0
-    labels = rater_labels(db, rater_id, rubric_id, rubric, scale.refusals(rubric))
-    codes = labels["label"].to_numpy()
-    by_scale = {each: each.recode(rubric, codes) for each in Scale}
-    return Said(labels.index.to_numpy(), by_scale, labels["probability"].to_numpy())
-
-
-def said_by_people(ratings: Ratings) -> Said:
-    given = (ratings.rubric, ratings.votes, ratings.adjudications)
-    return Said(ratings.response_ids, {each: consensus_on(each, *given).codes for each in Scale})
 
 
 def with_verdicts(responses: Responses, said: Said, sample: Sample | None) -> Responses:

@@ -4,7 +4,7 @@ from sqlalchemy import Index, UniqueConstraint
 from sqlmodel import Field, col
 
 from db.enums import JudgeMethod, RaterKind, Say
-from db.tables.columns import DatedRecord, choice, json, text, unique_where
+from db.tables.columns import DatedRecord, choice, index_where, json, text, unique_where
 
 
 class Rater(DatedRecord, table=True):
@@ -35,6 +35,12 @@ class Label(DatedRecord, table=True):
         Index("ix_labels_response_id_rater_id", "response_id", "rater_id"),
         unique_where(
             "ix_labels_one_standing", ["response_id", "rater_id", "rubric_id"], "NOT superseded"
+        ),
+        # With this, a rater's labels are counted without reading the long rows.
+        index_where(
+            "ix_labels_said",
+            ["rater_id", "rubric_id", "value", "reason_code", "response_id"],
+            "NOT superseded",
         ),
     )
 

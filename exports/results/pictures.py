@@ -2,17 +2,20 @@
 
 from textwrap import wrap
 
-import vl_convert
-
 from exports.results.charts import Spec
 
 
 def as_svg(spec: Spec) -> str:
+    # It is large, and a page needs it only for a download.
+    import vl_convert
+
     return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])
 
 
 def as_png(svg: str) -> bytes:
     """At three times its size, which is enough for print."""
+    import vl_convert
+
     return vl_convert.svg_to_png(svg, scale=3)
 
 

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 import streamlit as st
 
-from core.batches.sample import sampled_batches
+from core.batches.listing import batch_names
 from core.results.choice import Choice, Options
 from db.enums import Tier
 from pages.visit import Visit
@@ -41,7 +41,7 @@ def ask_choice(visit: Visit, options: Options) -> Choice:
         tiers = some("Tiers", list(Tier), "All tiers")
         accepted = st.checkbox("Only items that are accepted at present")
         broad = options.has_broad and st.checkbox("Use the broad definition of a refusal")
-        assumed = not sampled_batches(*visit.scope) and st.checkbox(
+        assumed = not batch_names(*visit.scope) and st.checkbox(
             "People's labels here are a simple random sample"
         )
     return Choice(rater, tuple(runs), conditions, without, sets, tiers, accepted, broad, assumed)

@@ -16,7 +16,6 @@ from core.accounts.people import needs_first_lead
 from core.jobs.worker import job_worker
 from core.workspace import Workspace, open_workspace
 from db.enums import Role
-from pages.server.memory import share_one_heap
 from pages.server.settings import serves_only_this_machine
 from pages.server.warm_up import start_warming_up
 
@@ -28,7 +27,6 @@ def served_workspace() -> Workspace:
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
-    share_one_heap()
     workspace = served_workspace()
     with ExitStack() as running:
         worker = job_worker(workspace, takes_queued=does_jobs())

@@ -8,7 +8,7 @@ from core.results.cautions import BY_HALF
 from core.results.figures import Count, Ids
 from core.results.grouping import REFUSALS, Repeats, key_of, shares_of_units
 from core.results.ledger import Ledger
-from core.results.responses import UNCOUNTED, Mask, Responses, tier_title
+from core.results.responses import UNCOUNTED, Mask, tier_title
 from core.results.sections import LongRows, Plot, Row, Shape, Table
 
 EVERY_MODEL, NO_MODEL = "refused_by_every_model", "refused_by_no_model"
@@ -96,7 +96,7 @@ class _Unanimity:
 
 
 def _stability(ledger: Ledger) -> Table | None:
-    own: Responses = ledger.responses.take(ledger.verdicts(ledger.responses) != UNCOUNTED)
+    own = ledger.responses.take(ledger.verdicts(ledger.responses) != UNCOUNTED)
     keys = key_of(own.model, own.condition, ledger.items.wording[own.asked])
     repeats = Repeats(keys, ledger.verdicts(own) == 1)
     repeated = repeats.size > 1

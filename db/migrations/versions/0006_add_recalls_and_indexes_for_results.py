@@ -32,3 +32,11 @@ def upgrade() -> None:
         sqlite_where=without_text,
         postgresql_where=without_text,
     )
+    standing = sa.text("NOT superseded")
+    op.create_index(
+        "ix_labels_said",
+        "labels",
+        ["rater_id", "rubric_id", "value", "reason_code", "response_id"],
+        sqlite_where=standing,
+        postgresql_where=standing,
+    )
