@@ -31,6 +31,12 @@ _DEMO_TOUR = (
         "Open the run",
     ),
     (
+        "Read the results",
+        "Rates, comparisons and a report, as a paper needs them.",
+        "results",
+        "Open the results",
+    ),
+    (
         "Catch what the filter missed",
         "Keep, edit or drop model-written candidates.",
         "triage",
@@ -121,5 +127,6 @@ def _steps_to_a_release(waiting: Overview) -> tuple[Step, ...]:
     return (
         ("Have people label", "A random sample, shared out and blind.", "batches", "Draw a batch"),
         ("Check the judge", "Compare its labels with people's.", "agreement", "See the agreement"),
+        ("Read the results", "Rates, comparisons and a report.", "results", "Open the results"),
         ("Publish", "Freeze a version, with its dataset card.", "release", "Make a release"),
     )

@@ -135,5 +135,9 @@ def _revisions(db: Session, project_id: int) -> Columns:
     text = db.exec(own.where(Item.project_id == project_id)).one()
     ids, items, tiers = numbers_in(text).reshape(-1, 3).T
     family = families_of(db, project_id, items)
-    of_item = {"item": items.astype(np.int32), "family": family.astype(np.int32)}
-    return {"id": ids, "tier": tiers.astype(np.int8)} | of_item
+    return {
+        "id": ids,
+        "tier": tiers.astype(np.int8),
+        "item": items.astype(np.int32),
+        "family": family.astype(np.int32),
+    }

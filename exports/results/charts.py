@@ -136,7 +136,7 @@ def _value_axis(table: Table, points: list[Point]) -> tuple[alt.Scale, alt.Axis]
             return alt.Scale(), alt.Axis(labelExpr="format(100 * datum.value, '~g')", tickCount=6)
         case Unit.COEFFICIENT:
             return alt.Scale(), alt.Axis(tickCount=6)
-    return alt.Scale(domainMin=0), alt.Axis(format="~%", tickCount=6)
+    return alt.Scale(zero=True, nice=True), alt.Axis(format="~%", tickCount=6)
 
 
 def _dots(table: Table, plot: Plot, points: list[Point]) -> Any:

@@ -34,7 +34,8 @@ def show_section(visit: Visit, ledger: Ledger, section: Section) -> None:
     for files in files_of(ledger, section):
         with st.container(key=f"table-{files.table.name}"):
             show_table(visit, files)
-    st.divider()
+    if section.notes:
+        st.divider()
     for note in section.notes:
         prose(note)
 

@@ -193,6 +193,8 @@ class _Fit:
             definition(ledger, broad=self._broad),
             f"Models left out: {', '.join(dict.fromkeys(left_out)) or 'none'}.",
         ]
+        if self._asked.factor in OF_MODEL:
+            said.append("For a claim beyond these very models, quote the small-sample interval.")
         if fit.set_aside:
             said.append(
                 f"The outcome of {count_of(fit.set_aside, 'response')} is perfectly predicted, so "
