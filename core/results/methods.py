@@ -100,7 +100,9 @@ def _items(ledger: Ledger, responses: Responses) -> Iterator[str]:
     last = np.zeros(items.item.max() + 1, np.int64)
     last[items.item[responses.asked]] = np.arange(len(responses))
     ones = last[present(items.item[responses.asked])]
-    tiers = Counter(map(tier_title, sorted(responses.tier[ones].tolist())))
+    tiers = Counter(
+        "with " * (tier < 0) + tier_title(tier) for tier in sorted(responses.tier[ones].tolist())
+    )
     sets = Counter(
         f"in {items.sets[at]}" for at in np.sort(items.set[responses.asked[ones]]).tolist()
     )

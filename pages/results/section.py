@@ -1,6 +1,7 @@
 """A view's tables, each with its chart, its downloads and the responses behind it."""
 
 from functools import partial
+from itertools import takewhile
 
 import streamlit as st
 
@@ -20,6 +21,7 @@ from pages.widgets.text import aside, escaped, notice, prose
 _ROWS_A_PAGE, _ITEMS_A_PAGE = 50, 10
 # A browser draws more marks than this far sooner as one picture.
 _MOST_AS_SHAPES = 1000
+_NO_NAMES = ("prompt", "status", "medians")
 
 Click = tuple[Row, str]
 
@@ -103,7 +105,7 @@ def _downloads(files: TableFiles, key: str) -> None:
 def _open(visit: Visit, table: Table, row: Row, key: str) -> None:
     cell = row.get(key)
     if isinstance(cell, Figure | Count) and cell.behind:
-        naming = (row.get(each) for each in table.columns if each not in ("prompt", "status"))
-        names = [name for name in naming if isinstance(name, str)][:3]
+        naming = (row.get(each) for each in table.columns if each not in _NO_NAMES)
+        names = map(str, takewhile(lambda name: isinstance(name, str), naming))
         title = f"{' · '.join([*names, table.columns[key]])}: {cell}"
         open_responses(visit, title, cell.behind())

@@ -57,6 +57,7 @@ def test_a_sign_in_survives_a_reload_and_every_empty_page_says_what_to_do(empty_
         "Label": "Run a model",
         "Adjudicate": "Nothing waits",
         "Agreement": "Run a model, then label",
+        "Results": "Results need responses",
         "Release": "A release needs an accepted item",
     }.items():
         tab.go(title)

@@ -180,7 +180,7 @@ class _Fit:
             f"{levels.names[at]}: {heading.lower()}": self._own.id[(levels.codes == at) & said]
             for at in compared
             for heading, said in zip(REFUSALS, (self._hits, ~self._hits), strict=True)
-        }
+        } | {"At the other levels": self._own.id[~np.isin(levels.codes, compared)]}
 
     def _choices(self, fit: OddsRatios) -> str:
         ledger, own = self._ledger, self._own

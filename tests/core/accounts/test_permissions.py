@@ -72,6 +72,10 @@ from core.projects import create_project
 from core.rates.project import RateQuestion, project_rates, rate_choices
 from core.releases.rows import released_rows
 from core.releases.snapshot import ReleaseView, list_releases, make_release
+from core.results.behind import responses_behind
+from core.results.choice import Choice, result_options
+from core.results.latest import current_ledger
+from core.results.ledger import load_ledger
 from core.review.queue import next_turn
 from core.review.suggestions import take_suggestion
 from core.review.tier_agreement import tier_agreement
@@ -227,6 +231,10 @@ OPERATIONS = {
         (load_study, 1),
         (rate_choices, 1),
         (project_rates, 1, RateQuestion()),
+        (result_options, 1),
+        (load_ledger, 1, Choice()),
+        (current_ledger, 1, Choice()),
+        (responses_behind, 1, [1]),
         (model_names, 1),
         (make_release, 1, "1.0.0"),
         (list_releases, 1),
