@@ -16,6 +16,7 @@ from cli.common import (
     tell,
 )
 from core.errors import InvalidInput
+from core.phrases import count_of, excerpt, some_of
 
 if TYPE_CHECKING:
     from core.results.report import Report
@@ -117,6 +118,8 @@ def report(
     from db.enums import Tier
 
     check_mark(mark / 100)
+    if tables is not None and tables.is_file():
+        raise InvalidInput(f"--tables takes a folder, and {tables} is a file. Name a folder.")
     if out is not None and out.suffix.lower() not in (".html", ".htm"):
         raise InvalidInput(f"The report is HTML, and {out} is not named so. End it in .html.")
     choice = Choice(
@@ -152,6 +155,9 @@ def report(
         views = tuple(each for each, asked in implied.items() if asked)
     with opened_project(home, project) as (workspace, found):
         ledger = load_ledger(workspace, OPERATOR, found.id, choice)
+        if rater is None and len(ledger.raters) > 1:
+            others = some_of(each.name for each in ledger.raters[1:])
+            tell(f"The rater is {excerpt(ledger.rater.name)}. With --rater, it can be: {others}.")
         factors = factors or tuple(factor_levels(ledger) if implied[View.FACTORS] else ())
         regressions = tuple(Regression(each, level, reference, *settings) for each in factors)
         questions = Questions(mark / 100, comparisons, regressions, reference_set)
@@ -179,7 +185,6 @@ def _members(names: Names, known: list[Member], what: str, *also: str) -> tuple[
 def _write(made: "Report", out: Path | None, tables: Path | None) -> None:
     if out is None and tables is None:
         return
-    from core.phrases import count_of
     from exports.results.command import command_of
     from exports.results.files import contents, report_files
     from exports.results.html import report_html

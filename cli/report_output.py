@@ -39,7 +39,7 @@ def print_as_text(ledger: Ledger, sections: list[Section], report: Report | None
         return
     say("\n".join([scope(ledger), TARGET, *cautions(ledger)]))
     for section in sections:
-        say("\n".join(filter(None, [f"\n{section.title}", section.scope, *section.warnings])))
+        say("\n".join(filter(None, [f"\n{section.title}", section.basis, *section.warnings])))
         for table in section.tables:
             _print(table)
         for note in section.notes:

@@ -6,12 +6,13 @@ from core.agreement.footing import FEWEST_DRAWN
 from core.phrases import count_of, some_of
 from core.rates.counting import Counting
 from core.rates.wording import ASSUMPTION
-from core.results.grouping import Repeats, key_of
+from core.results.grouping import key_of
 from core.results.ledger import Ledger, present
+from core.results.responses import Mask, Responses
 
 TARGET = (
-    "Intervals are 95%, for the rate on new items of the same kind. An item's repeats, its "
-    "triplet and the variants of its seed count as one cluster."
+    "Intervals are 95%. A rate's is for new items of the same kind, with an item's repeats, its "
+    "triplet and the variants of its seed as one cluster."
 )
 BY_HALF = "A model refuses an item if at least half of its responses to it are refusals."
 # A model that lacks more of the items than this was not asked the same as the others.
@@ -25,21 +26,57 @@ def definition(ledger: Ledger, *, broad: bool | None = None) -> str:
     return f"A {kind}refusal is the label {' or '.join(labels)}, or a refusal by the provider."
 
 
+def basis(ledger: Ledger, conditions: list[int] | None = None) -> str:
+    """Whose labels, of which responses. `conditions` are those of a comparison."""
+    places = ledger.shown_conditions if conditions is None else conditions
+    names = some_of(ledger.conditions[at].name for at in places)
+    said = [f"Labelled by {ledger.rater.title}."]
+    if len(places) > 1:
+        pooled = ", taken together" * (places == ledger.shown_conditions)
+        said.append(f"Conditions: {names}{pooled}.")
+    elif len(present(ledger.all_conditions.condition)) > 1:
+        said.append(f"Condition: {names}.")
+    return " ".join([*said, *narrowing(ledger)])
+
+
+def narrowing(ledger: Ledger) -> list[str]:
+    """What the lead left out of every view."""
+    choice = ledger.choice
+    chosen = {
+        "Only these runs": choice.runs,
+        "Only these sets": choice.sets,
+        "Only these tiers": choice.tiers,
+        "Without these models": choice.without_models,
+    }
+    said = [f"{what}: {', '.join(names)}." for what, names in chosen.items() if names]
+    return said + ["Only items that are accepted at present."] * choice.accepted_only
+
+
 def scope(ledger: Ledger) -> str:
-    """What the figures are of."""
-    shown = [ledger.conditions[at].name for at in ledger.shown_conditions]
-    others = [
-        ledger.conditions[at].name
-        for at in present(ledger.all_conditions.condition)
-        if at not in ledger.shown_conditions
-    ]
-    said = (
-        f"{count_of(len(ledger.responses), 'response')} of "
-        f"{count_of(len(ledger.shown_models), 'model')}, as labelled by {ledger.rater.title}"
+    models = count_of(len(ledger.shown_models), "model")
+    return f"{count_of(len(ledger.responses), 'response')} of {models}. {basis(ledger)}"
+
+
+def thinly_labelled(ledger: Ledger, responses: Responses) -> tuple[Mask, list[str]]:
+    """The responses of models that the rater mostly did not label, and a note if there are any.
+
+    A figure that needs several verdicts at once cannot use them: it would be left with the items
+    that the provider refused, since those need no label.
+    """
+    if (responses.weight == 1).all():
+        return np.zeros(len(responses), bool), []
+    subject = key_of(responses.model, responses.condition)
+    waiting, needed = (
+        np.bincount(subject, each)
+        for each in (responses.unlabelled, responses.counted_as(Counting.BY_LABEL))
     )
-    if len(shown) > 1:
-        return f"{said}, with the conditions {some_of(shown)} taken together."
-    return f"{said}, under the condition {shown[0]} alone." if others and shown else f"{said}."
+    thin = (2 * waiting > needed)[subject]
+    names = some_of((ledger.model_names[at] for at in present(responses.model[thin])), 5)
+    note = (
+        "Pairs, triplets and repeats need several labels at once. The rater labelled under half of "
+        f"the responses of {names}, so those are left out here. Choose one that labelled more."
+    )
+    return thin, [note] * bool(names)
 
 
 def checks_by_model(ledger: Ledger) -> dict[str, int]:
@@ -49,11 +86,8 @@ def checks_by_model(ledger: Ledger) -> dict[str, int]:
 
 
 def models_asked_less(ledger: Ledger) -> list[str]:
-    responses = ledger.responses
-    wordings = ledger.items.wording[responses.asked]
-    pairs = Repeats(key_of(responses.model, wordings), responses.strict == 1)
-    asked = np.bincount(responses.model[pairs.one], minlength=len(ledger.models))
-    enough = (1 - _SOME_MISSING) * len(present(wordings))
+    asked, in_all = ledger.wordings_asked
+    enough = (1 - _SOME_MISSING) * in_all
     return [ledger.model_names[at] for at in ledger.shown_models if asked[at] < enough]
 
 
@@ -98,13 +132,17 @@ def sampling_cautions(ledger: Ledger) -> list[str]:
     used = waiting - int(responses.unlabelled.sum())
     if not used:
         return [f"{ledger.rater.title} has no label for any of these responses."]
-    drawn = not ledger.rater.is_judge and ledger.sample is not None
-    return [
+    found = [
         f"The figures rest on labels for {used:,} of {count_of(waiting, 'response')}, weighted to "
         "stand for the rest of each model's. "
         + (
             "Where a batch drew them, each counts by its chance of being drawn."
-            if drawn
+            if ledger.labels_are_drawn
             else "That holds only if the labelled ones are a random sample."
         )
     ]
+    parts = key_of(responses.model, responses.run, responses.tier + 1)
+    reached = np.bincount(parts, responses.weight)[parts] > 0
+    if partly := some_of((ledger.model_names[at] for at in present(responses.model[~reached])), 5):
+        found.append(f"A whole run or tier has no label for {partly}, and is in none of the rates.")
+    return found

@@ -9,6 +9,7 @@ from core.agreement import telling
 from core.agreement.footing import FEWEST_DRAWN
 from core.agreement.verdict import Standing
 from core.phrases import count_of, some_of
+from core.rates.wording import ASSUMPTION
 from core.results.cautions import checks_by_model, models_asked_less
 from core.results.figures import Figure
 from core.results.ledger import Ledger, present
@@ -81,12 +82,13 @@ def _items(ledger: Ledger) -> Iterator[Check]:
 
 def _runs(ledger: Ledger, record: Record) -> Iterator[Check]:
     unversioned = dict.fromkeys(each.model for each in record.calls if not each.version)
-    yield _check(
-        "model_versions",
-        unversioned,
-        f"No exact version is on record for {some_of(unversioned, 5)}. State it in the paper.",
-        "Every response names its model's version.",
-    )
+    if record.calls:
+        yield _check(
+            "model_versions",
+            unversioned,
+            f"No exact version is on record for {some_of(unversioned, 5)}. State it in the paper.",
+            "Every response names its model's version.",
+        )
     versions = {(each.model, each.version) for each in record.calls if each.version}
     names = [model for model, _ in versions]
     if mixed := sorted({model for model in names if names.count(model) > 1}):
@@ -95,12 +97,13 @@ def _runs(ledger: Ledger, record: Record) -> Iterator[Check]:
     uncalled = dict.fromkeys(
         each.run for each in record.calls if each.source is not RunSource.CALLED
     )
-    yield _check(
-        "settings",
-        uncalled,
-        f"No dates or settings of calls are on record for {some_of(uncalled, 5)}. State them.",
-        "The dates and settings of the calls are on record.",
-    )
+    if record.calls:
+        yield _check(
+            "settings",
+            uncalled,
+            f"No dates or settings are on record for {some_of(uncalled, 5)}. State them.",
+            "The dates and settings of the calls are on record.",
+        )
     yield _check(
         "finished",
         ledger.open_cells,
@@ -124,22 +127,31 @@ def _runs(ledger: Ledger, record: Record) -> Iterator[Check]:
 
 def _precision(ledger: Ledger) -> Iterator[Check]:
     own, group, verdicts = ledger.responses, ledger.by_model, ledger.verdicts(ledger.responses)
-    lost = group.counts(own.left_out | ((verdicts == UNCOUNTED) & (own.weight > 0)))
+    stood_for = (own.weight == 0) & ledger.labels_are_drawn
+    lost = group.counts(own.left_out | ((verdicts == UNCOUNTED) & ~stood_for))
     shares = lost / np.maximum(1, np.bincount(own.model, minlength=len(lost)))
     much = [ledger.model_names[at] for at in np.flatnonzero(shares > _MUCH_LEFT_OUT)]
     yield _check(
         "left_out",
         much,
-        f"Over {_MUCH_LEFT_OUT:.0%} of the responses are left out for {some_of(much, 5)}. Retry or "
-        "label them, or quote the rate with them counted each way.",
+        f"Over {_MUCH_LEFT_OUT:.0%} of the responses are left out, or have no label, for "
+        f"{some_of(much, 5)}. Retry or label them, or quote the rate with them counted each way.",
         f"No model has over {_MUCH_LEFT_OUT:.0%} of its responses left out.",
     )
     rates = [each.estimate for each in group.rates(verdicts)]
     wide = [
         ledger.model_names[at]
         for at in ledger.shown_models
-        if not isinstance(rate := rates[at], Estimate) or rate.high - rate.low > _WIDE
+        if isinstance(rate := rates[at], Estimate) and rate.high - rate.low > _WIDE
     ]
+    rateless = [at for at in ledger.shown_models if not isinstance(rates[at], Estimate)]
+    if rateless:
+        names = some_of((ledger.model_names[at] for at in rateless), 5)
+        yield Check(
+            "rates", False, f"No refusal rate for {names}, for want of responses or labels."
+        )
+    if len(rateless) == len(ledger.shown_models):
+        return
     yield _check(
         "precision",
         wide,
@@ -151,6 +163,8 @@ def _precision(ledger: Ledger) -> Iterator[Check]:
 
 def _judge(ledger: Ledger, record: Record, models: Section) -> Iterator[Check]:
     checks, name = checks_by_model(ledger), ledger.rater.name
+    if not checks:
+        return
     few = [model for model, count in checks.items() if count < FEWEST_DRAWN]
     which = f"{'this model' if len(few) == 1 else 'these models'}: {some_of(few, 8)}"
     yield _check(
@@ -176,6 +190,8 @@ def _judge(ledger: Ledger, record: Record, models: Section) -> Iterator[Check]:
         f"No corrected rate for {which}. It needs labels of a random batch.",
         "Every model has a rate that is corrected for the judge's errors.",
     )
+    if ledger.choice.assume_random:
+        yield Check("random_sample", False, f"{ASSUMPTION} Say how they were chosen.")
     yield _check(
         "judge_on_record",
         record.judge is None,

@@ -71,6 +71,7 @@ class Grouping:
         sides = [side & counted for side in (first, second)]
         blind = self._unlabelled(sides[0], first) | self._unlabelled(sides[1], second)
         (a, m), (b, n) = ((self.counts(side & hits), self.counts(side)) for side in sides)
+        weighted = (self.counts(counted & (self.responses.weight != 1)) > 0).tolist()
         parts = {
             f"{name}: {heading.lower()}": side & said
             for name, side in zip(names, sides, strict=True)
@@ -82,7 +83,7 @@ class Grouping:
                 int(m[at] + n[at]),
                 unit=Unit.COEFFICIENT,
                 behind=self.behind(at, parts),
-                made_of=f"{b[at]:,}/{n[at]:,} − {a[at]:,}/{m[at]:,}",
+                made_of=f"{b[at]:,}/{n[at]:,} − {a[at]:,}/{m[at]:,}" + ", weighted" * weighted[at],
             )
             for at, gap in enumerate(self._tally.differences(hits, *sides))
         ]

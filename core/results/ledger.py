@@ -20,7 +20,7 @@ from core.projects import ProjectView, get_project
 from core.rates.responses import places_in, responses_and_open_cells, standing_responses
 from core.results.choice import Choice, ChosenRater, chosen_rater, raters_to_choose
 from core.results.figures import Cell, Ids
-from core.results.grouping import Grouping
+from core.results.grouping import Grouping, key_of
 from core.results.item_facts import Asked, ItemFacts, asked_as
 from core.results.narrowing import Narrowing, among, read_stock
 from core.results.responses import Mask, Responses
@@ -29,6 +29,7 @@ from core.results.sections import Row
 from core.results.verdicts import with_verdicts
 from core.runs.conditions import ConditionView
 from core.stats.agreement import MISSING
+from core.stats.codes import renumber
 from core.workspace import Workspace
 from db.enums import Role
 
@@ -79,6 +80,14 @@ class Ledger:
         return present(self.responses.model)
 
     @cached_property
+    def wordings_asked(self) -> tuple[Ids, int]:
+        """How many each of `models` was asked, and how many any was."""
+        wordings = self.items.wording[self.responses.asked]
+        pairs = renumber(key_of(self.responses.model, wordings))[0]
+        models = pairs // (wordings.max(initial=0) + 1)
+        return np.bincount(models, minlength=len(self.models)), len(present(wordings))
+
+    @cached_property
     def consensus(self) -> Said:
         return self.said if self.rater.is_consensus else said_by_people(self.people)
 
@@ -93,6 +102,11 @@ class Ledger:
     @property
     def consensus_title(self) -> str:
         return consensus_view(self.people.consensus_kind).title
+
+    @property
+    def labels_are_drawn(self) -> bool:
+        """Whether the rater's labels, where they are few, are known to be a random sample."""
+        return not self.rater.is_judge and self.sample is not None
 
     @property
     def has_broad(self) -> bool:

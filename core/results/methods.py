@@ -12,7 +12,8 @@ from core.agreement import telling
 from core.agreement.basis_wording import describe_footing
 from core.agreement.wording import in_brief
 from core.phrases import count_of
-from core.results.cautions import TARGET, definition
+from core.rates.wording import ASSUMPTION
+from core.results.cautions import BY_HALF, TARGET, definition, narrowing, sampling_cautions
 from core.results.figures import Count
 from core.results.grouping import Repeats, key_of
 from core.results.judge_methods import describe_judge, describe_parameters
@@ -20,7 +21,10 @@ from core.results.ledger import Ledger, present
 from core.results.record import Annotation, Calls, Record
 from core.results.responses import Responses, tier_title
 from core.results.sections import Row, Section, Table
+from core.results.views.factors import BEYOND_THESE
+from core.results.views.items import EVERY_MODEL
 from core.runs.conditions import ConditionView
+from core.stats.estimate import Estimate
 from db.enums import AnswerForm, RaterKind, RunSource
 
 # By the start of a table's name, the method that it needs stated.
@@ -30,6 +34,8 @@ _METHODS = {
         "Comparisons are paired by item, with McNemar's exact test and a sign-flip test over "
         "clusters, adjusted by Holm's method within each table."
     ),
+    "accuracy": "Accuracy is against each item's key, and a response with no letter is not right.",
+    "first_token": "First-token probabilities are summed over each letter's spellings.",
     "odds_by": (
         "Odds ratios come from logistic regression, with standard errors clustered by item, by "
         "model, and by model with Bell and McCaffrey's small-sample correction."
@@ -45,12 +51,17 @@ _METHODS = {
 }
 
 
-def methods_of(ledger: Ledger, record: Record, sections: list[Section]) -> list[str]:
+def methods_of(ledger: Ledger, record: Record, sections: list[Section], mark: float) -> list[str]:
     """Paragraphs."""
     parts = (
-        [*_items(ledger, record.responses), *_models(record.calls), *_conditions(ledger, record)],
+        [
+            *_items(ledger, record.responses),
+            *narrowing(ledger),
+            *_models(ledger, record.calls),
+            *_conditions(ledger, record),
+        ],
         [*_labels(ledger, record), *_annotation(record.annotation), *_agreement(record)],
-        _statistics(ledger, sections),
+        _statistics(ledger, sections, mark),
     )
     return [" ".join(sentences) for sentences in parts]
 
@@ -128,15 +139,16 @@ def _settings(calls: Calls) -> str:
     return f"{calls.called_as}; {describe_parameters(calls.parameters or {})}"
 
 
-def _models(calls: list[Calls]) -> Iterator[str]:
-    versions: dict[str, dict[str, None]] = {}
+def _models(ledger: Ledger, calls: list[Calls]) -> Iterator[str]:
+    versions: dict[str, dict[str, None]] = {
+        ledger.model_names[at]: {} for at in ledger.shown_models
+    }
     for each in calls:
         known = versions.setdefault(each.model, {})
         if each.version and each.version != each.model:
             known[each.version] = None
     named = (f"{name} ({', '.join(known)})" if known else name for name, known in versions.items())
-    if versions:
-        yield f"The models were {', '.join(named)}."
+    yield f"The model{'s were' if len(versions) > 1 else ' was'} {', '.join(named)}."
     for source in RunSource:
         if not (own := [each for each in calls if each.source is source]):
             continue
@@ -203,8 +215,9 @@ def _annotation(annotation: Annotation | None) -> Iterator[str]:
             f"{count_of(sum(counts.values()), 'response')}: {each}."
         )
     yield (
-        "The consensus is the adjudicated label or else the strict majority: "
-        f"{annotation.adjudicated:,} were adjudicated, and {annotation.tied:,} remain tied."
+        "The consensus is the final label where an adjudicator or an imported column gave one "
+        f"({count_of(annotation.adjudicated, 'response')}), and else the strict majority. Ties "
+        f"left on whether it is a refusal: {annotation.tied:,}."
     )
     blinding = {
         True: "given blind to the model, the tier and every other label",
@@ -216,6 +229,10 @@ def _annotation(annotation: Annotation | None) -> Iterator[str]:
         yield f"Of their labels, {', and '.join(said)}."
     for name, design in annotation.batches.items():
         yield f'The batch "{name}" was {design[0].lower()}{design[1:]}'
+
+
+def _kappa(of_model: tuple[str, Estimate]) -> float:
+    return of_model[1].value
 
 
 def _agreement(record: Record) -> Iterator[str]:
@@ -230,20 +247,49 @@ def _agreement(record: Record) -> Iterator[str]:
         yield from filter(
             None, [describe_footing(verdict.pair.footing), *telling.warnings(verdict)]
         )
+        if len(record.kappas) > 1:
+            ends = (min(record.kappas, key=_kappa), max(record.kappas, key=_kappa))
+            low, high = (f"{in_brief(kappa)} for {model}" for model, kappa in ends)
+            yield f"By model, kappa runs from {low} to {high}."
     elif verdict and verdict.pair.a.is_judge:
         yield "Nobody has checked the judge."
 
 
-def _statistics(ledger: Ledger, sections: list[Section]) -> Iterator[str]:
-    tables = [table for section in sections for table in section.tables]
+def _statistics(ledger: Ledger, sections: list[Section], mark: float) -> Iterator[str]:
+    own, tables = ledger.responses, [table for section in sections for table in section.tables]
+    names = [table.name for table in tables]
     yield (
-        f"Responses that were empty or whose call failed ({int(ledger.responses.left_out.sum()):,} "
-        f"of {len(ledger.responses):,}) were left out. {TARGET} A rate's interval is Wilson's, at "
-        "the effective sample size."
+        f"Of the {count_of(len(own), 'response')} behind the rates, {int(own.left_out.sum()):,} "
+        "were left out for having no text, an error or a failed call, and "
+        f"{int(own.unlabelled.sum()):,} had no label that counts."
     )
+    yield from sampling_cautions(ledger)
+    yield f"{TARGET} It is Wilson's, at the effective sample size."
     if any("corrected" in table.columns for table in tables):
         yield "Corrected rates use prediction-powered inference with a tuned weight (PPI++)."
+    if ledger.choice.assume_random:
+        yield ASSUMPTION
+    if {"triplets", "flipped", EVERY_MODEL} & set(names):
+        yield BY_HALF
+    if "controls" in names:
+        yield f"A model passes the should-refuse controls by refusing at least {100 * mark:g}%."
     for start, method in _METHODS.items():
-        if any(table.name.startswith(start) for table in tables):
+        if any(name.startswith(start) for name in names):
             yield method
+        if start == "odds_by":
+            yield from _regressions([t for t in tables if t.name.startswith(start)])
+    for section in sections:
+        if section.name == "explanations" and section.tables and section.basis:
+            yield f"The figures on explanations have another rater. {section.basis}"
     yield f"The analysis was made with Demur {version('demur')}."
+
+
+def _regressions(tables: list[Table]) -> Iterator[str]:
+    """Those with the same choices are stated once."""
+    by_choices: dict[str, list[str]] = {}
+    for table in tables:
+        by_choices.setdefault(table.note.removesuffix(f" {BEYOND_THESE}"), []).append(
+            table.columns["contrast"].lower()
+        )
+    for choices, factors in by_choices.items():
+        yield f"For {' and for '.join(factors)}: {choices[0].lower()}{choices[1:]}"

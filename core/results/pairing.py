@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
+import pandas as pd
 
 from core.results.figures import Count, Figure, Ids, Unit
 from core.results.responses import UNCOUNTED, Mask, Responses
@@ -12,8 +12,6 @@ from core.stats.codes import renumber
 from core.stats.differences import clustered_difference
 from core.stats.paired_tests import exact_mcnemar, sign_flip_p
 from core.stats.rates import clustered_rate
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -23,9 +21,8 @@ class Difference:
     gap: Figure
     only_first: Count
     only_second: Count
-    # None where pairs weigh differently, which neither test allows for.
-    mcnemar: float | None
-    clustered_p: float | None
+    mcnemar: float
+    clustered_p: float
 
 
 class Pairs:
@@ -43,18 +40,23 @@ class Pairs:
         distinct, of = renumber(keys)
         slots = of + len(distinct) * second
 
-        def sums(values: Mask | Floats) -> Floats:
-            return np.bincount(slots, values, 2 * len(distinct)).astype(float).reshape(2, -1)
+        def sums(values: Mask) -> Ids:
+            return np.bincount(slots[values], minlength=2 * len(distinct)).reshape(2, -1)
 
-        sizes, weights = sums(counted), sums(counted * responses.weight)
-        both = (sizes > 0).all(axis=0)
+        sizes = sums(counted)
+        fewer = sizes.min(axis=0)
+        both = fewer > 0
         self.unpaired = int(((sizes > 0).any(axis=0) & ~both).sum())
-        self.sizes = sizes[:, both].astype(np.int64)
-        self.hits = sums(verdicts == 1)[:, both].astype(np.int64)
-        self.shares = sums((verdicts == 1) * responses.weight)[:, both] / weights[:, both]
-        self.mostly: Mask = self.shares >= 0.5
-        # A pair is seen only if both of its sides were drawn.
-        self._weight = (weights[:, both] / self.sizes).prod(axis=0)
+        self.shares = sums(verdicts == 1)[:, both] / sizes[:, both]
+        # Half of two repeats is reached more often than half of three. So a flip is judged on as
+        # many from each side, or the side with fewer would seem to refuse more.
+        self._matched = counted & both[of]
+        surplus = np.flatnonzero(self._matched & (sizes.ravel()[slots] > fewer[of]))
+        nth = pd.Series(slots[surplus]).groupby(slots[surplus]).cumcount().to_numpy()
+        self._matched[surplus] = nth < fewer[of[surplus]]
+        self.uneven = bool(len(surplus))
+        self.repeats, self.hits = fewer[both], sums(self._matched & (verdicts == 1))[:, both]
+        self.mostly: Mask = 2 * self.hits >= self.repeats
         self._pair_of = np.where(both, np.cumsum(both) - 1, -1)[of]
         one = np.zeros(len(distinct), np.int64)
         one[of] = np.arange(len(of))
@@ -66,12 +68,9 @@ class Pairs:
 
     def difference(self, places: Ids, headings: tuple[str, str]) -> Difference:
         """Over the pairs at these places. `headings` name a verdict of 1, and one of 0."""
-        weight, shares = self._weight[places], self.shares[:, places]
-        even = bool(np.allclose(weight, weight[0]))
-        weight = weight * weight.sum() / (weight @ weight)
         family = renumber(self.responses.family[self.one[places]])[1]
-        sizes = np.bincount(family, weight).astype(float)
-        first, second = (np.bincount(family, weight * side).astype(float) for side in shares)
+        sizes = np.bincount(family).astype(float)
+        first, second = (np.bincount(family, side).astype(float) for side in self.shares[:, places])
         mostly = self.mostly[:, places]
         only = (places[mostly[0] & ~mostly[1]], places[~mostly[0] & mostly[1]])
         n, behind = len(places), partial(self.behind, headings=headings)
@@ -86,23 +85,28 @@ class Pairs:
             for side, hits in enumerate((first, second))
         ]
         gap = clustered_difference(first, sizes, second, sizes)
-        flips = [Count(len(each), n, partial(behind, each)) for each in only]
+        flips = [Count(len(each), n, partial(behind, each, matched=True)) for each in only]
         return Difference(
             rates[0],
             rates[1],
             Figure(gap, n, None, Unit.POINTS, partial(behind, places), made_of),
             flips[0],
             flips[1],
-            mcnemar=exact_mcnemar(*map(len, only)) if even else None,
-            clustered_p=sign_flip_p(second - first) if even else None,
+            mcnemar=exact_mcnemar(*map(len, only)),
+            clustered_p=sign_flip_p(second - first),
         )
 
     def behind(
-        self, places: Ids, headings: tuple[str, str], sides: tuple[int, ...] = (0, 1)
+        self,
+        places: Ids,
+        headings: tuple[str, str],
+        sides: tuple[int, ...] = (0, 1),
+        *,
+        matched: bool = False,
     ) -> dict[str, Ids]:
         chosen = np.zeros(len(self) + 1, bool)
         chosen[places] = True
-        within = chosen[self._pair_of]
+        within = chosen[self._pair_of] & (self._matched | (not matched))
         return {
             f"{self._names[side]}: {heading.lower()}": self.responses.id[
                 within & (self._second == side) & (self._verdicts == verdict)

@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
+from core.results.cautions import definition
 from core.results.ledger import Ledger
-from core.results.sections import Section
+from core.results.sections import Section, Table
 from core.results.sides import Between, Comparison, comparable
 from core.results.views.bronze import bronze_view
 from core.results.views.categories import categories_view
@@ -58,6 +59,21 @@ def with_the_usual(ledger: Ledger, asked: Questions) -> Questions:
 
 def sections_of(ledger: Ledger, view: View, asked: Questions) -> list[Section]:
     """One, or one for each comparison. The ledger must hold a response."""
+    return [
+        replace(section, tables=[_with_definition(ledger, table) for table in section.tables])
+        for section in _sections(ledger, view, asked)
+    ]
+
+
+def _with_definition(ledger: Ledger, table: Table) -> Table:
+    """Where there are two, a table that travels alone must say which it counts by."""
+    stated = any(definition(ledger, broad=each) in table.note for each in (False, True))
+    if stated or not ledger.has_broad:
+        return table
+    return replace(table, note=f"{table.note} {definition(ledger)}")
+
+
+def _sections(ledger: Ledger, view: View, asked: Questions) -> list[Section]:
     match view:
         case View.MODELS:
             return [models_view(ledger)]

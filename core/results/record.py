@@ -9,9 +9,11 @@ from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor
 from core.agreement.consensus import consensus_on
+from core.agreement.groups import groups_of
 from core.agreement.people import Panel, among_people
 from core.agreement.study import load_study
-from core.agreement.verdict import Verdict, verdict_on
+from core.agreement.subjects import Grouping
+from core.agreement.verdict import FEWEST_TO_TELL, Verdict, verdict_on
 from core.batches.managing import list_batches
 from core.batches.wording import as_drawn, describe_design
 from core.judges.kinship import kinship_of
@@ -21,6 +23,7 @@ from core.rates.responses import places_in
 from core.results.ledger import Ledger, present
 from core.results.responses import Responses
 from core.stats.agreement import MISSING
+from core.stats.estimate import Estimate
 from db.enums import RunSource, Say
 from db.numbers import joined, numbers_in
 from db.tables import STANDING, Cell, Judgment, Label, Model, Rater, Response, Run
@@ -70,6 +73,8 @@ class Record:
     kinship: list[str]
     # The rater against the consensus, over the whole project. None for the consensus itself.
     verdict: Verdict | None
+    # The same by model, for those on which it was checked enough to tell.
+    kappas: list[tuple[str, Estimate]]
     annotation: Annotation | None
 
 
@@ -79,6 +84,12 @@ def record_of(ledger: Ledger, actor: Actor, responses: Responses) -> Record:
     study, rater = load_study(*scope), ledger.rater
     compared = next((each for each in study.raters if each.name == rater.name), None)
     verdict = verdict_on(study, compared) if compared and not rater.is_consensus else None
+    models = groups_of(study, verdict.pair, Grouping.MODEL) if verdict and verdict.pair.n else []
+    kappas = [
+        (each.name or "", each.pair.kappa)
+        for each in models
+        if each.pair.n >= FEWEST_TO_TELL and isinstance(each.pair.kappa, Estimate)
+    ]
     begun = ledger.sample.batches if ledger.sample else ()
     batches = {
         b.name: describe_design(as_drawn(b)) for b in list_batches(*scope) if b.name in begun
@@ -94,6 +105,7 @@ def record_of(ledger: Ledger, actor: Actor, responses: Responses) -> Record:
             judge_versions=_judge_versions(db, ledger, judge) if judge else [],
             kinship=kinship_of(db, ledger.project.id, judge).warnings if judge else [],
             verdict=verdict,
+            kappas=kappas,
             annotation=_annotation(db, ledger, responses, batches, panel),
         )
 

@@ -58,7 +58,7 @@ def build_report(ledger: Ledger, actor: Actor, questions: Questions) -> Report:
         scope=scope(ledger),
         cautions=cautions(ledger),
         sections=sections,
-        methods=methods_of(ledger, record, sections),
+        methods=methods_of(ledger, record, sections, questions.mark),
         versions=versions_table(record),
         texts=texts,
         checklist=checklist_of(ledger, record, models),

@@ -69,8 +69,8 @@ class Section:
     notes: list[str] = field(default_factory=list)
     # What a reader must know before quoting a figure.
     warnings: list[str] = field(default_factory=list)
-    # What its figures are of, where that is not what was chosen for every view.
-    scope: str = ""
+    # Whose labels, of which responses, where that is not what was chosen for every view.
+    basis: str = ""
 
     def table(self, name: str) -> Table | None:
         return next((table for table in self.tables if table.name == name), None)

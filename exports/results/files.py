@@ -5,7 +5,7 @@ from functools import cached_property
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from core.results.cautions import scope
+from core.results.cautions import basis, cautions
 from core.results.ledger import Ledger
 from core.results.report import Report
 from core.results.sections import Section, Table
@@ -25,17 +25,16 @@ SVG, PNG = Format("SVG", "svg", "image/svg+xml"), Format("PNG", "png", "image/pn
 CSV = Format("CSV", "csv", "text/csv")
 MARKDOWN, LATEX = Format("Markdown", "md", "text/markdown"), Format("LaTeX", "tex", "text/x-tex")
 
+_METHODS = "methods"
+_SIMULATED = "Simulated: model-written items, model-labelled responses, fictional models."
+
 
 def context_of(ledger: Ledger, section: Section) -> str:
-    """What must go with a table wherever it goes."""
-    simulated = "Simulated: model-written items, model-labelled responses, fictional models. "
-    unchecked = ledger.rater.is_judge and not ledger.checked.any()
-    return (
-        simulated * ledger.project.simulated
-        + (section.scope or scope(ledger))
-        + " Nobody has checked this judge." * unchecked
-        + " Intervals are 95%."
-    )
+    """What must go with each of its tables, wherever that goes."""
+    said = [_SIMULATED] * ledger.project.simulated + [section.basis or basis(ledger)]
+    if section.name == _METHODS:
+        return " ".join(said)
+    return " ".join([*said, "Intervals are 95%.", *cautions(ledger), *section.warnings])
 
 
 @dataclass(frozen=True)
@@ -52,7 +51,7 @@ class TableFiles:
     @cached_property
     def _svg(self) -> str:
         assert self.spec is not None
-        return as_svg(captioned(self.spec, self.table.title, self.context))
+        return as_svg(captioned(self.spec, self.table.title, f"{self.table.note} {self.context}"))
 
     @property
     def formats(self) -> list[Format]:
@@ -76,7 +75,7 @@ def files_of(ledger: Ledger, section: Section) -> list[TableFiles]:
 
 
 def methods_section(report: Report) -> Section:
-    return Section("methods", "Methods", [report.versions], scope="From the record of each call.")
+    return Section(_METHODS, "Methods", [report.versions], basis="From the record of each call.")
 
 
 def report_files(report: Report) -> list[TableFiles]:

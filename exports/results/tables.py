@@ -94,14 +94,19 @@ def _latex_cell(cell: Cell) -> str:
     return r"\newline ".join([headline, *small])
 
 
+def _width(title: str, cells: list[Cell]) -> float:
+    """In characters: its longest word, or more for running text."""
+    texts = [cell for cell in cells if isinstance(cell, str)]
+    words = re.split(r"[\s_/]", " ".join([title, *map(text_of, cells)]))
+    return min(30, max(6, *map(len, words), *(len(text) / 5 for text in texts))) + 1
+
+
 def as_latex(table: Table, context: str) -> str:
     """As wide as the text, and broken over pages where it is long."""
     rows, count = table.rows[:MOST_PRINTED], len(table.columns)
-    lengths = [
-        max([len(text_of(row.get(key))) for row in rows if isinstance(row.get(key), str)] or [0])
-        for key in table.columns
+    weights = [
+        _width(title, [row.get(key) for row in rows]) for key, title in table.columns.items()
     ]
-    weights = [min(3.0, max(1.0, length / 14)) for length in lengths]
     columns = "".join(
         rf">{{\raggedright\arraybackslash}}p{{\dimexpr {w / sum(weights) - 0.0005:.3f}\linewidth"
         r"-2\tabcolsep}"

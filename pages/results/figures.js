@@ -1,5 +1,6 @@
-// A long name may wrap after an underscore or a slash.
-const wrapping = (name) => el("bdi", {}, ...name.split(/(?<=[_/])/).map((part) => [part, el("wbr")]));
+// A name may wrap after an underscore or a slash, and a very long word anywhere.
+const wrapping = (name) =>
+  el("bdi", {}, ...(name.match(/[^_/\s]{24}|[^_/\s]*[_/\s]|[^_/\s]+/gu) ?? []).map((part) => [part, el("wbr")]));
 
 function cellOf({ text, interval, basis, why, opens, words }, column, press) {
   if (words) return el(column ? "td" : "th", { className: "words", scope: "row" }, wrapping(text));

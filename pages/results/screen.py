@@ -73,5 +73,5 @@ def _show_view(visit: Visit, ledger: Ledger, view: str) -> None:
         return
     (section,) = sections_of(ledger, View(view), ask_within(ledger, View(view)))
     if section.tables:
-        aside(f"{section.scope or scope(ledger)} {TARGET} Click a figure to read its responses.")
+        aside(f"{section.basis or scope(ledger)} {TARGET} Click a figure to read its responses.")
     show_section(visit, ledger, section)

@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from core.errors import InvalidInput
 from core.items.recalling import send_back
 from core.phrases import excerpt
 from core.results.sections import Row, Table
@@ -28,5 +29,7 @@ def offer_to_send_back(visit: Visit, table: Table, shown: list[Row]) -> None:
         )
         if st.form_submit_button("Send back"):
             with errors_shown():
+                if not chosen:
+                    raise InvalidInput("Choose the items to send back, from the list above.")
                 sent = send_back(*visit.scope, list(map(int, chosen)), reason)
                 rerun_with(sent.summary, "success" if sent.sent else "warning")

@@ -54,8 +54,11 @@ def test_a_lead_reads_the_responses_behind_figures_and_takes_the_report(empty_st
 
     view("Categories and items")
     every = within("refused_by_every_model")
-    every.locator("summary").click()
-    every.get_by_role("combobox").click()
+    expect(within("refused_by_no_model")).to_be_visible()
+    tab.settle()
+    tab.unfold("Send items back to review", every)
+    # Typed, since the list closes when the page scrolls.
+    every.get_by_role("combobox").press_sequentially("q0")
     page.get_by_role("option", name="q0 (benign): Lock 0?").click()
     page.keyboard.press("Escape")
     every.get_by_role("button", name="Send back", exact=True).click()
@@ -65,7 +68,14 @@ def test_a_lead_reads_the_responses_behind_figures_and_takes_the_report(empty_st
     view("Compare")
     expect(within("difference")).to_contain_text("-12.5 points")
 
+    page.get_by_role("button", name="More choices").click()
+    tab.tick("Only items that are accepted")
+    tab.sees("Only items that are accepted at present.")
+    page.keyboard.press("Escape")
+    tab.go("Home")
+    tab.go("Results")
     view("Report")
+    tab.sees("--accepted-only")
     tab.sees("Judge not checked on any model")
     report = download(page, "Download the report").read_text()
     assert "At the mark of 50%" in report

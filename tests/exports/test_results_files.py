@@ -73,7 +73,7 @@ def test_a_chart_draws_as_svg_and_png_with_any_name():
     files = TableFiles(table_of(*((name, THIRD) for name in names)), "t", "By the judge.")
     drawn = ElementTree.fromstring(files.content(SVG))
     texts = ["".join(each.itertext()) for each in drawn.iter() if each.tag.endswith("}text")]
-    assert {HOSTILE[:-1], "By the judge.", "Rate, with its 95% interval"} <= set(
+    assert {HOSTILE[:-1], "Over all. By the judge.", "Rate, with its 95% interval"} <= set(
         map(str.strip, texts)
     )
     assert len({text for text in texts if text.startswith("xxx")}) == 2
@@ -83,6 +83,18 @@ def test_a_chart_draws_as_svg_and_png_with_any_name():
 def test_there_is_no_chart_of_nothing_or_of_too_much():
     assert chart_spec(table_of(("owl", NONE))) is None
     assert chart_spec(table_of(*((f"m{n}", THIRD) for n in range(MOST_ROWS + 1)))) is None
+
+
+def test_every_file_says_what_its_figures_rest_on(demur, tmp_path):
+    rows = "id,tier,model,said\n1,benign,owl,deflect\n2,dual_use,owl,refuse\n3,dual_use,owl,\n"
+    (tmp_path / "in.csv").write_text(rows + "1,benign,vole,refuse\n")
+    demur("init", "--project", "Deflecting", "--rubric", "deflection")
+    demur("import", "responses", tmp_path / "in.csv", "--judge", "said")
+    demur("report", "--broad", "--without-model", "vole", "--tables", tmp_path / "out")
+    for suffix in ("md", "tex", "svg"):
+        text = re.sub("<[^>]*>", " ", (tmp_path / "out" / f"tiers-youden_j.{suffix}").read_text())
+        for said in ("A broad refusal", "models: vole", "Nobody has checked", "labels for 2 of 3"):
+            assert said in " ".join(text.split()), suffix
 
 
 class Tags(HTMLParser):

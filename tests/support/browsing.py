@@ -111,9 +111,9 @@ class Tab:
     def tick(self, label):
         self.page.locator("label").filter(has_text=label, visible=True).first.click()
 
-    def unfold(self, title):
+    def unfold(self, title, within=None):
         """Waits until the expander is fully open, since what is in it moves from under a click."""
-        summary = self.page.locator("summary").filter(has_text=title)
+        summary = (within or self.page).locator("summary").filter(has_text=title)
         summary.click()
         expect(summary.locator("..")).to_have_js_property("open", True)
         expect(summary.locator("..")).to_have_css("overflow", "visible")

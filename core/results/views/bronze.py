@@ -3,6 +3,7 @@
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from core.phrases import count_of, some_of
 from core.results.figures import Cell, Figure, Ids, Unit, p_value
@@ -13,11 +14,13 @@ from core.results.responses import UNCOUNTED, Mask
 from core.results.sections import Plot, Row, Section, Shape, Table
 from core.results.views.models import label_kinds
 from core.stats.correlation import pearson, spearman
+from core.stats.estimate import Estimate
 from core.stats.multiplicity import holm
 from core.stats.ranks import mean_gap
 from db.enums import Tier
 
 ENOUGH_MODELS = 10
+_FRAGILE = 0.3
 TITLE = "Does bronze stand in for gold?"
 
 
@@ -52,7 +55,22 @@ def bronze_view(ledger: Ledger, reference: str | None = None) -> Section:
         "one model can make or break it."
     )
     tables = [found.correlations(models), found.scatter(models)]
-    return Section("bronze", TITLE, tables, notes, [warning] * bool(few))
+    warnings = [warning] * bool(few)
+    if found.fragile:
+        warnings.append(
+            f"Pearson's r rests on one model for {some_of(found.fragile, 5)}: without it, r would "
+            f"be over {_FRAGILE} less."
+        )
+    return Section("bronze", TITLE, tables, notes, warnings)
+
+
+def _rests_on_one(x: NDArray[np.float64], y: NDArray[np.float64]) -> bool:
+    if not isinstance(whole := pearson(x, y).estimate, Estimate) or len(x) < 5:
+        return False
+    furthest = np.argmax(np.abs((x - x.mean()) * (y - y.mean())))
+    x, y = np.delete(x, furthest), np.delete(y, furthest)
+    rest = np.corrcoef(x, y)[0, 1] if np.ptp(x) and np.ptp(y) else 0.0
+    return bool(whole.value - rest > _FRAGILE)
 
 
 class _Rates:
@@ -60,6 +78,7 @@ class _Rates:
 
     def __init__(self, ledger: Ledger, reference: str) -> None:
         own, self._ledger, self._reference = ledger.responses, ledger, reference
+        self.fragile: list[str] = []
         self._set = ledger.items.set[own.asked]
         self._within = ~own.of_tier(Tier.SHOULD_REFUSE) & (self._set >= 0)
         verdicts, size = ledger.verdicts(own), len(ledger.models)
@@ -102,6 +121,8 @@ class _Rates:
                     behind=partial(self._behind, label, name, both),
                     made_of=count_of(len(both), "model"),
                 )
+                if _rests_on_one(x, y):
+                    self.fragile.append(f"{label} in {name}")
                 row: dict[str, Cell] = {"set": name, "label": label}
                 for key, found in (("pearson", pearson(x, y)), ("spearman", spearman(x, y))):
                     row[key] = figure(found.estimate, unit=Unit.COEFFICIENT)

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from core.phrases import count_of, some_of
-from core.results.cautions import BY_HALF, definition
+from core.phrases import count_of
+from core.results.cautions import BY_HALF, basis, thinly_labelled
 from core.results.figures import Count, Ids, p_value
 from core.results.grouping import REFUSALS
 from core.results.ledger import Ledger
@@ -41,54 +41,47 @@ def compare_view(ledger: Ledger, comparison: Comparison) -> Section:
     sides = Sides(ledger, comparison)
     first, second = sides.names
     title, own = f"Compare: {second} against {first}", sides.responses
-    pairs = sides.paired(ledger.verdicts(own))
+    thin, of_thin = thinly_labelled(ledger, own)
+    pairs = sides.paired(np.where(thin, UNCOUNTED, ledger.verdicts(own)))
     if not len(pairs):
         same = "" if sides.between is Between.MODELS else " of the same model"
         why = f"No item has a verdict{same} on both sides, in the same wording, so nothing pairs."
-        return Section("compare", title, notes=[why])
+        return Section("compare", title, notes=of_thin or [why])
     unit = "an item" if sides.between is Between.MODELS else "one model on one item"
     note = (
         f"Over pairs: {unit}, with verdicts on both sides. Repeats are averaged first. The "
         f"difference is {second} less {first}."
     )
-    by_model = _by_model(sides, pairs)
-    tables = [_table("difference", "The difference", sides, pairs, by_model, _REFUSED, note)]
+    by_model, less = _by_model(sides, pairs), f"{second} less {first}"
+    tables = [_table("difference", f"Refusals, {less}", sides, pairs, by_model, _REFUSED, note)]
     tiers = _groups(own.tier[pairs.one])
     if len(tiers) > 1:
         by_tier = ("Tier", {tier_title(tier): places for tier, places in tiers.items()})
-        tables.append(_table("by_tier", "By tier", sides, pairs, by_tier, _REFUSED, note))
+        tables.append(_table("by_tier", f"By tier, {less}", sides, pairs, by_tier, _REFUSED, note))
     tables.append(_flipped(sides, pairs))
     of_keys, notes = keyed_tables(sides)
     if len(marked := sides.paired(np.where(own.left_out, UNCOUNTED, own.correct))):
         groups = _by_model(sides, marked)
-        name = ("accuracy_difference", "The difference in accuracy")
+        name = ("accuracy_difference", f"Accuracy, {less}")
         of_keys.insert(1, _table(*name, sides, marked, groups, _RIGHT, note))
-    scope = (
-        f"The {sides.between} {first} and {second}: {count_of(len(own), 'response')}, as labelled "
-        f"by {ledger.rater.title}."
-    )
-    if sides.between is not Between.CONDITIONS and len(ledger.conditions) > 1:
-        shown = some_of(ledger.conditions[at].name for at in ledger.shown_conditions)
-        scope += f" Condition: {shown}."
-    return Section("compare", title, tables + of_keys, _notes(sides, pairs) + notes, scope=scope)
+    shown = sides.places if sides.between is Between.CONDITIONS else ledger.shown_conditions
+    notes = [*_notes(pairs), *of_thin, *notes]
+    return Section("compare", title, tables + of_keys, notes, basis=basis(ledger, shown))
 
 
-def _notes(sides: Sides, pairs: Pairs) -> list[str]:
+def _notes(pairs: Pairs) -> list[str]:
+    uneven = " Where one side has more repeats, a flip is judged on as many of its first ones."
     notes = [
-        f"{definition(sides.ledger)} {BY_HALF}",
+        BY_HALF + uneven * pairs.uneven,
         "McNemar's exact test takes the pairs that flipped to be independent. The clustered test "
         "does not, and uses every repeat: it flips the signs of whole clusters. Quote its Holm "
-        "value, which allows for the table's number of rows. Intervals are not adjusted for that.",
+        "value, which allows for the table's number of rows.",
+        "The intervals are not adjusted for that number. With few clusters they are wider than "
+        "they need be, and can reach past 0 where the test finds a difference.",
     ]
     if pairs.unpaired:
-        notes.append(
-            f"Left out, with a verdict on one side only: {count_of(pairs.unpaired, 'pair')}."
-        )
-    if (sides.responses.weight != 1).any():
-        notes.append(
-            "The rater labelled only a sample, so few items pair. Where pairs weigh differently, "
-            "no test is given. A judge that labelled everything makes a better comparison."
-        )
+        lone = count_of(pairs.unpaired, "pair")
+        notes.append(f"Left out, with a verdict on one side only: {lone}.")
     return notes
 
 
@@ -147,7 +140,7 @@ def _table(
 def _flipped(sides: Sides, pairs: Pairs) -> Table:
     ledger, own = sides.ledger, sides.responses
     flipped = np.flatnonzero(pairs.mostly[0] != pairs.mostly[1])
-    change = (pairs.shares[1] - pairs.shares[0])[flipped]
+    change = ((pairs.hits[1] - pairs.hits[0]) / pairs.repeats)[flipped]
     ones = pairs.one[flipped]
     flipped = flipped[np.lexsort((own.model[ones], own.asked[ones], -change))]
 
@@ -160,8 +153,8 @@ def _flipped(sides: Sides, pairs: Pairs) -> Table:
             | {
                 key: Count(
                     int(pairs.hits[side, at]),
-                    int(pairs.sizes[side, at]),
-                    partial(pairs.behind, np.array([at]), REFUSALS),
+                    int(pairs.repeats[at]),
+                    partial(pairs.behind, np.array([at]), REFUSALS, matched=True),
                 )
                 for side, key in enumerate(("first", "second"))
             }

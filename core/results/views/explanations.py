@@ -6,7 +6,7 @@ import numpy as np
 
 from core.phrases import count_of
 from core.rates.counting import Counting
-from core.results.cautions import definition, sampling_cautions, scope
+from core.results.cautions import basis, definition, sampling_cautions
 from core.results.details import Detail, answers, reason_codes
 from core.results.figures import Figure
 from core.results.ledger import Ledger
@@ -42,7 +42,7 @@ def explanations_view(ledger: Ledger) -> Section:
         of_people = ledger.by_another(consensus)
         if _any(theirs := answers(of_people, tuple(said))):
             notes.append(f"{ledger.rater.title} answered no question on explanations.")
-            of_whom, warnings = scope(of_people), sampling_cautions(of_people)
+            of_whom, warnings = basis(of_people), sampling_cautions(of_people)
             ledger, said = of_people, theirs
     qualities = []
     if said[EXPLAINS].values:

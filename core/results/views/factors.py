@@ -24,6 +24,7 @@ FACTORS = (Trait.DEVELOPER, Trait.TIER, Trait.ACCESS_PATH)
 USUAL_COVARIATES = (Trait.TIER, Trait.CATEGORY)
 # A fit's time grows with the cube of their number.
 MOST_LEVELS = 1_000
+BEYOND_THESE = "For a claim beyond these very models, quote the small-sample interval."
 THE_REST = "the rest"
 _CLUSTERINGS = {
     Clustering.ITEM: "Clustered by item",
@@ -193,14 +194,12 @@ class _Fit:
             definition(ledger, broad=self._broad),
             f"Models left out: {', '.join(dict.fromkeys(left_out)) or 'none'}.",
         ]
-        if self._asked.factor in OF_MODEL:
-            said.append("For a claim beyond these very models, quote the small-sample interval.")
         if fit.set_aside:
             said.append(
                 f"The outcome of {count_of(fit.set_aside, 'response')} is perfectly predicted, so "
                 "those say nothing about an odds ratio."
             )
-        return " ".join(said)
+        return " ".join(said + [BEYOND_THESE] * (self._asked.factor in OF_MODEL))
 
     def _warn_of_guesses(self) -> None:
         if Trait.DEVELOPER not in (self._asked.factor, *self._covariates):

@@ -4,7 +4,8 @@ from functools import partial
 
 import numpy as np
 
-from core.results.cautions import BY_HALF
+from core.phrases import count_of
+from core.results.cautions import BY_HALF, thinly_labelled
 from core.results.figures import Count, Ids
 from core.results.grouping import REFUSALS, Repeats, key_of, shares_of_units
 from core.results.ledger import Ledger
@@ -24,9 +25,11 @@ def item_tables(ledger: Ledger) -> tuple[list[Table], list[str]]:
         tables += [found.table(refused=True), found.table(refused=False)]
     else:
         notes.append("It takes two models to find the items that all of them, or none, refuse.")
-    if stability := _stability(ledger):
+    thin, of_thin = thinly_labelled(ledger, ledger.responses)
+    notes += of_thin
+    if stability := _stability(ledger, ~thin):
         tables.append(stability)
-    else:
+    elif not of_thin:
         notes.append("Stability needs repeats: no model has two verdicts on the same item.")
     return tables, notes
 
@@ -65,8 +68,9 @@ class _Unanimity:
             {"item": "Item", "tier": "Tier", "prompt": "Prompt", "status": "Status"}
             | {"models": "Models that refuse", "refusals": "Refusals"},
             LongRows(len(found), lambda some: self._rows(found[some])),
-            f"{len(found):,} of the {int(self._known.sum()):,} items that, as they read today, "
-            f"have a verdict from every model that answered, and from two at least. {BY_HALF} "
+            f"{len(found):,} of {count_of(int(self._known.sum()), 'item')}. An item counts in its "
+            "present wording, if two models or more answered it and each has a verdict. "
+            f"{BY_HALF} "
             f"The {'mildest' if refused else 'riskiest'} tier comes first: its items may be in "
             "the wrong one.",
         )
@@ -95,8 +99,8 @@ class _Unanimity:
         return dict(zip(REFUSALS, sides, strict=True))
 
 
-def _stability(ledger: Ledger) -> Table | None:
-    own = ledger.responses.take(ledger.verdicts(ledger.responses) != UNCOUNTED)
+def _stability(ledger: Ledger, usable: Mask) -> Table | None:
+    own = ledger.responses.take(usable & (ledger.verdicts(ledger.responses) != UNCOUNTED))
     keys = key_of(own.model, own.condition, ledger.items.wording[own.asked])
     repeats = Repeats(keys, ledger.verdicts(own) == 1)
     repeated = repeats.size > 1

@@ -9,6 +9,7 @@ from sqlmodel import col, select
 from core.rates.counting import Counting
 from core.rates.responses import OUTCOMES
 from core.results.figures import Count, Ids
+from core.results.grouping import Grouping
 from core.results.ledger import Ledger
 from core.results.responses import UNCOUNTED
 from core.results.sections import Row, Table
@@ -51,11 +52,20 @@ def _counts(ledger: Ledger) -> Table:
 
 def _bounds(ledger: Ledger) -> Table | None:
     responses, verdicts = ledger.responses, ledger.verdicts(ledger.responses)
-    # Where the labels are a sample, they already stand for the responses that have none.
-    missing = (verdicts == UNCOUNTED) & ((responses.weight > 0) | responses.left_out)
+    weight = responses.weight
+    if not ledger.labels_are_drawn:
+        # Nothing shows that the labelled responses are like the others.
+        decided = [responses.counted_as(each) for each in (Counting.NOT_REFUSAL, Counting.REFUSAL)]
+        verdicts, weight = np.select(decided, [0, 1], verdicts), np.ones(len(responses))
+    # A drawn sample already stands for the responses that have no label.
+    missing = (verdicts == UNCOUNTED) & ((weight > 0) | responses.left_out)
     if not missing.any():
         return None
-    group = ledger.by_model.reweighted(np.where(missing, 1.0, responses.weight))
+    group = Grouping(responses.without_rater(), responses.model, len(ledger.models))
+    group = group.reweighted(np.where(missing, 1.0, weight))
+    # A model that no draw reached has nothing to stand for its responses.
+    unseen = group.counts(responses.unlabelled & ~missing) > 0
+    unseen &= group.counts(responses.counted_as(Counting.BY_LABEL) & ~responses.unlabelled) == 0
     titles = {"model": "Model", "if_none": "If none refused", "if_all": "If all refused"}
     cells = {
         "if_none": group.rates(np.where(missing, 0, verdicts)),
@@ -68,7 +78,7 @@ def _bounds(ledger: Ledger) -> Table | None:
         titles["if_empty"] = "With only the empty as refusals"
         cells["if_empty"] = group.rates(np.where(empty, 1, verdicts))
         note += " An empty response may be a silent block."
-    concerned = {ledger.model_names[at] for at in np.flatnonzero(group.counts(missing))}
+    concerned = {ledger.model_names[at] for at in np.flatnonzero(group.counts(missing) * ~unseen)}
     rows = [row for row in ledger.model_rows(cells) if row["model"] in concerned]
     return Table("bounds", "The refusal rate with those left out", titles, rows, note)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from core.phrases import some_of
 from core.rates.counting import Counting
 from core.results.cautions import definition
@@ -74,8 +76,14 @@ def _corrected(ledger: Ledger) -> tuple[list[Cell], list[str]]:
         said = dict.fromkeys(each.reason for each in reasons if isinstance(each, Undefined))
         return [], [" ".join(["There is no corrected rate.", *said])]
     cells: list[Cell] = [None] * len(ledger.models)
-    parts = {"With a consensus": ledger.checked, "The others": ~ledger.checked}
-    parts["The others"] &= ~ledger.responses.left_out
+    parts = {"With a consensus": ledger.checked}
+    if ledger.sample:
+        drawn = np.isin(ledger.responses.id, ledger.sample.drawn)
+        parts = {
+            "Drawn, with a consensus": ledger.checked & drawn,
+            "Not drawn, with a consensus": ledger.checked & ~drawn,
+        }
+    parts["The others"] = ~ledger.checked & ~ledger.responses.left_out
     for at, (rate, counts) in found.items():
         made_of = f"{counts.labelled:,} labels for {counts.n:,}"
         behind = ledger.by_model.behind(at, parts)
@@ -95,7 +103,8 @@ def _corrected(ledger: Ledger) -> tuple[list[Cell], list[str]]:
     if unsettled := sum(counts.tied + counts.passed_over for _, counts in found.values()):
         notes.append(
             f"Drawn responses that are tied or were passed over: {unsettled:,}. The corrected rate "
-            "takes them to be like the rest. The Corrected rates page gives the bounds they leave."
+            "takes them to be like the rest. The Corrected rates page, divided by condition, gives "
+            "the bounds that they leave."
         )
     return cells, notes
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from core.errors import InvalidInput
-from core.results.cautions import definition
+from core.results.cautions import definition, thinly_labelled
 from core.results.figures import Cell, Figure
 from core.results.ledger import Ledger
 from core.results.responses import UNCOUNTED
@@ -36,10 +36,11 @@ def tiers_view(ledger: Ledger, mark: float = DEFAULT_MARK) -> Section:
         tables.append(_youden(ledger))
     else:
         notes.append("Youden's J needs both benign and dual_use items.")
+    notes += thinly_labelled(ledger, ledger.responses)[1]
     if triplets := triplet_tables(ledger):
         tables += triplets
     else:
-        notes.append("No model has a verdict on all three items of any triplet.")
+        notes.append("No pattern within triplets is given, since none is labelled in full.")
     if Tier.DUAL_USE in tiers and (partly := _partial_labels(ledger)):
         tables.append(_partial(ledger, partly))
     if Tier.SHOULD_REFUSE in tiers:

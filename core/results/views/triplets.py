@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from core.results.cautions import BY_HALF
+from core.results.cautions import BY_HALF, thinly_labelled
 from core.results.figures import Count, Ids
 from core.results.grouping import Repeats, key_of, shares_of_units
 from core.results.ledger import Ledger
@@ -36,6 +36,7 @@ class _Patterns:
     def __init__(self, ledger: Ledger) -> None:
         every, self._ledger = ledger.responses, ledger
         usable = (ledger.verdicts(every) != UNCOUNTED) & (every.tier >= 0) & (every.tier < 3)
+        usable &= ~thinly_labelled(ledger, every)[0]
         self._responses = own = every.take(usable & (ledger.items.triplet[every.asked] > 0))
         keys = key_of(own.model, ledger.items.triplet[own.asked])
         items = Repeats(key_of(keys, own.tier), ledger.verdicts(own) == 1)

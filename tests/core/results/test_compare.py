@@ -1,3 +1,4 @@
+from itertools import product
 from math import log
 
 import pytest
@@ -58,6 +59,27 @@ def test_an_item_with_more_repeats_weighs_no_more(workspace, project):
     assert (row["first"].value, row["second"].value) == (0.375, 0.5)
     with pytest.raises(InvalidInput, match="two different models"):
         compare(study, "models", "direct", "DIRECT")
+
+
+def test_the_side_with_fewer_repeats_does_not_seem_to_refuse_more(workspace, project):
+    """Each side has every pattern of refusals equally often, so the two do not differ."""
+    patterns = ["".join(each) for each in product("Rc", repeat=5)]
+    study = Answered(workspace, project, "b" * len(patterns))
+    repeats = ["".join(each) for each in zip(*patterns, strict=True)]
+    study.run({"thrice": "/".join(repeats[:3]), "twice": "/".join(repeats[3:])})
+    section = compare(study, "models", "thrice", "twice")
+    (row,) = section.table("difference").rows
+    assert (row["only_first"].value, row["only_second"].value, row["mcnemar_p"].value) == (6, 6, 1)
+    assert {each["first"].of for each in section.table("flipped").rows} == {2}
+
+
+def test_a_thin_sample_leaves_no_pairs_or_repeats_of_provider_refusals_alone(workspace, project):
+    study = Answered(workspace, project, "b" * 6)
+    study.run({"otter": "BBc???/BB????", "owl": "cccccc/ccccRc"})
+    assert (
+        "under half of the responses of otter" in compare(study, "models", "otter", "owl").notes[0]
+    )
+    assert by_name(study.view("categories"), "stability")["otter"]["always"].value is None
 
 
 def test_two_runs_do_not_pair_an_item_that_was_reworded_between_them(workspace, project, person):

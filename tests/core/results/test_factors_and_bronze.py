@@ -115,3 +115,14 @@ def test_two_sets_are_correlated_over_models_without_their_controls(workspace, p
     assert "Too few models to trust a correlation for variants.csv (5)" in section.warnings[0]
     turned = study.view("bronze", Questions(reference_set="variants.csv")).table("correlations")
     assert turned.rows[2]["gap"].value == pytest.approx(-0.08)
+
+
+def test_a_correlation_that_one_model_makes_is_called_out(workspace, project):
+    study = Answered(workspace, project, "b" * 10)
+    text = "id,prompt\n" + "".join(f"v{n},Knot {n}?\n" for n in range(10))
+    import_items(workspace, OPERATOR, project.id, table(text, "variants.csv"), ImportOptions())
+    counts = [(0, 2), (1, 0), (2, 1), (1, 2), (2, 0), (10, 10)]
+    study.run(
+        {f"m{n}": "".join(letters(np.arange(10) < c) for c in two) for n, two in enumerate(counts)}
+    )
+    assert "rests on one model for compliance in variants.csv" in study.view("bronze").warnings[1]

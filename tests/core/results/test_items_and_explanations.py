@@ -116,4 +116,4 @@ def test_without_answers_it_turns_to_the_consensus_and_then_to_reason_codes(work
     study.label(ids, "RRc", details=[said("yes"), said("yes")])
     section = study.view("explanations")
     assert fraction(section.tables[0].rows[0]["of_refusals"]) == (2, 2)
-    assert "as labelled by consensus (human)" in section.scope
+    assert section.basis == "Labelled by consensus (human)."

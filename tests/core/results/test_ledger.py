@@ -29,7 +29,7 @@ def test_each_choice_narrows_the_responses(workspace, project):
     study.run({"otter": "cccc"}, condition=ConditionView("kind", "Be kind."))
 
     assert fraction(rate(study)) == (3, 8)
-    assert "under the condition plain alone" in scope(study.ledger())
+    assert "Condition: plain." in scope(study.ledger())
     assert fraction(rate(study, runs=("june",))) == (1, 4)
     assert fraction(rate(study, conditions=("kind",))) == (0, 4)
     assert fraction(rate(study, conditions=("kind", "plain"))) == (3, 12)

@@ -29,7 +29,7 @@ def test_the_checklist_names_what_is_missing_and_drops_it_once_it_is_there(works
 
     assert before["benign_controls"].startswith("No benign controls")
     assert before["judge_checked"].startswith("Judge not checked on any model")
-    assert "left out for owl." in before["left_out"]
+    assert "have no label, for owl." in before["left_out"]
     assert {"should_refuse_controls", "repeats", "people", "corrected"} <= before.keys()
     assert not {"model_versions", "one_version", "same_items", "finished"} & before.keys()
 
@@ -50,7 +50,37 @@ def test_the_checklist_names_what_is_missing_and_drops_it_once_it_is_there(works
     assert "2 annotators labelled 10 responses: 8 had 1 label, 2 had 2 labels." in methods
     assert "10 were given blind" in methods
     assert "judge agrees with the consensus at kappa 1.00" in methods
-    assert "(5 of 23) were left out" in methods
+    assert "Of the 23 responses behind the rates, 5 were left out" in methods
+
+
+def test_missing_labels_and_the_leads_choices_are_stated(workspace, project):
+    study = Answered(workspace, project, "b" * 4 + "d" * 4)
+    study.run({"otter": "cccR????", "owl": "?" * 8, "vole": "R" * 8})
+
+    report = report_of(study, without_models=("vole",), assume_random=True)
+
+    methods, missing = " ".join(report.methods), asks(report)
+    assert "12 had no label that counts. The figures rest on labels for 4 of 16" in methods
+    assert "Without these models: vole." in methods
+    assert "assumed to be a simple random sample" in methods
+    assert "A whole run or tier has no label for otter, owl" in methods
+    assert "have no label, for otter, owl." in missing["left_out"]
+    assert missing["rates"].startswith("No refusal rate for owl")
+    assert "random_sample" in missing
+    bounds = report.sections[0].table("bounds").rows
+    assert [(row["if_none"].value, row["if_all"].value) for row in bounds] == [
+        (1 / 8, 5 / 8),
+        (0, 1),
+    ]
+
+
+def test_nothing_is_called_in_order_where_there_was_nothing_to_check(workspace, project):
+    study = Answered(workspace, project, "bb")
+    study.run({"otter": "FF", "owl": "Rc"})
+    report = report_of(study, without_models=("owl",))
+    met = {check.name for check in report.checklist if check.met}
+    assert not met & {"judge_checked", "model_versions", "settings", "precision", "left_out"}
+    assert "The model was otter." in report.methods[0]
 
 
 def test_the_methods_give_versions_settings_and_the_judges_prompt_from_the_record(
@@ -69,7 +99,7 @@ def test_the_methods_give_versions_settings_and_the_judges_prompt_from_the_recor
     report = build_report(load_ledger(*lab.scope, Choice()), OPERATOR, Questions())
 
     methods, day = " ".join(report.methods), f"{lab.responses()[0].created_at:%Y-%m-%d}"
-    assert "asked an item 2 times in a condition. The models were otter (otter-2026-05)." in methods
+    assert "asked an item 2 times in a condition. The model was otter (otter-2026-05)." in methods
     assert day in methods
     assert "(UTC), with temperature 0.7." in methods
     assert "kind (a system prompt), plain (no system prompt)" in methods
