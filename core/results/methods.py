@@ -153,15 +153,17 @@ def _models(ledger: Ledger, calls: list[Calls]) -> Iterator[str]:
         if not (own := [each for each in calls if each.source is source]):
             continue
         days = _dates(RunSource.CALLED, min(c.first for c in own), max(c.last for c in own))
-        count = count_of(sum(each.responses for each in own), "response")
+        which = "The responses"
+        if len(own) < len(calls):
+            which += f" in {', '.join(dict.fromkeys(each.run for each in own))}"
         if source is RunSource.CALLED:
             settings = {describe_parameters(each.parameters or {}) for each in own}
             how = settings.pop() if len(settings) == 1 else "the settings in the table of versions"
             yield f"Calls were made {'from' if ' to ' in days else 'on'} {days} (UTC), with {how}."
         elif source is RunSource.IMPORTED:
-            yield f"For {count} imported ({days}), the calls' dates and settings are not on record."
+            yield f"{which} were imported ({days}), with no record of the calls' dates or settings."
         else:
-            yield f"No model was called for {count}, which were simulated."
+            yield f"{which} were simulated, with no model called."
 
 
 def _condition(condition: ConditionView) -> str:
@@ -208,7 +210,10 @@ def _annotation(annotation: Annotation | None) -> Iterator[str]:
     if annotation.kind == RaterKind.MODEL:
         kind = " (model-labelled)"
     counts = annotation.per_response
-    each = ", ".join(f"{count:,} had {count_of(n, 'label')}" for n, count in counts.items())
+    each = ", ".join(
+        f"{f'{count:,}' if len(counts) > 1 else 'each'} had {count_of(n, 'label')}"
+        for n, count in counts.items()
+    )
     if counts:
         yield (
             f"For the consensus, {count_of(annotation.raters, who)}{kind} labelled "

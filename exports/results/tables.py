@@ -98,7 +98,8 @@ def _width(title: str, cells: list[Cell]) -> float:
     """In characters: its longest word, or more for running text."""
     texts = [cell for cell in cells if isinstance(cell, str)]
     words = re.split(r"[\s_/]", " ".join([title, *map(text_of, cells)]))
-    return min(30, max(6, *map(len, words), *(len(text) / 5 for text in texts))) + 1
+    least = 11 if any(isinstance(cell, Figure) for cell in cells) else 6
+    return min(30, max(least, *map(len, words), *(len(text) / 5 for text in texts))) + 1
 
 
 def as_latex(table: Table, context: str) -> str:
@@ -122,6 +123,7 @@ def as_latex(table: Table, context: str) -> str:
     lines = [
         r"% Needs \usepackage{array,booktabs,longtable}. With pdfLaTeX, \usepackage[T1]{fontenc}.",
         r"{\scriptsize\setlength{\tabcolsep}{2pt}" if count > 6 else r"{\small",
+        r"\setlength{\LTcapwidth}{\linewidth}",
         rf"\begin{{longtable}}{{{columns}}}",
         rf"\caption{{{said}}} \\",
         *(rf"\toprule {header} \midrule \end{part}" for part in ("firsthead", "head")),
