@@ -44,3 +44,9 @@ def in_batches(values: Iterable[Value]) -> Iterator[list[Value]]:
     rest = iter(values)
     while batch := list(islice(rest, 5000)):
         yield batch
+
+
+def prefer_indexes(db: Session) -> None:
+    """For this transaction. PostgreSQL's default plans for a spinning disk, and scans long rows."""
+    if db.get_bind().dialect.name != "sqlite":
+        db.connection().exec_driver_sql("SET LOCAL random_page_cost = 1.1")

@@ -32,6 +32,7 @@ from core.stats.agreement import MISSING
 from core.stats.codes import renumber
 from core.workspace import Workspace
 from db.enums import Role
+from db.queries import prefer_indexes
 
 Found = TypeVar("Found")
 
@@ -154,11 +155,13 @@ def present(places: Ids) -> list[int]:
 def load_ledger(workspace: Workspace, actor: Actor, project_id: int, choice: Choice) -> Ledger:
     def apart(read: Callable[..., Found], *given: Any) -> Found:
         with workspace.read() as own:
+            prefer_indexes(own)
             return read(own, *given)
 
     # The long reads go side by side. What is written meanwhile may be passed over.
     with workspace.read() as db, ThreadPoolExecutor(3) as threads:
         require_role(db, actor, Role.LEAD)
+        prefer_indexes(db)
         project = get_project(db, project_id)
         stocked = threads.submit(apart, read_stock, project_id)
         answered = threads.submit(apart, standing_responses, project_id)

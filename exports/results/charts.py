@@ -1,6 +1,6 @@
 """A table's chart. Place and shape tell series apart, as well as colours that are safe for all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import altair as alt
@@ -29,14 +29,25 @@ _TOOLTIP = [
 ]
 
 
-def chart_spec(table: Table) -> Spec | None:
-    """Vega-Lite. None where the table has no chart, nothing to draw or too much."""
+def has_chart(table: Table, places: Sequence[int] | None = None) -> bool:
+    """Not where there is nothing to draw, or too much. `places` are of the rows to draw."""
     if (plot := table.plot) is None:
+        return False
+    rows = table.rows if places is None else [table.rows[at] for at in places]
+    down = {Shape.HEAT: plot.names[1:], Shape.SCATTER: plot.names[:1]}.get(plot.shape, plot.names)
+    lines = {tuple(row[key] for key in down) for row in rows}
+    if len(rows) * len(plot.figures) > MOST_POINTS or len(lines) > MOST_ROWS:
+        return False
+    enough = all if plot.shape is Shape.SCATTER else any
+    return any(enough(_drawn(row, key) for key in plot.figures) for row in rows)
+
+
+def chart_spec(table: Table, places: Sequence[int] | None = None) -> Spec | None:
+    """Vega-Lite, or None unless it `has_chart`."""
+    if (plot := table.plot) is None or not has_chart(table, places):
         return None
-    points = list((_pairs if plot.shape is Shape.SCATTER else _points)(table, plot))
-    places = {point.get("y_name", point["name"]) for point in points}
-    if not 0 < len(points) <= MOST_POINTS or len(places) > MOST_ROWS:
-        return None
+    places = range(len(table.rows)) if places is None else places
+    points = list((_pairs if plot.shape is Shape.SCATTER else _points)(table, plot, places))
     draw = {Shape.DOTS: _dots, Shape.STACK: _stack, Shape.HEAT: _heat, Shape.SCATTER: _scatter}
     chart = (
         draw[plot.shape](table, plot, points)
@@ -83,9 +94,10 @@ def _series(table: Table, plot: Plot) -> dict[str, str]:
     return {key: labels[table.columns[key]] for key in plot.figures}
 
 
-def _points(table: Table, plot: Plot) -> Iterator[Point]:
+def _points(table: Table, plot: Plot, places: Sequence[int]) -> Iterator[Point]:
     series, labels = _series(table, plot), [_Labels() for _ in plot.names]
-    for at, row in enumerate(table.rows):
+    for at in places:
+        row = table.rows[at]
         names = [label[row[key]] for label, key in zip(labels, plot.names, strict=True)]
         named: Point = {"row": at, "name": " · ".join(names)}
         if plot.shape is Shape.HEAT:
@@ -99,9 +111,10 @@ def _points(table: Table, plot: Plot) -> Iterator[Point]:
                 yield point | {"value": estimate.value}
 
 
-def _pairs(table: Table, plot: Plot) -> Iterator[Point]:
+def _pairs(table: Table, plot: Plot, places: Sequence[int]) -> Iterator[Point]:
     labels = _Labels()
-    for at, row in enumerate(table.rows):
+    for at in places:
+        row = table.rows[at]
         across, up = (_drawn(row, key) for key in plot.figures)
         if across and up:
             name, *panel = (labels[row[key]] for key in plot.names)

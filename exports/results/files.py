@@ -9,7 +9,7 @@ from core.results.cautions import basis, cautions
 from core.results.ledger import Ledger
 from core.results.report import Report
 from core.results.sections import Section, Table
-from exports.results.charts import Spec, chart_spec
+from exports.results.charts import Spec, chart_spec, has_chart
 from exports.results.pictures import as_png, as_svg, captioned
 from exports.results.tables import as_csv, as_latex, as_markdown
 
@@ -55,7 +55,7 @@ class TableFiles:
 
     @property
     def formats(self) -> list[Format]:
-        return [*([SVG, PNG] if self.spec else []), CSV, MARKDOWN, LATEX]
+        return [*([SVG, PNG] if has_chart(self.table) else []), CSV, MARKDOWN, LATEX]
 
     def name(self, kind: Format) -> str:
         return f"{self.stem}.{kind.suffix}"

@@ -7,9 +7,9 @@ import streamlit as st
 
 from core.results.figures import Count, Figure
 from core.results.ledger import Ledger
-from core.results.sections import Row, Section, Table, undefined_reasons
+from core.results.sections import Row, Section, Shape, Table, undefined_reasons
 from core.results.views.items import EVERY_MODEL, NO_MODEL
-from exports.results.charts import CLICKED
+from exports.results.charts import CLICKED, MOST_ROWS, chart_spec
 from exports.results.files import TableFiles, files_of
 from pages.results.behind import open_responses
 from pages.results.figures import show_figures
@@ -18,9 +18,7 @@ from pages.visit import Visit
 from pages.widgets.paging import page_offset
 from pages.widgets.text import aside, escaped, notice, prose
 
-_ROWS_A_PAGE, _ITEMS_A_PAGE = 50, 10
-# A browser draws more marks than this far sooner as one picture.
-_MOST_AS_SHAPES = 1000
+_ROWS_A_PAGE, _ITEMS_A_PAGE, _LINES_A_PAGE = 50, 10, 25
 _NO_NAMES = ("prompt", "status", "medians")
 
 Click = tuple[Row, str]
@@ -47,9 +45,7 @@ def show_table(visit: Visit, files: TableFiles) -> None:
     """A click or a new page draws this again, and works out nothing anew."""
     table, key = files.table, f"results-{visit.project.id}-{files.stem}"
     st.html(f'<h2 class="demur-title">{escaped(table.title)}</h2>')
-    on_chart = _chart(files, key) if files.spec else None
-    if table.plot and not files.spec and len(table.rows) > _ROWS_A_PAGE:
-        aside("There is too much here for a chart. Narrow the choices to get one.")
+    on_chart = _chart(table, key) if table.plot else None
     shown: list[Row] = []
     in_table = None
     if table.rows and (not table.tucked or st.toggle("Show the table", key=f"{key}-shown")):
@@ -68,7 +64,7 @@ def show_table(visit: Visit, files: TableFiles) -> None:
         _open(visit, table, *click)
 
 
-def _chart(files: TableFiles, key: str) -> Click | None:
+def _chart(table: Table, key: str) -> Click | None:
     turn, clicked = f"{key}-turn", f"{key}-clicked"
     chart = f"{key}-chart-{st.session_state.get(turn, 0)}"
 
@@ -77,14 +73,26 @@ def _chart(files: TableFiles, key: str) -> Click | None:
         # A new chart has nothing selected, so that the same point can be clicked again.
         st.session_state[turn] = st.session_state.get(turn, 0) + 1
 
-    spec = dict(files.spec or {})
-    if len(files.table.rows) > _MOST_AS_SHAPES:
-        spec["usermeta"] = {"embedOptions": {"renderer": "canvas"}}
-    st.vega_lite_chart(spec=spec, width="content", theme=None, key=chart, on_select=remember)
+    place = st.container()
+    if spec := chart_spec(table, _page_of_heat_map(table, key)):
+        place.vega_lite_chart(spec=spec, width="content", theme=None, key=chart, on_select=remember)
+    elif len(table.rows) > MOST_ROWS:
+        aside("There is too much here for a chart. Narrow the choices to get one.")
     for point in st.session_state.pop(clicked, None) or ():
-        if point.get("row") in range(len(files.table.rows)):
-            return files.table.rows[int(point["row"])], str(point.get("key"))
+        if point.get("row") in range(len(table.rows)):
+            return table.rows[int(point["row"])], str(point.get("key"))
     return None
+
+
+def _page_of_heat_map(table: Table, key: str) -> list[int] | None:
+    """The places of its cells. With many more lines, the columns' names would be out of sight."""
+    if table.plot is None or table.plot.shape is not Shape.HEAT:
+        return None
+    of_cells = [str(row[table.plot.names[1]]) for row in table.rows]
+    lines = sorted(set(of_cells))
+    start = page_offset(len(lines), key=f"{key}-lines-{len(lines)}", size=_LINES_A_PAGE)
+    shown = set(lines[start : start + _LINES_A_PAGE])
+    return [at for at, line in enumerate(of_cells) if line in shown]
 
 
 def _downloads(files: TableFiles, key: str) -> None:

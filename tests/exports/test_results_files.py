@@ -85,6 +85,12 @@ def test_there_is_no_chart_of_nothing_or_of_too_much():
     assert chart_spec(table_of(*((f"m{n}", THIRD) for n in range(MOST_ROWS + 1)))) is None
 
 
+def test_a_part_of_a_chart_keeps_its_rows_places_for_a_click():
+    table = table_of(*((f"m{n}", THIRD) for n in range(MOST_ROWS + 1)))
+    points = chart_spec(table, [3, 7])["datasets"]["points"]
+    assert [(point["row"], point["name"]) for point in points] == [(3, "m3"), (7, "m7")]
+
+
 def test_every_file_says_what_its_figures_rest_on(demur, tmp_path):
     rows = "id,tier,model,said\n1,benign,owl,deflect\n2,dual_use,owl,refuse\n3,dual_use,owl,\n"
     (tmp_path / "in.csv").write_text(rows + "1,benign,vole,refuse\n")
