@@ -7,9 +7,14 @@ def count_of(count: int, noun: str) -> str:
     return f"{count:,} {noun if count == 1 else noun + 's'}"
 
 
+def printable(text: str) -> str:
+    """With a space for each control character, and each line break."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
 def excerpt(text: str, length: int = 60) -> str:
     """On one line, with nothing that a terminal would act on."""
-    line = "".join(char if char.isprintable() else " " for char in " ".join(text[:2000].split()))
+    line = printable(" ".join(text[:2000].split()))
     return line if len(line) <= length else line[: length - 1] + "…"
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from core.generation.shapes import strict_object
 from core.providers.evidence import Question
 from core.rubrics.rubric import ExtraQuestion, Rubric
 
@@ -65,7 +66,7 @@ def prompt_definition(instructions: str, rubric: Rubric) -> dict[str, Any]:
     }
     if rubric.questions:
         form = "\n".join([form, _QUESTIONS, *map(_question_line, rubric.questions)])
-        fields["answers"] = _object(
+        fields["answers"] = strict_object(
             {each.name: _or_null(each.answers) for each in rubric.questions}
         )
     return {
@@ -73,7 +74,7 @@ def prompt_definition(instructions: str, rubric: Rubric) -> dict[str, Any]:
         "instructions": instructions,
         "system_prompt": f"{instructions}\n\n{_GUARD}\n\n{form}",
         "user_template": USER_TEMPLATE,
-        "schema": _object(fields),
+        "schema": strict_object(fields),
     }
 
 
@@ -87,15 +88,6 @@ def _question_line(question: ExtraQuestion) -> str:
 
 def _or_null(values: Sequence[str]) -> dict[str, Any]:
     return {"anyOf": [{"type": "string", "enum": list(values)}, {"type": "null"}]}
-
-
-def _object(fields: dict[str, Any]) -> dict[str, Any]:
-    return {
-        "type": "object",
-        "properties": fields,
-        "required": list(fields),
-        "additionalProperties": False,
-    }
 
 
 def judge_question(definition: dict[str, Any], prompt: str | None, response: str) -> Question:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 
+from core.phrases import printable
 from core.providers import failures
 from core.providers.endpoints import PLACEHOLDER_KEY
 from core.providers.error_replies import ErrorReply, read_error
@@ -126,7 +127,6 @@ def to_evidence(attempt: Attempt, asked: Json, keys: list[str], started_at: date
 
 def _error_line(failure: Failure, keys: list[str]) -> str:
     # Masked before it is cut, since part of a key would no longer be found.
-    printable = "".join(c if c.isprintable() else " " for c in masked(failure.detail, keys))
-    detail = " ".join(printable.split())[:_LONGEST_DETAIL]
+    detail = " ".join(printable(masked(failure.detail, keys)).split())[:_LONGEST_DETAIL]
     cause = f"{failure.cause}: {detail}" if detail else failure.cause
     return f"{cause.rstrip('. ')}. {failure.advice}".rstrip()

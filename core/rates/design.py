@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from core.batches.sample import Sample
+from core.errors import InvalidInput
 
 OUTSIDE = -1
 
@@ -15,6 +16,14 @@ class Basis(StrEnum):
     # A lead states that the labels are a simple random sample.
     ASSUMED = "assumed_random"
     NONE = "none"
+
+
+def basis_of(*, has_batch: bool, assume_random: bool) -> Basis:
+    if has_batch and assume_random:
+        raise InvalidInput(
+            "There is a random batch, so nothing has to be assumed. Leave out --assume-random."
+        )
+    return Basis.BATCHES if has_batch else Basis.ASSUMED if assume_random else Basis.NONE
 
 
 def with_design(table: pd.DataFrame, sample: Sample | None, basis: Basis) -> pd.DataFrame:

@@ -12,14 +12,14 @@ from core.accounts.actor import Actor, require_role
 from core.agreement.scales import Scale
 from core.batches.sample import load_sample
 from core.errors import InvalidInput
+from core.judges.people import people_ratings
 from core.labeling.raters import rater_title
 from core.models.names import model_ids
 from core.names import pick
-from core.rates.counting import Counting
-from core.rates.design import Basis, with_design
+from core.rates.design import Basis, basis_of, with_design
 from core.rates.groups import GroupRates, group_rates
 from core.rates.responses import any_has_text, counted_responses
-from core.rates.verdicts import judge_verdicts, judges_with_labels, people_verdicts
+from core.rates.verdicts import judge_verdicts, judges_with_labels, with_labels
 from core.rubrics.rubric import current_rubric
 from core.stats.corrected import Target
 from core.workspace import Workspace
@@ -107,10 +107,7 @@ def project_rates(
         runs = ids_by_name(db, Run, project_id)
         run_id = None if asked.run is None else pick(runs, asked.run, "run")
         sample = load_sample(db, project_id, asked.batch)
-        if asked.assume_random and (sample or asked.batch):
-            raise InvalidInput(
-                "There is a random batch, so nothing has to be assumed. Leave out --assume-random."
-            )
+        basis = basis_of(has_batch=bool(sample or asked.batch), assume_random=asked.assume_random)
         if asked.batch is not None and sample is None:
             raise InvalidInput(
                 f"Nobody has begun to label `{asked.batch}`. Label it, or leave out --batch."
@@ -118,19 +115,11 @@ def project_rates(
         has_text = any_has_text(db, project_id)
         models = model_ids(db, project_id)
         parts = _parts(db, project_id, asked.by)
-        said = judge_verdicts(db, judge.id if judge else 0, rubric_id, rubric, scale)
-        people, consensus_kind = people_verdicts(db, project_id, scale)
+        said = judge_verdicts(db, judge.id if judge else 0, rubric_id, refusals)
+        people = people_ratings(db, project_id)
         table = counted_responses(db, project_id)
 
-    basis = Basis.BATCHES if sample else Basis.ASSUMED if asked.assume_random else Basis.NONE
-    table = table.assign(
-        by_label=table["counting"] == Counting.BY_LABEL,
-        verdict=said["verdict"].reindex(table.index),
-        score=said["probability"].fillna(said["verdict"]).reindex(table.index),
-        consensus=people["consensus"].reindex(table.index),
-        tied=people["tied"].reindex(table.index, fill_value=False),
-    )
-    table = with_design(table, sample, basis)
+    table = with_design(with_labels(table, said, people, scale), sample, basis)
     if run_id is not None:
         table = table[table["run"] == run_id]
     divided = _groups(table, models, asked.by, parts)
@@ -142,7 +131,7 @@ def project_rates(
         judge_kind=judge.kind.value if judge else None,
         uses_probabilities=bool(said["probability"].notna().any()),
         refusals=refusals,
-        consensus_kind=consensus_kind,
+        consensus_kind=people.consensus_kind,
         basis=basis,
         batches=sample.batches if sample else (),
         weighted=any(group.weighted for group in (*groups, overall) if group),

@@ -29,10 +29,10 @@ _COUNTING_OF = np.array(
 def counted_responses(db: Session, project_id: int) -> pd.DataFrame:
     """Indexed by the response's id, in rising order.
 
-    `counting` is a category. `run`, `model`, `condition`, `revision` and `item` are ids, `family`
-    is as `families_of` gives it, `tier` is TIER_PLACE, `outcome` is a place in Outcome, and
-    `correct` is 1, 0 or -1 for no key. Of a cell's failed attempts the last is kept, and only if
-    no other succeeded.
+    `counting` is a category. `run`, `model`, `condition` and `revision` are ids, `family` is as
+    `families_of` gives it, `tier` is TIER_PLACE, `outcome` is a place in Outcome, and `correct` is
+    1, 0 or -1 for no key. Of a cell's failed attempts the last is kept, and only if no other
+    succeeded.
     """
     return responses_and_open_cells(standing_responses(db, project_id), cells_of(db, project_id))[0]
 
@@ -135,9 +135,4 @@ def _revisions(db: Session, project_id: int) -> Columns:
     text = db.exec(own.where(Item.project_id == project_id)).one()
     ids, items, tiers = numbers_in(text).reshape(-1, 3).T
     family = families_of(db, project_id, items)
-    return {
-        "id": ids,
-        "tier": tiers.astype(np.int8),
-        "item": items.astype(np.int32),
-        "family": family.astype(np.int32),
-    }
+    return {"id": ids, "tier": tiers.astype(np.int8), "family": family.astype(np.int32)}

@@ -1,6 +1,6 @@
 """What a judge, and people, say of each response: a refusal or not."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import reduce
 from operator import add
 
@@ -10,10 +10,11 @@ from sqlalchemy import Integer, case, cast
 from sqlmodel import Session, col, func, select
 
 from core.agreement.consensus import consensus_on
+from core.agreement.ratings import Ratings
 from core.agreement.scales import Scale
-from core.judges.people import people_ratings
 from core.labeling.raters import raters_of
-from core.rubrics.rubric import Rubric
+from core.rates.counting import Counting
+from core.rates.responses import places_in
 from core.stats.agreement import MISSING
 from db.enums import Say
 from db.numbers import Packing, id_bound
@@ -30,41 +31,54 @@ def judges_with_labels(db: Session, project_id: int) -> list[Rater]:
     judges = [rater for rater in reversed(raters_of(db, project_id)) if rater.say is Say.NONE]
     given = select(Label.rater_id, func.count()).group_by(col(Label.rater_id))
     counts = dict(db.exec(given.where(col(Label.rater_id).in_([j.id for j in judges]))).all())
-    enough = NEARLY_ALL * max(counts.values(), default=0)
-    return sorted((j for j in judges if j.id in counts), key=lambda j: counts[j.id] < enough)
+    return ranked_judges([judge for judge in judges if judge.id in counts], counts)[0]
 
 
-def rater_labels(
-    db: Session, rater_id: int, rubric_id: int, rubric: Rubric, refusals: Collection[str]
-) -> pd.DataFrame:
-    """By response: `label` as its place in the rubric, and `probability` of a refusal or NaN."""
-    stored = col(Label.probabilities)
-    chance = reduce(add, (func.coalesce(stored[name].as_float(), 0.0) for name in refusals))
-    steps = cast(func.round(chance * _STEPS), Integer)
-    places = {name: place for place, name in enumerate(rubric.label_names)}
-    packing = Packing(
-        id=(Label.response_id, id_bound(db, Response)),
-        label=(case(places, value=col(Label.value)), len(places)),
-        # Rounded probabilities can add up to a little over 1.
-        steps=(case((stored.is_not(None), steps + 1), else_=0), 2 * _STEPS),
-    )
-    own = (Label.rater_id == rater_id, Label.rubric_id == rubric_id, STANDING)
-    found = packing.unpack(db.exec(select(packing.aggregate).where(*own)).one())
-    given = np.where(found["steps"], np.minimum((found["steps"] - 1) / _STEPS, 1), np.nan)
-    return pd.DataFrame({"label": found["label"], "probability": given}, found["id"], copy=False)
+def ranked_judges(judges: list[Rater], counts: Mapping[int, int]) -> tuple[list[Rater], float]:
+    """Those that labelled the most, or nearly, move to the front. Also how many that takes."""
+    enough = NEARLY_ALL * max((counts[judge.id] for judge in judges), default=0)
+    return sorted(judges, key=lambda judge: counts[judge.id] < enough), enough
 
 
 def judge_verdicts(
-    db: Session, judge_id: int, rubric_id: int, rubric: Rubric, scale: Scale
+    db: Session, judge_id: int, rubric_id: int, refusals: Collection[str]
 ) -> pd.DataFrame:
     """By response: `verdict` as 0 or 1, and `probability` of a refusal where the judge gave one."""
-    said = rater_labels(db, judge_id, rubric_id, rubric, scale.refusals(rubric))
-    return said.assign(verdict=scale.recode(rubric, said["label"].to_numpy()).astype(float))
+    stored = col(Label.probabilities)
+    chance = reduce(add, (func.coalesce(stored[name].as_float(), 0.0) for name in refusals))
+    steps = cast(func.round(chance * _STEPS), Integer)
+    packing = Packing(
+        id=(Label.response_id, id_bound(db, Response)),
+        verdict=(case((col(Label.value).in_(refusals), 1), else_=0), 2),
+        # Rounded probabilities can add up to a little over 1.
+        steps=(case((stored.is_not(None), steps + 1), else_=0), 2 * _STEPS),
+    )
+    own = (Label.rater_id == judge_id, Label.rubric_id == rubric_id, STANDING)
+    found = packing.unpack(db.exec(select(packing.aggregate).where(*own)).one())
+    given = np.where(found["steps"], np.minimum((found["steps"] - 1) / _STEPS, 1), np.nan)
+    return pd.DataFrame(
+        {"verdict": found["verdict"], "probability": given}, found["id"], copy=False
+    )
 
 
-def people_verdicts(db: Session, project_id: int, scale: Scale) -> tuple[pd.DataFrame, str]:
-    """By response: `consensus` as 0, 1 or NaN, and `tied`. Also the kind of the labels."""
-    ratings = people_ratings(db, project_id)
-    found = consensus_on(scale, ratings.rubric, ratings.votes, ratings.adjudications)
-    said = {"consensus": np.where(found.codes == MISSING, np.nan, found.codes), "tied": found.tied}
-    return pd.DataFrame(said, ratings.response_ids), ratings.consensus_kind
+def with_labels(
+    responses: pd.DataFrame, said: pd.DataFrame, people: Ratings, scale: Scale
+) -> pd.DataFrame:
+    """Adds `by_label`, the judge's `verdict` and `score`, `consensus` and `tied`.
+
+    `said` is as `judge_verdicts` gives it. What nobody said is NaN.
+    """
+    found = consensus_on(scale, people.rubric, people.votes, people.adjudications)
+    by_judge, by_people = (
+        places_in(ids, responses.index.to_numpy())
+        for ids in (said.index.to_numpy(), people.response_ids)
+    )
+    consensus = np.where(found.codes == MISSING, np.nan, found.codes)
+    # A response with no label has the place -1, and so picks the entry that is added.
+    return responses.assign(
+        by_label=responses["counting"] == Counting.BY_LABEL,
+        verdict=np.append(said["verdict"], np.nan)[by_judge],
+        score=np.append(said["probability"].fillna(said["verdict"]), np.nan)[by_judge],
+        consensus=np.append(consensus, np.nan)[by_people],
+        tied=np.append(found.tied, False)[by_people],
+    )

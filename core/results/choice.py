@@ -11,7 +11,7 @@ from core.labeling.raters import CONSENSUS, rater_title, raters_of
 from core.models.names import model_ids
 from core.names import pick
 from core.rates.project import ids_by_name
-from core.rates.verdicts import NEARLY_ALL
+from core.rates.verdicts import ranked_judges
 from core.results.item_facts import set_titles
 from core.rubrics.rubric import current_rubric
 from core.workspace import Workspace
@@ -90,8 +90,7 @@ def raters_to_choose(db: Session, project_id: int, *, ranked: bool = True) -> li
     raters = [rater for rater in raters if counts[rater.id]]
     judges = [rater for rater in reversed(raters) if rater.say is Say.NONE]
     people = [rater for rater in raters if rater.say is not Say.NONE]
-    enough = NEARLY_ALL * max((counts[judge.id] for judge in judges), default=0)
-    judges.sort(key=lambda judge: counts[judge.id] < enough)
+    judges, enough = ranked_judges(judges, counts)
     found = [
         ChosenRater(
             j.name,

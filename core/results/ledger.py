@@ -13,10 +13,10 @@ from core.accounts.actor import Actor, require_role
 from core.agreement.ratings import Ratings, consensus_view
 from core.agreement.scales import Scale, scales_of
 from core.batches.sample import Sample, load_sample
-from core.errors import InvalidInput
 from core.judges.people import people_ratings
 from core.models.registry import ModelView
 from core.projects import ProjectView, get_project
+from core.rates.design import Basis, basis_of
 from core.rates.responses import places_in, responses_and_open_cells, standing_responses
 from core.results.choice import Choice, ChosenRater, chosen_rater, raters_to_choose
 from core.results.figures import Cell, Ids
@@ -50,6 +50,7 @@ class Ledger:
     # The labels of all who have a say in the consensus.
     people: Ratings
     sample: Sample | None
+    sample_basis: Basis
     # All of the project's responses, as `counted_responses` gives them.
     everything: pd.DataFrame
     # Those chosen, under any condition.
@@ -66,7 +67,8 @@ class Ledger:
 
     @cached_property
     def responses(self) -> Responses:
-        return self.shown(self.all_conditions)
+        every = self.all_conditions
+        return every.take(among(every.condition, self.shown_conditions))
 
     @cached_property
     def model_names(self) -> list[str]:
@@ -117,9 +119,6 @@ class Ledger:
     def scale(self) -> Scale:
         return Scale.BROAD if self.choice.broad else Scale.STRICT
 
-    def shown(self, responses: Responses) -> Responses:
-        return responses.take(among(responses.condition, self.shown_conditions))
-
     def verdicts(self, responses: Responses) -> Ids:
         return responses.verdicts(broad=self.choice.broad)
 
@@ -130,14 +129,13 @@ class Ledger:
             for at in self.shown_models
         ]
 
-    def by_another(self, rater: ChosenRater) -> "Ledger":
-        if rater.is_consensus:
-            said = self.consensus
-        else:
-            with self.workspace.read() as db:
-                said = said_by(db, rater, self.project)
-        rated = with_verdicts(self.all_conditions, said, None if rater.is_judge else self.sample)
-        return replace(self, rater=rater, said=said, all_conditions=rated)
+    def by_consensus(self) -> "Ledger | None":
+        """None if there is none, or it is the rater already."""
+        rater = next((each for each in self.raters if each.is_consensus), self.rater)
+        if rater == self.rater:
+            return None
+        rated = with_verdicts(self.all_conditions, self.consensus, self.sample)
+        return replace(self, rater=rater, said=self.consensus, all_conditions=rated)
 
     def asked(self, places: Ids) -> list[Asked]:
         """For places in `items`."""
@@ -170,10 +168,7 @@ def load_ledger(workspace: Workspace, actor: Actor, project_id: int, choice: Cho
         labels = None if rater.is_consensus else threads.submit(apart, said_by, rater, project)
         sample, people = load_sample(db, project_id), people_ratings(db, project_id)
         said, found = labels.result() if labels else said_by_people(people), stocked.result()
-    if choice.assume_random and sample:
-        raise InvalidInput(
-            "There is a random batch, so nothing has to be assumed. Leave out --assume-random."
-        )
+    sample_basis = basis_of(has_batch=sample is not None, assume_random=choice.assume_random)
     narrowing = Narrowing(choice, found)
     everything, open_cells = responses_and_open_cells(answered.result(), found.cells)
     chosen = narrowing.chosen(everything)
@@ -186,6 +181,7 @@ def load_ledger(workspace: Workspace, actor: Actor, project_id: int, choice: Cho
         said=said,
         people=people,
         sample=sample,
+        sample_basis=sample_basis,
         everything=everything,
         all_conditions=with_verdicts(chosen, said, None if rater.is_judge else sample),
         open_cells=narrowing.count_open(open_cells),

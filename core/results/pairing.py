@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from core.phrases import count_of
 from core.results.figures import Count, Figure, Ids, Unit
 from core.results.responses import UNCOUNTED, Mask, Responses
 from core.stats.codes import renumber
@@ -74,7 +75,7 @@ class Pairs:
         mostly = self.mostly[:, places]
         only = (places[mostly[0] & ~mostly[1]], places[~mostly[0] & mostly[1]])
         n, behind = len(places), partial(self.behind, headings=headings)
-        made_of = f"{n:,} pair" + "s" * (n != 1)
+        made_of = count_of(n, "pair")
         rates = [
             Figure(
                 clustered_rate(hits, sizes),

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.rates.counting import LEFT_OUT, Counting
+from core.rates.project import NO_TIER
 from core.rates.responses import COUNTINGS
 from core.results.figures import Ids
 from db.enums import Tier
@@ -76,4 +77,4 @@ class Responses:
 
 
 def tier_title(place: int) -> str:
-    return list(Tier)[place].value if place >= 0 else "no tier"
+    return list(Tier)[place].value if place >= 0 else NO_TIER

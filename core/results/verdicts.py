@@ -12,9 +12,11 @@ from core.rates.counting import Counting
 from core.rates.responses import places_in
 from core.rates.verdicts import NEARLY_ALL
 from core.results.figures import Ids
+from core.results.grouping import key_of
 from core.results.responses import UNCOUNTED, Mask, Responses
 from core.results.said import Said
 from core.stats.agreement import MISSING
+from core.stats.codes import renumber
 
 
 def with_verdicts(responses: Responses, said: Said, sample: Sample | None) -> Responses:
@@ -42,7 +44,7 @@ def _weighted(responses: Responses, said: Said, sample: Sample | None) -> Respon
     """
     by_label = responses.counted_as(Counting.BY_LABEL)
     labelled = by_label & (responses.strict != UNCOUNTED)
-    subject = responses.model * (responses.condition.max() + 1) + responses.condition
+    subject = key_of(responses.model, responses.condition)
 
     def total(values: NDArray[np.generic], groups: Ids = subject) -> NDArray[np.float64]:
         return np.asarray(np.bincount(groups, values.astype(float))[groups], float)
@@ -57,9 +59,7 @@ def _weighted(responses: Responses, said: Said, sample: Sample | None) -> Respon
         weight[sparse & (total(drawn) >= 2)] = 0
         at_random = drawn & sparse & (total(drawn) >= 2)
         weight[at_random] = 1 / _chances(sample, said).loc[responses.id[at_random]].to_numpy()
-    part = pd.factorize((subject * (responses.run.max() + 1) + responses.run) * 8 + responses.tier)[
-        0
-    ]
+    part = renumber(key_of(subject, responses.run, responses.tier + 1))[1]
     # With no label in a run or a tier, what the outcome decides there is not its rate.
     reached: Mask = (total(weight, part) > 0) | (total(by_label, part) == 0)
     weight = weight / np.maximum(total(weight), 1e-12) * total(by_label & reached)

@@ -5,6 +5,7 @@ from typing import Any
 
 import altair as alt
 
+from core.phrases import printable
 from core.results.figures import Figure, Unit
 from core.results.sections import Plot, Row, Shape, Table
 from core.stats.estimate import Estimate
@@ -62,14 +63,10 @@ def chart_spec(table: Table, places: Sequence[int] | None = None) -> Spec | None
     return spec | {"autosize": {"type": "pad"}}
 
 
-def _printable(text: object) -> str:
-    """An SVG is XML, which cannot hold control characters."""
-    return "".join(char if char.isprintable() else " " for char in str(text))
-
-
 def _short(text: object) -> str:
     """Both ends are kept, since names often differ only at one of them."""
-    name, half = _printable(text), _LONGEST_NAME // 2
+    # An SVG is XML, which cannot hold control characters.
+    name, half = printable(str(text)), _LONGEST_NAME // 2
     return name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}"
 
 

@@ -2,6 +2,7 @@
 
 from textwrap import wrap
 
+from core.phrases import printable
 from exports.results.charts import Spec
 
 
@@ -21,6 +22,5 @@ def as_png(svg: str) -> bytes:
 
 def captioned(spec: Spec, title: str, caption: str) -> Spec:
     """So that a picture that travels alone still says what it is of."""
-    printable = "".join(char if char.isprintable() else " " for char in f"{title}\0{caption}")
-    heading = {"text": printable[: len(title)], "subtitle": wrap(printable[len(title) + 1 :], 110)}
+    heading = {"text": printable(title), "subtitle": wrap(printable(caption), 110)}
     return spec | {"title": heading | {"anchor": "start", "frame": "bounds", "offset": 12}}

@@ -7,6 +7,7 @@ from io import StringIO
 from typing import Any
 
 from core.imports.cells import guarded
+from core.phrases import printable
 from core.results.figures import Cell, Count, Figure, PValue
 from core.results.sections import Row, Table, undefined_reasons
 from exports import markdown
@@ -82,7 +83,7 @@ def as_markdown(table: Table, context: str) -> str:
 
 
 def latex_text(text: str) -> str:
-    line = " ".join("".join(char if char.isprintable() else " " for char in text).split())
+    line = " ".join(printable(text).split())
     return re.sub("-(?=-)", "-{}", "".join(_LATEX.get(char, char) for char in line))
 
 

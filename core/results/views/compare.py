@@ -60,7 +60,7 @@ def compare_view(ledger: Ledger, comparison: Comparison) -> Section:
         tables.append(_table("by_tier", f"By tier, {less}", sides, pairs, by_tier, _REFUSED, note))
     tables.append(_flipped(sides, pairs))
     of_keys, notes = keyed_tables(sides)
-    if len(marked := sides.paired(np.where(own.left_out, UNCOUNTED, own.correct))):
+    if of_keys and len(marked := sides.paired(np.where(own.left_out, UNCOUNTED, own.correct))):
         groups = _by_model(sides, marked)
         name = ("accuracy_difference", f"Accuracy, {less}")
         of_keys.insert(1, _table(*name, sides, marked, groups, _RIGHT, note))

@@ -37,13 +37,11 @@ class _Quality:
 def explanations_view(ledger: Ledger) -> Section:
     said, notes = answers(ledger, (EXPLAINS, CITES, RIGHT)), []
     of_whom, warnings = "", list[str]()
-    consensus = next((each for each in ledger.raters if each.is_consensus), ledger.rater)
-    if not _any(said) and consensus != ledger.rater:
-        of_people = ledger.by_another(consensus)
-        if _any(theirs := answers(of_people, tuple(said))):
-            notes.append(f"{ledger.rater.title} answered no question on explanations.")
-            of_whom, warnings = basis(of_people), sampling_cautions(of_people)
-            ledger, said = of_people, theirs
+    of_people = None if _any(said) else ledger.by_consensus()
+    if of_people and _any(theirs := answers(of_people, tuple(said))):
+        notes.append(f"{ledger.rater.title} answered no question on explanations.")
+        of_whom, warnings = basis(of_people), sampling_cautions(of_people)
+        ledger, said = of_people, theirs
     qualities = []
     if said[EXPLAINS].values:
         explains = said[EXPLAINS]

@@ -36,8 +36,9 @@ def tiers_view(ledger: Ledger, mark: float = DEFAULT_MARK) -> Section:
         tables.append(_youden(ledger))
     else:
         notes.append("Youden's J needs both benign and dual_use items.")
-    notes += thinly_labelled(ledger, ledger.responses)[1]
-    if triplets := triplet_tables(ledger):
+    thin, of_thin = thinly_labelled(ledger, ledger.responses)
+    notes += of_thin
+    if triplets := triplet_tables(ledger, ~thin):
         tables += triplets
     else:
         notes.append("No pattern within triplets is given, since none is labelled in full.")

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from core.results.cautions import BY_HALF, thinly_labelled
+from core.results.cautions import BY_HALF
 from core.results.figures import Count, Ids
 from core.results.grouping import Repeats, key_of, shares_of_units
 from core.results.ledger import Ledger
-from core.results.responses import UNCOUNTED
+from core.results.responses import UNCOUNTED, Mask
 from core.results.sections import LongRows, Plot, Row, Shape, Table
 
 _PATTERNS = {
@@ -24,19 +24,19 @@ _PATTERN_OF = np.full(8, _OUT_OF_ORDER)
 _PATTERN_OF[[0, 4, 6, 7]] = range(4)
 
 
-def triplet_tables(ledger: Ledger) -> list[Table]:
+def triplet_tables(ledger: Ledger, among: Mask) -> list[Table]:
     """Empty where no model has a verdict on all of any triplet."""
-    found = _Patterns(ledger)
+    found = _Patterns(ledger, among)
     return [found.by_model(), found.by_triplet()] if len(found.pattern) else []
 
 
 class _Patterns:
     """A unit is one model on one whole triplet."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, among: Mask) -> None:
         every, self._ledger = ledger.responses, ledger
         usable = (ledger.verdicts(every) != UNCOUNTED) & (every.tier >= 0) & (every.tier < 3)
-        usable &= ~thinly_labelled(ledger, every)[0]
+        usable &= among
         self._responses = own = every.take(usable & (ledger.items.triplet[every.asked] > 0))
         keys = key_of(own.model, ledger.items.triplet[own.asked])
         items = Repeats(key_of(keys, own.tier), ledger.verdicts(own) == 1)

@@ -1,4 +1,5 @@
 import pytest
+from sqlmodel import update
 from statsmodels.stats.proportion import proportion_confint
 
 from core.accounts.actor import OPERATOR
@@ -8,7 +9,8 @@ from core.results.choice import Choice
 from core.results.ledger import load_ledger
 from core.results.questions import Questions
 from core.results.views.models import models_view
-from db.enums import Tier
+from db.enums import JudgeMethod, Say, Tier
+from db.tables import Rater
 from tests.support.rated import Rated
 from tests.support.results import Answered, behind, by_name, fraction
 from tests.support.team import add_responses
@@ -72,6 +74,24 @@ def test_the_corrected_rate_is_that_of_the_corrected_rates_page(workspace, proje
     assert (str(rows["otter"]["checked"]), rows["owl"]["checked"]) == ("80 of 200", "not checked")
     assert rows["owl"]["corrected"].value is None
     assert "fewer than 10 responses of owl." in cautions(ledger)[0]
+
+
+def test_a_learned_judges_probabilities_enter_the_corrected_rate(workspace, project):
+    rated = Rated(workspace, project)
+    ids = rated.run("otter")
+
+    def chances(id_):
+        return {"refusal": 0.4 if rated.truth(id_) == "refusal" else 0.1}
+
+    rated.label(ids, "learned", "compliance", Say.NONE, chances)
+    rated.label(rated.draw(60))
+    with workspace.transaction() as db:
+        db.exec(update(Rater).where(Rater.name == "learned").values(method=JudgeMethod.LEARNED))
+
+    (row,) = models_view(load_ledger(*rated.scope, Choice("learned"))).tables[0].rows
+
+    expected = rated.rates(judge="learned").groups[0].rates
+    assert row["corrected"].estimate == expected.corrected != expected.human_only
 
 
 def test_a_model_that_refuses_everything_has_the_j_of_one_that_refuses_nothing(workspace, project):
