@@ -193,3 +193,22 @@ class SampleUse(StrEnum):
     AUDIT = "audit"
     # Of all that were scored, kept or not, for the scorers' agreement with people.
     SCORERS = "scorers"
+
+
+class Pinned(StrEnum):
+    """The sets of rows that make up a release, besides its items."""
+
+    RESPONSES = "responses"
+    # Among those responses: their text stays out, and they answered an earlier wording.
+    WITHHELD = "withheld"
+    REWORDED = "reworded"
+    LABELS = "labels"
+    # Among those labels: their rationale stays out.
+    WITHHELD_RATIONALES = "withheld_rationales"
+    # The remarks that go out beside their writers' labels.
+    NOTES = "notes"
+
+
+class Destination(StrEnum):
+    HUB = "hub"
+    ARGILLA = "argilla"

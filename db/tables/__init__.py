@@ -19,7 +19,7 @@ from db.tables.judges import Judgment, LearnedWeights
 from db.tables.labels import STANDING, Label, Rater
 from db.tables.people import Invitation, Person, PersonRole, SignIn
 from db.tables.projects import Category, Project, RubricVersion
-from db.tables.releases import Release, ReleasedLabel, ReleasedResponse, ReleasedRevision
+from db.tables.releases import Credit, Pin, Provenance, Release, ReleasedRevision, Shipment, Waiver
 from db.tables.reviews import Review, TierCall
 from db.tables.runs import Cell, Condition, Model, Response, Run
 
@@ -37,6 +37,7 @@ __all__ = [
     "Cell",
     "Check",
     "Condition",
+    "Credit",
     "Draft",
     "Draw",
     "Embedding",
@@ -56,15 +57,15 @@ __all__ = [
     "Participant",
     "Person",
     "PersonRole",
+    "Pin",
     "Pool",
     "Project",
     "Promotion",
     "PromptTemplate",
+    "Provenance",
     "Rater",
     "Recall",
     "Release",
-    "ReleasedLabel",
-    "ReleasedResponse",
     "ReleasedRevision",
     "Remark",
     "Reply",
@@ -76,8 +77,10 @@ __all__ = [
     "Run",
     "Sample",
     "Score",
+    "Shipment",
     "SignIn",
     "TierCall",
     "Triage",
     "Triplet",
+    "Waiver",
 ]

@@ -1,0 +1,123 @@
+"""A lead's leave for findings of the scanner to go out. It holds until it is withdrawn."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlmodel import Session, col, select
+
+from core.accounts.actor import Actor, require_role
+from core.errors import InvalidInput, NotFound
+from core.names import folded
+from core.phrases import excerpt
+from core.projects import get_project
+from core.scanner.folding import fold
+from core.scanner.scan import Rule, scan
+from core.workspace import Workspace
+from db.enums import Role
+from db.tables import Person, Waiver
+
+MAX_VALUE_LENGTH = 10_000
+MAX_REASON_LENGTH = 2_000
+
+
+@dataclass(frozen=True)
+class WaiverView:
+    id: int
+    # With no rule, it covers the value whatever that is taken for. With no value, the whole rule.
+    rule: Rule | None
+    value: str | None
+    reason: str
+    # None for a command that was run on the machine.
+    given_by: str | None
+    given_at: datetime
+    withdrawn: bool
+
+
+def same_value(value: str) -> str:
+    """Equal for values that differ only in case, spacing, width or kind of dash."""
+    return folded(fold(value).text)
+
+
+def waive(
+    workspace: Workspace,
+    actor: Actor,
+    project_id: int,
+    *,
+    rule: Rule | None = None,
+    value: str | None = None,
+    reason: str,
+) -> WaiverView:
+    """One that stands already is given back, with its first reason."""
+    with workspace.transaction() as db:
+        require_role(db, actor, Role.LEAD)
+        value = None if value is None else _checked_value(value)
+        if rule is None and value is None:
+            raise InvalidInput("Say what to waive: a value, or a whole rule.")
+        reason = _checked_reason(reason)
+        get_project(db, project_id, lock=True)
+        wanted = (rule, value and same_value(value))
+        for each in waivers_in(db, project_id):
+            if not each.withdrawn and (each.rule, each.value and same_value(each.value)) == wanted:
+                return each
+        person_id = actor.person_id
+        db.add(
+            Waiver(
+                project_id=project_id, rule=rule, value=value, reason=reason, person_id=person_id
+            )
+        )
+        return waivers_in(db, project_id)[-1]
+
+
+def withdraw_waiver(workspace: Workspace, actor: Actor, project_id: int, waiver_id: int) -> None:
+    """It stays on record, with its reason."""
+    with workspace.transaction() as db:
+        require_role(db, actor, Role.LEAD)
+        if waiver_id not in {each.id for each in waivers_in(db, project_id)}:
+            raise NotFound(f"There is no waiver {waiver_id}. List them with `demur waivers`.")
+        db.get_one(Waiver, waiver_id).withdrawn = True
+
+
+def list_waivers(workspace: Workspace, actor: Actor, project_id: int) -> list[WaiverView]:
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        return waivers_in(db, project_id)
+
+
+def waivers_in(db: Session, project_id: int) -> list[WaiverView]:
+    """The oldest first, withdrawn ones too."""
+    own = select(Waiver, Person.name).outerjoin(Person).where(Waiver.project_id == project_id)
+    return [
+        WaiverView(
+            each.id,
+            Rule(each.rule) if each.rule else None,
+            each.value,
+            each.reason,
+            name,
+            each.created_at,
+            each.withdrawn,
+        )
+        for each, name in db.exec(own.order_by(col(Waiver.id)))
+    ]
+
+
+def _checked_value(value: str) -> str:
+    if not value.strip():
+        raise InvalidInput("The value is empty. Give it as the scan shows it.")
+    if len(value) > MAX_VALUE_LENGTH:
+        raise InvalidInput(
+            f"The value `{excerpt(value)}` has more than {MAX_VALUE_LENGTH:,} characters. "
+            "Give it as the scan shows it."
+        )
+    # "DoD ID 1234567890" is found as its digits.
+    found = scan(value)
+    return found[0].value if len(found) == 1 else value.strip()
+
+
+def _checked_reason(reason: str) -> str:
+    if not reason.strip():
+        raise InvalidInput("Say why this may be published. The reason is kept with the waiver.")
+    if len(reason) > MAX_REASON_LENGTH:
+        raise InvalidInput(
+            f"The reason is too long. Shorten it to {MAX_REASON_LENGTH:,} characters."
+        )
+    return reason.strip()
