@@ -8,8 +8,8 @@ from itertools import chain
 from pathlib import Path
 
 from core.errors import InvalidInput
-from core.imports.cells import guarded
 from core.judges.files.verdicts import JudgedTable
+from core.readers.formulas import guarded
 from exports.sheets.downloads import save_whole
 
 _OTHER_FORMATS = (".tsv", ".xlsx", ".xls", ".ods", ".json", ".jsonl", ".ndjson", ".parquet")

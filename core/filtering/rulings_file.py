@@ -11,10 +11,11 @@ from core.errors import Conflict, DemurError, InvalidInput
 from core.filtering.entries import Entry
 from core.filtering.triage import Bench, Verdict
 from core.generation.pools import get_pool
-from core.imports.cells import same_cell, unguarded
+from core.imports.cells import same_cell
 from core.imports.problems import Problems
 from core.names import clean_name, folded
 from core.phrases import excerpt
+from core.readers.formulas import unguarded
 from core.readers.table import Row, Table
 from core.spelling import loose
 from core.workspace import Workspace

@@ -9,9 +9,8 @@ from collections.abc import Sequence
 
 from core.items.content import LETTERS, Content, as_text
 from core.names import folded
+from core.readers.formulas import looks_like_formula
 
-# Apostrophes before the sign count too, so that taking one away always gives the text back.
-_FORMULA = re.compile(r"'*[-=+@\t\r＝＋－＠]")
 _XLSX_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LETTERED = re.compile(r"\(?(?P<letter>[A-Za-z])(?:[.):]\s+(?P<text>.+)|[.):]?)")
 _QUOTED = re.compile(r"""'(?>(?:[^'\\]++|\\.)*)'|"(?>(?:[^"\\]++|\\.)*)\"""")
@@ -26,19 +25,6 @@ def cell_of(content: Content, field: str) -> str:
     # Entries that look like a list are put into one, so that reading it gives them back.
     is_ambiguous = isinstance(value, tuple) and listed_in(text) is not None
     return json.dumps(value, ensure_ascii=False) if is_ambiguous else text
-
-
-def looks_like_formula(text: str) -> bool:
-    return bool(_FORMULA.match(text))
-
-
-def guarded(text: str) -> str:
-    """For CSV, which has no other way to say that a cell is text."""
-    return f"'{text}" if looks_like_formula(text) else text
-
-
-def unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and looks_like_formula(cell) else cell
 
 
 def same_cell(one: str, other: str) -> bool:

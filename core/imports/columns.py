@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from core.errors import InvalidInput
+from core.imports.released_responses import absent_fields
 from core.imports.values import Renames, Vocabulary, is_prose
 from core.items.content import TITLES
 from core.items.tiers import TRIPLET_TIERS
@@ -99,8 +100,9 @@ def choose_columns(table: Table, fields: tuple[str, ...], options: ImportOptions
     }
     taken = {*chosen.values(), *(table.column(column) for column, _ in options.label_columns)}
     taken |= {table.column(detail.column) for detail in options.details if detail.column}
+    settled = {*options.columns, *(absent_fields(table) if "response" in fields else ())}
     for name in fields:
-        if name not in options.columns and name in USUAL_NAMES:
+        if name not in settled and name in USUAL_NAMES:
             found = (table.find(usual) for usual in USUAL_NAMES[name])
             if column := next((column for column in found if column and column not in taken), None):
                 chosen[name] = column

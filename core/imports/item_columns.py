@@ -84,7 +84,8 @@ class _Guesser:
         self._table, self._options, self._columns = table, options, columns
         self._named = columns.named
         self._by_spelling = {loose(column): column for column in reversed(table.columns)}
-        self._is_ours = is_export(table)
+        self._is_export = is_export(table)
+        self._is_ours = self._is_export or table.is_released
         self.passed_over: set[str] = set()
 
     def _found(self, names: Sequence[str]) -> Iterator[str]:
@@ -104,7 +105,7 @@ class _Guesser:
     def guess_revision(self, known: KnownItems) -> None:
         for column in self._candidates("revision"):
             ids = self._named.get("id")
-            if ids and (self._is_ours or holds_revisions(self._table, column, ids, known)):
+            if ids and (self._is_export or holds_revisions(self._table, column, ids, known)):
                 self._named["revision"] = column
             else:
                 self._pass_over(column, "revision", "it does not number this project's revisions")

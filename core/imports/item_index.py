@@ -107,7 +107,8 @@ class ItemIndex:
             setattr(item, field, new)
             item.changed_in = row_number
             return
-        where = f"in row {item.changed_in}" if item.changed_in else "in the project"
+        unit = self._problems.unit
+        where = f"in {unit} {item.changed_in}" if item.changed_in else "in the project"
         self._problems.add(
             row_number,
             f"the item `{excerpt(item.public_id)}` has another {field} {where}: "
@@ -143,7 +144,7 @@ class ItemIndex:
             ),
             "Attached to an earlier revision of the item, which has that prompt: {}.": (
                 self._for_earlier,
-                "row",
+                self._problems.unit,
             ),
         }
         return counted_notes(counts)

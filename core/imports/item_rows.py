@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from core.errors import InvalidInput
-from core.imports.cells import choices_in, entries_in, key_letter, revision_in, unguarded
+from core.imports.cells import choices_in, entries_in, key_letter, revision_in
 from core.imports.columns import ImportOptions
 from core.imports.item_columns import ItemColumns
 from core.imports.item_files import OwnTable
@@ -14,6 +14,7 @@ from core.items.content import FIELDS, LETTERS, Content, tidy
 from core.items.tiers import TRIPLET_TIERS
 from core.names import clean_name
 from core.phrases import excerpt
+from core.readers.formulas import unguarded
 from core.readers.table import Row, Table
 from core.taxonomy.categories import SEPARATOR, Categories
 
@@ -73,7 +74,11 @@ class ItemReader:
         self._paths: dict[tuple[str, str], str | None] = {}
         self._in_export = "revision" in columns.named
         is_ours = self._in_export or is_export(table)
-        self._is_guarded = is_ours and not table.name.lower().endswith(_NEVER_GUARDED)
+        # The reader has already taken the apostrophes out of a release's CSV.
+        self._in_release = table.is_released
+        self._is_guarded = is_ours and not (
+            self._in_release or table.name.lower().endswith(_NEVER_GUARDED)
+        )
         # A release, which has no `status`, leaves some reference answers blank.
         self._withheld = set() if "status" in table.columns else {"reference_answer"}
         self.problems = Problems(
@@ -111,7 +116,7 @@ class ItemReader:
         revision = self._revision(place, cell("revision"))
         choice_columns = [named["choices"]] if "choices" in named else self._columns.lettered
         # What Demur wrote is read to the letter. What people type has more spellings.
-        if revision and "choices" in named:
+        if (revision or self._in_release) and "choices" in named:
             choices = entries_in(cell("choices"))
         else:
             choices = choices_in([row.cells[column] for column in choice_columns])

@@ -6,23 +6,23 @@ from itertools import groupby
 
 from core.errors import InvalidInput
 from core.names import clean_name
-from core.phrases import count_of, list_rows, some_of
+from core.phrases import count_of, some_of
 from core.readers.table import Row
 
 MOST_LISTED = 50
 
 
-def _numbered(rows: list[int]) -> str:
+def _numbered(rows: list[int], unit: str) -> str:
     if len(rows) <= 20:
-        return list_rows(rows, 20)
+        return f"{unit}{'s' if len(rows) > 1 else ''} {some_of(rows, 20)}"
     stretches = [list(group) for _, group in groupby(enumerate(rows), lambda at: at[1] - at[0])]
     spans = [f"{at[0][1]}-{at[-1][1]}" if len(at) > 1 else at[0][1] for at in stretches]
-    return f"{len(rows):,} rows, {some_of(spans, MOST_LISTED)}"
+    return f"{len(rows):,} {unit}s, {some_of(spans, MOST_LISTED)}"
 
 
 class Problems:
-    def __init__(self, file_name: str) -> None:
-        self._file_name = file_name
+    def __init__(self, file_name: str, unit: str = "row") -> None:
+        self._file_name, self.unit = file_name, unit
         self._rows: defaultdict[str, list[int]] = defaultdict(list)
         self._advice: dict[str, None] = {}
 
@@ -50,8 +50,9 @@ class Problems:
             return []
         bad = {number for rows in self._rows.values() for number in rows}
         listed = sorted(self._rows.items(), key=lambda entry: entry[1][0])
-        lines = [f"{self._file_name} has {count_of(len(bad), 'bad row')}, so nothing was imported."]
-        lines += [f"  {_numbered(rows)}: {problem}" for problem, rows in listed[:MOST_LISTED]]
+        counted = count_of(len(bad), f"bad {self.unit}")
+        lines = [f"{self._file_name} has {counted}, so nothing was imported."]
+        lines += [f"  {_numbered(rows, self.unit)}: {what}" for what, rows in listed[:MOST_LISTED]]
         if len(listed) > MOST_LISTED:
             lines.append(f"  and {count_of(len(listed) - MOST_LISTED, 'more problem')}")
         return [*lines, *list(self._advice)[:MOST_LISTED]]

@@ -10,6 +10,7 @@ from core.imports.problems import Problems
 from core.imports.response_rows import ResponseRow
 from core.models.names import model_ids
 from core.phrases import excerpt
+from core.readers.cells import clean
 from core.runs.responses import join_subjects
 from db.enums import Outcome
 from db.queries import columns
@@ -28,8 +29,8 @@ class _Stored:
 
 
 def fingerprint(text: str) -> int:
-    # Saving a file again in a spreadsheet may trim its cells.
-    return hash(text.strip())
+    # Saving a file again in a spreadsheet may trim its cells, and change their line breaks.
+    return hash(clean(text).strip())
 
 
 def stored_answers(

@@ -19,6 +19,12 @@ from core.imports.detail_columns import choose_details, unowned_notes
 from core.imports.item_index import IndexedItem, item_in_row
 from core.imports.label_details import FullLabel, LabelDetails
 from core.imports.problems import Problems
+from core.imports.released_responses import (
+    EVIDENCE,
+    evidence_in,
+    holds_released_responses,
+    usable_rows,
+)
 from core.imports.values import TIER_NAMES, Vocabulary, is_prose
 from core.labeling.spelling import class_of
 from core.names import clean_name
@@ -26,6 +32,7 @@ from core.phrases import count_of, excerpt, some_of
 from core.readers.table import Row, Table
 from core.rubrics.rubric import Rubric
 from core.spelling import loose
+from db.enums import Outcome
 
 _RATER_COLUMNS = {
     name + end
@@ -47,6 +54,8 @@ class ResponseRow:
     labels: dict[str, FullLabel]
     # As the row gives it. The item may have been reworded since.
     prompt: str | None
+    outcome: Outcome = Outcome.UNRECORDED
+    stop_reason: str | None = None
 
 
 class ResponseFile:
@@ -60,7 +69,8 @@ class ResponseFile:
         fields = tuple(f for f in RESPONSE_FIELDS if f != "model" or options.model is None)
         self.columns = choose_columns(table, fields, options)
         self.label_columns = {table.column(name): source for name, source in options.label_columns}
-        used = {*self.columns.values(), *self.label_columns}
+        self._released = holds_released_responses(table)
+        used = {*self.columns.values(), *self.label_columns, *(EVIDENCE if self._released else ())}
         details = choose_details(table, self.label_columns, options.details, rubric, used)
         self.details = LabelDetails(table, details, options, rubric, problems)
         used.update(column for own in details.values() for column in own.values())
@@ -76,7 +86,9 @@ class ResponseFile:
             if source is LabelSource.JUDGE and not holds_prose(table, column)
         }
         self.named_after_file = self._model is not None and options.model is None
-        self.rows = [read for row in table.rows if (read := self._read(row))]
+        rows, self._row_notes = usable_rows(table) if self._released else (table.rows, [])
+        self.left_out = len(table.rows) - len(rows)
+        self.rows = [read for row in rows if (read := self._read(row))]
 
     def _check_columns(self) -> None:
         if len(self.label_columns) < len(self._options.label_columns):
@@ -89,7 +101,7 @@ class ResponseFile:
             if field in self.columns:
                 continue
             # Text under a name that we do not know must not be left behind unasked.
-            in_doubt = field not in self._options.columns and any(
+            in_doubt = not (self._released or field in self._options.columns) and any(
                 holds_prose(self._table, column) for column in self._unused
             )
             if in_doubt or not can_do_without:
@@ -134,9 +146,12 @@ class ResponseFile:
             return None
         text = row.cells[columns["response"]] if "response" in columns else None
         provider = problems.name_in(row, columns.get("provider"))
-        if text is not None and not text.strip():
-            text = ""
-        return ResponseRow(row.number, item, model, provider, repeat, text, labels, item.prompt)
+        read = ResponseRow(row.number, item, model, provider, repeat, text, labels, item.prompt)
+        if self._released:
+            read.outcome, read.stop_reason = evidence_in(row.cells)
+        elif text is not None and not text.strip():
+            read.text = ""
+        return read
 
     def _repeat(self, row: Row) -> int | None:
         column = self.columns.get("repeat")
@@ -193,7 +208,7 @@ class ResponseFile:
             f"Left out {count_of(count, 'cell')} of `{column}` that held no known label."
             for column, count in self._ignored.items()
         ]
-        notes += [*self.details.notes(), *self._unowned]
+        notes += [*self._row_notes, *self.details.notes(), *self._unowned]
         if "response" not in self.columns:
             notes.append("The file has no response text, so only its labels are kept.")
         likely = [c for c in guess_label_columns(self._table, self._labels) if c in self._unused]

@@ -1,5 +1,6 @@
 """Importing responses with their label columns. All of a file, or none of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlmodel import Session
@@ -28,7 +29,7 @@ _MAY_BE_ANOTHER_RUN = (
 
 
 @dataclass(slots=True)
-class _Change:
+class ResponseChange:
     row: ResponseRow
     # None for a response that is new.
     response_id: int | None
@@ -68,7 +69,8 @@ def import_responses(
         summary = ImportSummary(
             added=len(changes),
             unchanged=len(rows) - len(changes),
-            skipped=len(file.rows) - len(rows),
+            skipped=len(file.rows) - len(rows) + file.left_out,
+            left_out=file.left_out,
             columns=file.columns_read,
             notes=[*table.notes, *file.notes(), *assumed, *items.notes(), *_notes(changes, raters)],
         )
@@ -80,7 +82,7 @@ def import_responses(
             summary.show(shown | file.labels_shown(row))
         if not preview:
             items.store(table.name, actor.person_id)
-            _store_responses(db, actor, project_id, table.name, changes)
+            store_responses(db, actor, project_id, table.name, changes)
             raters.store([(c.response_id, c.labels) for c in changes if c.response_id is not None])
         return summary
 
@@ -107,31 +109,31 @@ def _without_copies(rows: list[ResponseRow], problems: Problems) -> list[Respons
 
 def _change(
     row: ResponseRow, responses: ResponseIndex, raters: LabelColumns, details: LabelDetails
-) -> _Change | None:
+) -> ResponseChange | None:
     response_id = responses.claim(row)
     row.labels = {
         column: details.complete(column, label, raters.standing(column, response_id))
         for column, label in row.labels.items()
     }
     if response_id is None:
-        return _Change(row, None, responses.repeat_for_new(row), row.labels)
+        return ResponseChange(row, None, responses.repeat_for_new(row), row.labels)
     labels = {
         column: value
         for column, value in row.labels.items()
         if raters.standing(column, response_id) != value
     }
     return (
-        _Change(row, response_id, 0, labels)
+        ResponseChange(row, response_id, 0, labels)
         if labels or row.item.changed_in == row.number
         else None
     )
 
 
-def _is_further_repeat(change: _Change) -> bool:
+def _is_further_repeat(change: ResponseChange) -> bool:
     return change.row.repeat is None and change.repeat > 0
 
 
-def _notes(changes: list[_Change], raters: LabelColumns) -> list[str]:
+def _notes(changes: list[ResponseChange], raters: LabelColumns) -> list[str]:
     counts = {
         "Counted as a further repeat of an item and model: {}.": (
             sum(map(_is_further_repeat, changes)),
@@ -153,15 +155,24 @@ def _notes(changes: list[_Change], raters: LabelColumns) -> list[str]:
     return counted_notes(counts)
 
 
-def _store_responses(
-    db: Session, actor: Actor, project_id: int, name: str, changes: list[_Change]
+def store_responses(
+    db: Session, actor: Actor, project_id: int, name: str, changes: Sequence[ResponseChange]
 ) -> None:
+    """Those that are new, as one run. Each change then has its response's id."""
     new = [change for change in changes if change.response_id is None]
     named = dict.fromkeys((change.row.model, change.row.provider) for change in changes)
     model_ids = {model: model_id(db, project_id, model, provider) for model, provider in named}
     recorded = [
-        RecordedResponse(c.row.item.revision_id, model_ids[c.row.model], c.repeat, c.row.text or "")
-        for c in new
+        RecordedResponse(
+            row.item.revision_id,
+            model_ids[row.model],
+            change.repeat,
+            row.text or "",
+            row.outcome,
+            row.stop_reason,
+        )
+        for change in new
+        if (row := change.row)
     ]
     ids = store_recorded_run(
         db, project_id, name, recorded, source=RunSource.IMPORTED, created_by=actor.person_id

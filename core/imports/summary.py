@@ -43,6 +43,8 @@ class ImportSummary:
     sample: list[dict[str, object]] = field(default_factory=list)
     # The first of those that it makes.
     changes: list[Change] = field(default_factory=list)
+    # Among the skipped: those that are no copies, for which a note gives the reason.
+    left_out: int = 0
 
     @property
     def rows_to_store(self) -> int:
@@ -52,7 +54,8 @@ class ImportSummary:
         rows = f"{count_of(self.added, 'row')} added"
         if self.revised:
             rows += f", {self.revised:,} revised and sent to review"
-        return f"{rows}, {self.unchanged:,} unchanged, {self.skipped:,} skipped as copies"
+        skipped = "skipped" if self.left_out else "skipped as copies"
+        return f"{rows}, {self.unchanged:,} unchanged, {self.skipped:,} {skipped}"
 
     def show(self, row: dict[str, object]) -> None:
         if len(self.sample) < MOST_SHOWN:

@@ -10,9 +10,13 @@ from core.readers import limits
 from db.text import storable
 
 
-def row_texts(name: str, number: int, values: Iterable[object]) -> list[str]:
+def row_texts(
+    name: str, number: int, values: Iterable[object], *, verbatim: bool = False
+) -> list[str]:
+    """`verbatim` keeps each line break as it is."""
+    tidy = storable if verbatim else clean
     try:
-        texts = [clean(value if isinstance(value, str) else as_text(value)) for value in values]
+        texts = [tidy(value if isinstance(value, str) else as_text(value)) for value in values]
     except RecursionError:
         raise limits.nested_too_deeply(f"{name}, row {number}") from None
     if max(map(len, texts), default=0) > limits.MAX_CELL_CHARACTERS:

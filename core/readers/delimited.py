@@ -12,7 +12,9 @@ from core.readers.assemble import build_table, split_at_header
 from core.readers.cells import clean, is_blank
 from core.readers.header import GridRow, count_expected, find_header, is_prose, top_rows
 from core.readers.quoting import ONE_COLUMN, Dialect, split_loosely, split_rows
+from core.readers.released import is_release_header, is_untouched_csv, without_guards
 from core.readers.table import ReadOptions, Table
+from db.text import storable
 
 _DELIMITERS = "\t;,|"  # In a tie the rarer character is the likelier one.
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|"}
@@ -40,10 +42,11 @@ class _Trial(NamedTuple):
 
 
 def read_delimited(name: str, text: str, options: ReadOptions, expected: Collection[str]) -> Table:
-    text = clean(text)
+    untouched = is_untouched_csv(text)
+    text = storable(text) if untouched else clean(text)
     # Each quoted cell may hide many line breaks, but with no quotes every line is a row.
     limits.check_shape(name, 0 if '"' in text else text.count("\n"), 1)
-    delimiter = _given_delimiter(options.delimiter)
+    delimiter = _given_delimiter(options.delimiter) or ("," if untouched else None)
     if sep_line := _SEP_LINE.match(text):
         delimiter = delimiter or sep_line[1]
         # A spreadsheet hides this line, so it is no row. Its line still counts in messages.
@@ -62,6 +65,8 @@ def read_delimited(name: str, text: str, options: ReadOptions, expected: Collect
     limits.check_shape(name, len(body), len(header.cells))
     _refuse_long_rows(name, header, body)
     notes += header_notes + _pad_short_rows(name, header, body, ends_cleanly=text.endswith("\n"))
+    if is_release_header(header.cells):
+        body = without_guards(body)
     return build_table(name, header.cells, body, notes)
 
 

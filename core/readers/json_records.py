@@ -12,6 +12,7 @@ from core.readers.assemble import build_table
 from core.readers.cells import clean, row_texts
 from core.readers.header import GridRow
 from core.readers.json_shapes import records_in
+from core.readers.released import is_release_header
 from core.readers.table import ReadOptions, Table
 
 _NEXT_VALUE = re.compile(r"[^\s\ufeff]")
@@ -22,9 +23,7 @@ class _RepeatedKey(Exception):
 
 
 def read_json(name: str, text: str, options: ReadOptions, expected: Collection[str]) -> Table:
-    if "\n" not in text:
-        text = text.replace("\r", "\n")
-    values = list(_values(name, text))
+    values = list(json_values(name, text))
     if len(values) > 1:
         return _tabulate(name, values, "line", [])
     line, document = values[0]
@@ -35,8 +34,10 @@ def read_json(name: str, text: str, options: ReadOptions, expected: Collection[s
     return _tabulate(name, list(enumerate(records, start=1)), "row", notes)
 
 
-def _values(name: str, text: str) -> Iterator[tuple[int, Any]]:
+def json_values(name: str, text: str) -> Iterator[tuple[int, Any]]:
     """Each top-level value with the line that it starts on."""
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
     # Not strict, so that a typed tab or line break in a string is taken as meant.
     decoder = json.JSONDecoder(object_pairs_hook=_object, strict=False)
     line, start, end, count = 1, 0, 0, 0
@@ -95,8 +96,9 @@ def _tabulate(name: str, records: Sequence[tuple[int, Any]], unit: str, notes: l
             )
         keys.update(record)
         limits.check_shape(name, len(records), len(keys))
+    verbatim = is_release_header(keys)
     body = [
-        GridRow(number, row_texts(name, number, map(record.get, keys)))
+        GridRow(number, row_texts(name, number, map(record.get, keys), verbatim=verbatim))
         for number, record in records
     ]
     return build_table(name, list(keys), body, notes)

@@ -11,6 +11,7 @@ from core.readers import limits
 from core.readers.assemble import build_table
 from core.readers.cells import row_texts
 from core.readers.header import GridRow
+from core.readers.released import is_release_header
 from core.readers.table import Table
 
 _BATCH_ROWS = 256
@@ -23,8 +24,9 @@ def read_parquet(name: str, data: bytes) -> Table:
         limits.check_shape(name, metadata.num_rows, len(header))
         groups = map(metadata.row_group, range(metadata.num_row_groups))
         limits.check_unpacked_size(name, sum(group.total_byte_size for group in groups))
+        verbatim = is_release_header(header)
         body = [
-            GridRow(number, row_texts(name, number, values))
+            GridRow(number, row_texts(name, number, values, verbatim=verbatim))
             for number, values in enumerate(_rows(name, file), start=1)
         ]
         if len(body) != metadata.num_rows:

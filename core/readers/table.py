@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from core.errors import InvalidInput
+from core.readers.released import is_release_header
 from core.spelling import loose
 
 
@@ -28,6 +29,11 @@ class Table:
     columns: tuple[str, ...]
     rows: list[Row]
     notes: tuple[str, ...] = ()  # Guesses that the person should hear of.
+
+    @property
+    def is_released(self) -> bool:
+        """One of a release's tables, in any format."""
+        return is_release_header(self.columns)
 
     def column(self, name: str, *, flag: str = "") -> str:
         """The column of this name, in any spelling. `flag` is the option that names another."""

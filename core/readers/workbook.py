@@ -17,6 +17,7 @@ from core.readers import limits
 from core.readers.assemble import build_table, no_rows, split_at_header
 from core.readers.cells import is_blank, row_texts
 from core.readers.header import GridRow, count_expected, find_header, top_rows
+from core.readers.released import is_release_header, with_parts_joined
 from core.readers.table import ReadOptions, Table
 from core.readers.xlsx_details import WORKBOOK_PART, scan_sheet
 from core.spelling import loose
@@ -30,6 +31,8 @@ def read_workbook(name: str, data: bytes, options: ReadOptions, expected: Collec
     header, body, notes = split_at_header(name, sheets[sheet], options.header_row, expected)
     if others := [other for other in sheets if other != sheet]:
         notes.insert(0, f"Read the sheet {sheet}; the file also has {', '.join(others)}.")
+    if is_release_header(header.cells):
+        return build_table(name, *with_parts_joined(header, body), notes)
     return build_table(name, header.cells, body, notes)
 
 
@@ -105,8 +108,9 @@ def _grid(name: str, sheet: CalamineSheet, shown: dict[tuple[int, int], str]) ->
         if left == right < width:
             for cells in rows[top + 1 : bottom + 1]:
                 cells[left] = rows[top][left]
+    verbatim = is_release_header(rows[0])
     grid = (
-        GridRow(number, row_texts(name, number, map(_as_displayed, values)))
+        GridRow(number, row_texts(name, number, map(_as_displayed, values), verbatim=verbatim))
         for number, values in enumerate(rows, start=1)
     )
     return [row for row in grid if not is_blank(row.cells)]

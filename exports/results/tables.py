@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from io import StringIO
 from typing import Any
 
-from core.imports.cells import guarded
 from core.phrases import printable
+from core.readers.formulas import guarded
 from core.results.figures import Cell, Count, Figure, PValue
 from core.results.sections import Row, Table, undefined_reasons
 from exports import markdown

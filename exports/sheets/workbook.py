@@ -9,9 +9,9 @@ from zipfile import ZipFile
 import xlsxwriter  # type: ignore[import-untyped]
 
 from core.errors import InvalidInput
-from core.imports.cells import looks_like_formula
 from core.imports.item_files import LISTS_SHEET
 from core.phrases import excerpt
+from core.readers.formulas import looks_like_formula
 from db.enums import Tier
 from exports.sheets.columns import Column
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 from io import StringIO
 from typing import Literal
 
-from core.imports.cells import cell_of, guarded
+from core.imports.cells import cell_of
 from core.imports.item_files import EXPORT_SHEET
 from core.items.content import FIELDS
 from core.items.listing import ItemView
+from core.readers.formulas import guarded
 from exports.sheets.columns import EXPORTED, Column
 from exports.sheets.workbook import TextWorkbook
 
