@@ -18,6 +18,12 @@ def choose_meanings(
     table: Table, columns: Iterable[str], known: Vocabulary, noun: str, key: str
 ) -> list[tuple[str, str]] | None:
     cells = Counter(row.cells[column].strip() for column in columns if column for row in table.rows)
+    return ask_meanings(cells, known, noun, key)
+
+
+def ask_meanings(
+    cells: Counter[str], known: Vocabulary, noun: str, key: str, counted: str = "cell"
+) -> list[tuple[str, str]] | None:
     unknown = [cell for cell, _ in cells.most_common() if known.read(cell) is None]
     if not unknown:
         return []
@@ -31,7 +37,7 @@ def choose_meanings(
     for place, cell in zip(places, unknown, strict=False):
         likely = known.suggest(cell) or (BLANK if is_prose(cell) else None)
         with place, st.container(gap="xxsmall"):
-            aside(f"{excerpt(cell)} · {count_of(cells[cell], 'cell')}")
+            aside(f"{excerpt(cell)} · {count_of(cells[cell], counted)}")
             meaning = st.selectbox(
                 f"Meaning of {noun} {len(renames) + 1}",
                 options,
