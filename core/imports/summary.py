@@ -45,13 +45,15 @@ class ImportSummary:
     changes: list[Change] = field(default_factory=list)
     # Among the skipped: those that are no copies, for which a note gives the reason.
     left_out: int = 0
+    # What the file has in place of rows.
+    unit: str = "row"
 
     @property
     def rows_to_store(self) -> int:
         return self.added + self.revised
 
     def counts(self) -> str:
-        rows = f"{count_of(self.added, 'row')} added"
+        rows = f"{count_of(self.added, self.unit)} added"
         if self.revised:
             rows += f", {self.revised:,} revised and sent to review"
         skipped = "skipped" if self.left_out else "skipped as copies"

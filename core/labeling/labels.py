@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import bindparam, insert, update
 from sqlmodel import Session, col
 
 from db.tables import STANDING, Label
+from db.tables.columns import now
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +24,8 @@ class NewLabel:
     probabilities: dict[str, float] | None = None
     answers: dict[str, str] | None = None
     seconds: float | None = None
+    # For one that was given in another tool, before it came here.
+    given_at: datetime | None = None
 
 
 def store_labels(db: Session, rubric_id: int, labels: Sequence[NewLabel]) -> None:
@@ -38,6 +42,7 @@ def store_labels(db: Session, rubric_id: int, labels: Sequence[NewLabel]) -> Non
             STANDING,
         )
         db.connection().execute(old.values(superseded=True), corrected)
+    stored_at = now()
     rows = [
         {
             "response_id": label.response_id,
@@ -50,6 +55,7 @@ def store_labels(db: Session, rubric_id: int, labels: Sequence[NewLabel]) -> Non
             "probabilities": label.probabilities,
             "answers": label.answers,
             "seconds": label.seconds,
+            "created_at": label.given_at or stored_at,
         }
         for label in labels
     ]

@@ -1,0 +1,151 @@
+"""Importing a Label Studio export with its labels. All of a file, or none of it."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+
+from core.accounts.actor import Actor, require_role
+from core.imports.item_index import ItemIndex
+from core.imports.label_studio.export import Export
+from core.imports.label_studio.options import LabelStudioOptions, choose_fields
+from core.imports.label_studio.raters import Raters, fullest_forms, names_for
+from core.imports.label_studio.task_rows import name_the_model, task_rows
+from core.imports.label_studio.verdicts import Giver, Verdict, VerdictReader
+from core.imports.model_names import settle_models
+from core.imports.problems import Problems
+from core.imports.response_index import ResponseIndex
+from core.imports.responses import ResponseChange, store_responses
+from core.imports.summary import MOST_SHOWN, ImportSummary, counted_notes
+from core.labeling.raters import rater_title
+from core.phrases import some_of
+from core.projects import get_project
+from core.workspace import Workspace
+from db.enums import RaterKind, Role
+
+_REPEATS = "Counted as a further repeat of an item and model: {}."
+_JOINED = "Already in the project, and given more labels or details: {}."
+_REPLACED = "Replaced by this file's, with the earlier ones kept on record: {}."
+_OUTDATED = "Left out, because the project has a later one by the same rater: {}."
+
+
+def import_label_studio(
+    workspace: Workspace,
+    actor: Actor,
+    project_id: int,
+    export: Export,
+    options: LabelStudioOptions,
+    *,
+    preview: bool = False,
+) -> ImportSummary:
+    """The summary counts tasks."""
+    with workspace.read() if preview else workspace.transaction() as db:
+        require_role(db, actor, Role.LEAD)
+        project = get_project(db, project_id, lock=not preview)
+        name = export.table.name
+        problems = Problems(name, "task")
+        reader = VerdictReader(export, options, project.rubric, problems)
+        columns = choose_fields(export, options, reader.label)
+        same = fullest_forms(export.annotators())
+        called = names_for(same.values(), options.names)
+        verdicts = {task.number: reader.read(task, same) for task in export.tasks}
+        givers = Counter(giver for given in verdicts.values() for giver in given)
+        raters = Raters(db, project_id, project.rubric_id, givers, called)
+
+        rows = task_rows(export, columns, options, problems)
+        items = ItemIndex(db, project_id, problems)
+        for row in rows:
+            row.item = items.match(row.number, row.item)
+        is_named = "model" in columns or options.model is not None
+        assumed = [] if is_named else [name_the_model(db, project_id, rows)]
+        settle_models(db, project_id, rows, named_after_file=False)
+        responses = ResponseIndex(db, project_id, {row.model for row in rows}, problems)
+        counts: Counter[str] = Counter()
+        changes = []
+        for row in rows:
+            response_id = responses.claim(row)
+            news = _news(verdicts[row.number], response_id, raters, counts)
+            if response_id is None or news or row.item.changed_in == row.number:
+                repeat = responses.repeat_for_new(row) if response_id is None else 0
+                changes.append((ResponseChange(row, response_id, repeat, {}), news))
+                counts.update({_REPEATS: repeat > 0, _JOINED: response_id is not None})
+        problems.raise_if_any()
+
+        controls = {"label": reader.label, "notes": reader.note, **reader.details}
+        read = columns | {field: control for field, control in controls.items() if control}
+        summary = ImportSummary(
+            added=len(changes),
+            unchanged=len(rows) - len(changes),
+            skipped=export.copies,
+            columns=read,
+            notes=[*export.table.notes, *assumed, *_rater_notes(givers, raters), *reader.notes()],
+            unit="task",
+        )
+        summary.notes += [*_unread(export, read.values()), *items.notes(), *_change_notes(counts)]
+        for row in rows[:MOST_SHOWN]:
+            shown = {"task": row.number, "model": row.model, "prompt": row.item.prompt}
+            labels = (f"{raters.names[by]}: {v.value}" for by, v in verdicts[row.number].items())
+            summary.show(shown | {"response": row.text, "labels": "; ".join(labels)})
+        if not preview:
+            items.store(name, actor.person_id)
+            store_responses(db, actor, project_id, name, [change for change, _ in changes])
+            raters.store(
+                [
+                    (change.response_id, giver, verdict)
+                    for change, news in changes
+                    for giver, verdict in news.items()
+                    if change.response_id is not None
+                ]
+            )
+        return summary
+
+
+def _news(
+    verdicts: Mapping[Giver, Verdict], response_id: int | None, raters: Raters, counts: Counter[str]
+) -> dict[Giver, Verdict]:
+    news = {}
+    for giver, verdict in verdicts.items():
+        old = raters.standing(giver, response_id)
+        if old is None:
+            news[giver] = verdict
+        elif replace(fuller := _filled_from(old, verdict), given_at=old.given_at) != old:
+            is_outdated = verdict.given_at and old.given_at and verdict.given_at < old.given_at
+            counts[_OUTDATED if is_outdated else _REPLACED] += 1
+            if not is_outdated:
+                news[giver] = fuller
+    return news
+
+
+def _filled_from(old: Verdict, new: Verdict) -> Verdict:
+    """JSON-MIN says less of the same annotation, which must not undo what JSON said."""
+    if new.value != old.value or (new.given_at and new.given_at != old.given_at):
+        return new
+    return replace(
+        new,
+        note=new.note or old.note,
+        reason_code=new.reason_code or old.reason_code,
+        answers=new.answers or old.answers,
+        seconds=new.seconds or old.seconds,
+        blind=old.blind if new.blind is None else new.blind,
+    )
+
+
+def _rater_notes(givers: Counter[Giver], raters: Raters) -> list[str]:
+    if not givers:
+        return ["No labels were read, so only the items and responses are imported."]
+    titles = [
+        f"{rater_title(name, RaterKind.MODEL) if isinstance(giver, str) else name}: {count:,}"
+        for giver, count in givers.items()
+        if (name := raters.names[giver])
+    ]
+    return [f"Labels by rater: {some_of(sorted(titles), 30)}.", *raters.notes]
+
+
+def _unread(export: Export, read: Iterable[str]) -> list[str]:
+    names = [*export.table.columns, *(export.controls if export.is_minimal else ())]
+    unread = sorted({name.partition(".")[0] for name in set(names).difference(read)})
+    return [f"Fields that are not read: {some_of(unread, 30)}."] if unread else []
+
+
+def _change_notes(counts: Counter[str]) -> list[str]:
+    nouns = {_REPEATS: "task", _JOINED: "response", _REPLACED: "label", _OUTDATED: "label"}
+    return counted_notes({note: (counts[note], noun) for note, noun in nouns.items()})
