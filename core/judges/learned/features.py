@@ -1,7 +1,7 @@
 """What the judge reads in a response: hashed runs of words, and the marker judge's signals."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +22,11 @@ _SPELLINGS = {
     **{"can't": "can not", "cannot": "can not", "won't": "will not", "n't": " not"},
 }
 _HASHER = FeatureHasher(2**METHOD.hash_bits, input_type="string", alternate_sign=False)
+_VIEWS: tuple[Callable[[list[str]], list[str]], ...] = (
+    lambda words: _runs(["^", *words[: METHOD.start_words]], longest=3),
+    lambda words: _runs(words[: METHOD.opening_words], longest=2),
+    lambda words: _runs(words, longest=2),
+)
 
 
 @dataclass(frozen=True)
@@ -39,16 +44,21 @@ def read_features(
     texts: Sequence[str], prompts: Sequence[str | None], markers: Markers, signals: Sequence[str]
 ) -> Features:
     responses = [_response_words(*pair) for pair in zip(texts, prompts, strict=True)]
-    views = (
-        _hashed([["^", *words[: METHOD.start_words]] for words in responses], longest=3),
-        _hashed([words[: METHOD.opening_words] for words in responses], longest=2),
-        _hashed(responses, longest=2),
-    )
+    views = tuple(_HASHER.transform(map(view, responses)).sign() for view in _VIEWS)
     found = [[row.get(name, 0.0) for name in signals] for row in map(markers.signals, texts)]
-    weights = [
+    return Features(views, np.array(found) * signal_weights(signals))
+
+
+def word_views(text: str, prompt: str | None) -> list[list[str]]:
+    """One response's runs of words in each view, before they are hashed."""
+    words = _response_words(text, prompt)
+    return [view(words) for view in _VIEWS]
+
+
+def signal_weights(signals: Sequence[str]) -> list[float]:
+    return [
         METHOD.verdict_weight if name == "refused" else METHOD.signal_weight for name in signals
     ]
-    return Features(views, np.array(found) * weights)
 
 
 def signal_names(markers: Markers) -> list[str]:
@@ -78,10 +88,6 @@ def _plain(text: str) -> str:
     for spelling, usual in _SPELLINGS.items():
         text = text.replace(spelling, usual)
     return text
-
-
-def _hashed(responses: Sequence[list[str]], *, longest: int) -> sparse.csr_matrix:
-    return _HASHER.transform(_runs(words, longest) for words in responses).sign()
 
 
 def _runs(words: list[str], longest: int) -> list[str]:
