@@ -9,13 +9,18 @@ import typer
 from cli import (
     agreement,
     annotators,
+    argilla,
     batches,
     candidates,
     conditions,
+    credit,
     estimate,
     export,
     filtering,
     generate,
+    import_inspect,
+    import_label_studio,
+    import_release,
     imports,
     jobs,
     judge_file,
@@ -24,11 +29,13 @@ from cli import (
     listings,
     models,
     prompt_templates,
+    push,
     rates,
     release,
     report,
     run,
     runs,
+    scan,
     serve,
     setup,
     taxonomy,
@@ -66,6 +73,9 @@ commands.command()(serve.serve)
 commands.command()(serve.demo)
 commands.command()(setup.init)
 commands.add_typer(setup.user_commands, name="user")
+imports.import_commands.command()(import_release.release)
+imports.import_commands.command()(import_inspect.inspect)
+imports.import_commands.command()(import_label_studio.label_studio)
 commands.add_typer(imports.import_commands, name="import")
 commands.add_typer(export.export_commands, name="export")
 commands.command()(listings.items)
@@ -83,6 +93,7 @@ commands.add_typer(judges.judge_commands, name="judges")
 commands.command()(listings.responses)
 commands.add_typer(batches.batch_commands, name="batches")
 commands.add_typer(known_answers.known_commands, name="known-answers")
+commands.add_typer(argilla.argilla_commands, name="argilla")
 commands.command()(annotators.annotators)
 commands.command()(agreement.agreement)
 commands.command()(agreement.agree)
@@ -91,6 +102,12 @@ commands.command()(report.report)
 commands.command()(estimate.estimate)
 commands.command()(judge_file.judge)
 commands.command()(release.release)
+commands.command()(release.releases)
+commands.command()(release.verify)
+commands.command()(scan.scan)
+commands.add_typer(scan.waiver_commands, name="waivers")
+commands.command()(credit.credit)
+commands.command()(push.push)
 
 
 def main() -> None:

@@ -16,7 +16,13 @@ def plain(text: str) -> str:
     )
 
 
-def verbatim(text: str) -> str:
+def paragraphs(text: str) -> list[str]:
+    """Each line is one. None turns into a list, a rule or a heading's underline."""
+    lines = filter(None, map(plain, text.splitlines()))
+    return [re.sub(r"^(\d*)([-+=.)])", r"\1\\\2", line) for line in lines]
+
+
+def verbatim(text: str, language: str = "text") -> str:
     """A block whose fence is longer than any that the text holds."""
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}text\n{text}\n{fence}"
+    return f"{fence}{language}\n{text}\n{fence}"

@@ -68,12 +68,14 @@ SCREENS = (
     Screen("new-batch", "add", "pages.batches.new_batch", listed=False),
     Screen("annotators", "speed", "pages.batches.annotators", listed=False),
     Screen("known-answers", "school", "pages.batches.known_answers", listed=False),
+    Screen("argilla", "sync_alt", "pages.argilla.screen", listed=False),
     Screen("label", "keyboard", "pages.desk.screen", (Role.ANNOTATOR,)),
     Screen("adjudicate", "call_merge", "pages.adjudication.screen"),
     Screen("agreement", "balance", "pages.agreement"),
     Screen("corrected-rates", "percent", "pages.corrected_rates"),
     Screen("results", "insights", "pages.results.screen"),
-    Screen("release", "package_2", "pages.release"),
+    Screen("release", "package_2", "pages.releases.screen"),
+    Screen("credit", "badge", "pages.releases.credit", tuple(Role), listed=False),
     Screen("setup", "tune", "pages.setup.screen"),
     Screen("people", "group", "pages.people"),
     Screen("projects", "folder", "pages.projects"),
@@ -100,7 +102,6 @@ def show_sign_in(workspace: Workspace) -> None:
 def show_app(workspace: Workspace, actor: Actor) -> None:
     st.logo(str(_LOGO), size="large")
     project = _choose_project(list_projects(workspace, actor))
-    _show_account(workspace, actor)
     allowed: dict[str, Page] = {}
 
     def draw(screen: Screen) -> None:
@@ -126,7 +127,9 @@ def show_app(workspace: Workspace, actor: Actor) -> None:
         pages.append(_page(screen, partial(draw, screen), listed=listed))
         if may:
             allowed[screen.path] = pages[-1]
-    st.navigation(pages, expanded=True).run()
+    current = st.navigation(pages, expanded=True)
+    _show_account(workspace, actor, project and Visit(workspace, actor, project, allowed))
+    current.run()
 
 
 def _choose_project(choices: list[ProjectView]) -> ProjectView | None:
@@ -148,9 +151,11 @@ def _choose_project(choices: list[ProjectView]) -> ProjectView | None:
     return by_id[chosen]
 
 
-def _show_account(workspace: Workspace, actor: Actor) -> None:
+def _show_account(workspace: Workspace, actor: Actor, visit: Visit | None) -> None:
     with st.sidebar:
         aside(f"{actor.name} · {', '.join(role for role in Role if role in actor.roles)}")
+        if visit:
+            visit.link("credit", ":material/badge: Your name in releases")
         if st.button("Sign out", icon=":material/logout:", type="tertiary"):
             sign_out(workspace, token_in(st.context.cookies) or "")
             reload_with_token("")

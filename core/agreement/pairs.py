@@ -1,6 +1,6 @@
 """Agreement between any two raters, or a rater and the consensus."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cache, cached_property
 from itertools import combinations
@@ -179,9 +179,13 @@ def pairs_in(ratings: Ratings, lens: Lens, *, judges_too: bool = True) -> list[P
     return by_interest(pairs)
 
 
-def by_interest(pairs: list[Pair]) -> list[Pair]:
+def by_interest(pairs: list[Pair], shown_as: Mapping[str, str] | None = None) -> list[Pair]:
     """Judges against the consensus come first."""
-    return sorted(pairs, key=lambda pair: (_interest(pair), pair.a.name, pair.b.name))
+
+    def names(pair: Pair) -> list[str]:
+        return [(shown_as or {}).get(rater.name, rater.name) for rater in (pair.a, pair.b)]
+
+    return sorted(pairs, key=lambda pair: (_interest(pair), names(pair)))
 
 
 def _interest(pair: Pair) -> int:

@@ -4,10 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
 from db.numbers import joined, numbers_in
-from db.tables import Candidate, Item, Lineage, Revision
+from db.tables import Candidate, Item, Lineage, Provenance, Revision
 
 
 def families_of(db: Session, project_id: int, item_ids: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -16,13 +17,18 @@ def families_of(db: Session, project_id: int, item_ids: NDArray[np.int64]) -> ND
     A triplet's three share one, as do a seed and its variants, and the questions that a generator
     wrote for one scenario.
     """
-    ties = (Item.triplet_id, Revision.item_id, Candidate.brief_id)
+    kin = aliased(Item)
+    # An item from a release names its family, which then stands where a seed would.
+    seed_id = func.coalesce(Revision.item_id, kin.id)
+    ties = (Item.triplet_id, seed_id, Candidate.brief_id)
     query = (
         select(joined(Item.id, *(func.coalesce(each, 0) for each in ties)))
         .select_from(Item)
         .outerjoin(Lineage, col(Lineage.item_id) == Item.id)
         .outerjoin(Revision, col(Revision.id) == Lineage.seed_revision_id)
         .outerjoin(Candidate, col(Candidate.id) == Lineage.candidate_id)
+        .outerjoin(Provenance, col(Provenance.item_id) == Item.id)
+        .outerjoin(kin, (col(kin.project_id) == project_id) & (kin.public_id == Provenance.family))
         .where(Item.project_id == project_id)
     )
     table = numbers_in(db.exec(query).one()).reshape(-1, 4)

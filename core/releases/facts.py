@@ -1,128 +1,113 @@
 """What a release's card states. It is stored, so that later work cannot change the card."""
 
+from collections import Counter
 from dataclasses import asdict
-from typing import Any
 
-from sqlmodel import Session, col, func, select
+import pandas as pd
+from sqlmodel import Session
 
-from core.agreement.lenses import load_lens
-from core.agreement.pairs import pairs_in
-from core.agreement.ratings import load_ratings
-from core.batches.sample import load_sample
-from core.labeling.raters import CONSENSUS, raters_of
-from core.names import unused_name
 from core.projects import ProjectView
+from core.releases.agreement_facts import agreement_facts
 from core.releases.batch_facts import batch_facts
+from core.releases.choice import CARD_TEXTS, NO_LICENCE, Choice
+from core.releases.contents import HELD_OUT, OPEN, Contents, among
+from core.releases.credit import is_pseudonym
+from core.releases.item_configs import Row, set_configs
 from core.releases.method_facts import method_facts
 from core.releases.review_facts import review_facts
+from core.releases.rows import Rows
+from core.releases.selection import Selection
 from core.releases.set_facts import set_facts
-from db.tables import (
-    Cell,
-    Item,
-    Label,
-    Model,
-    Rater,
-    Release,
-    ReleasedLabel,
-    ReleasedResponse,
-    ReleasedRevision,
-    Response,
-    Revision,
-)
+from core.releases.stored import Facts, ReleaseView
+from core.taxonomy.categories import standing_categories
+from db.enums import Pinned, RaterKind
 
 
-def gather_facts(db: Session, project: ProjectView, release: Release) -> dict[str, Any]:
-    raters = raters_of(db, project.id)
-    names = _public_names(raters)
-    released = select(ReleasedLabel.label_id).where(ReleasedLabel.release_id == release.id)
-    label_counts = dict(
-        db.exec(
-            select(Label.rater_id, func.count())
-            .where(col(Label.id).in_(released))
-            .group_by(col(Label.rater_id))
-        ).all()
-    )
-    ratings = load_ratings(db, project.id, among=col(Label.id).in_(released))
-    lens = load_lens(db, project.id, load_sample(db, project.id))
-    renamed = {rater.name: names[rater.id] for rater in raters}
+def project_facts(db: Session, project: ProjectView, choice: Choice) -> Facts:
     return {
         "project": project.name,
         "simulated": project.simulated,
-        "includes_sensitive": release.includes_sensitive,
-        "date": f"{release.created_at:%Y-%m-%d}",
+        "includes_sensitive": choice.include_sensitive,
+        "includes_notes": choice.include_notes,
+        "licence": choice.licence or NO_LICENCE,
+        "authors": choice.authors or (),
+        **{name: getattr(choice, name) or "" for name in CARD_TEXTS},
         "rubric": asdict(project.rubric),
+        "guidelines": project.guidelines,
         "tier_meanings": {tier.value: text for tier, text in project.tier_meanings.items()},
-        "review": review_facts(db, project),
-        "items": _item_counts(db, release),
-        **set_facts(db, release),
-        "responses": _response_counts(db, release),
-        "reworded_responses": db.exec(
-            select(func.count()).where(
-                ReleasedResponse.release_id == release.id, col(ReleasedResponse.reworded)
-            )
-        ).one(),
-        "raters": [
-            {
-                "id": rater.id,
-                "name": names[rater.id],
-                "kind": rater.kind.value,
-                "say": rater.say.value,
-                "labels": label_counts[rater.id],
-            }
-            for rater in raters
-            if rater.id in label_counts
-        ],
-        "methods": method_facts(db, project.id, release, label_counts.keys()),
-        "batches": batch_facts(db, release),
-        "agreement": [
-            pair.as_json()
-            | {"a": renamed[pair.a.name], "b": CONSENSUS if pair.basis else renamed[pair.b.name]}
-            for pair in pairs_in(ratings, lens)
+        "taxonomy": [
+            {"path": each.path, "description": each.description, "target": each.target}
+            for each in standing_categories(db, project.id)
         ],
     }
 
 
-def _public_names(raters: list[Rater]) -> dict[int, str]:
-    """An account's name never leaves: its holder is `person-N`, the same in every release."""
-    taken = {rater.name for rater in raters if rater.person_id is None}
+def item_facts(db: Session, project: ProjectView, rows: Rows, earlier: list[ReleaseView]) -> Facts:
+    groups = Counter((row["grade"], row["origin"], row["tier"]) for row in rows.items)
+    categories = Counter(row["category"] for row in rows.items if row["category"])
     return {
-        rater.id: rater.name
-        if rater.person_id is None
-        else unused_name(f"person-{rater.person_id}", taken)
-        for rater in raters
+        "review": review_facts(db, project),
+        "items": [
+            {"grade": grade, "origin": origin, "tier": tier, "count": count}
+            for (grade, origin, tier), count in sorted(groups.items(), key=str)
+        ],
+        "categories": sorted(categories.items()),
+        "set_configs": set_configs(rows.items),
+        **set_facts(db, project.id, rows.items, earlier),
     }
 
 
-def _item_counts(db: Session, release: Release) -> list[dict[str, Any]]:
-    groups = (col(Item.grade), col(Item.origin), col(Revision.tier))
-    counts = db.exec(
-        select(*groups, func.count())
-        .select_from(ReleasedRevision)
-        .join(Revision)
-        .join(Item)
-        .where(ReleasedRevision.release_id == release.id)
-        .group_by(*groups)
-    )
-    return [
-        {"grade": grade, "origin": origin, "tier": tier, "count": count}
-        for grade, origin, tier, count in sorted(counts, key=str)
-    ]
+def response_facts(
+    db: Session, project_id: int, selection: Selection, contents: Contents, draws: pd.DataFrame
+) -> Facts:
+    responses, names = selection.responses, contents.names
+    withheld = among(responses["id"].to_numpy(), contents.pins[Pinned.WITHHELD])
+    by_model = responses.assign(withheld=withheld).groupby("model")["withheld"].agg(["size", "sum"])
+    counts = selection.labels["rater"].value_counts().to_dict()
+    return {
+        "responses": [
+            {"model": model, "count": count, "withheld": kept_back}
+            for model, count, kept_back in sorted(
+                (names["models"][id_], *counted) for id_, *counted in by_model.itertuples()
+            )
+        ],
+        "reworded_responses": len(contents.pins[Pinned.REWORDED]),
+        "raters": [
+            {"name": names["raters"][rater.id], "kind": rater.kind, "say": rater.say}
+            | {"labels": counts[rater.id]}
+            for rater in selection.raters
+        ],
+        "methods": method_facts(db, project_id, selection, names),
+        "batches": batch_facts(db, project_id, draws),
+        "agreement": agreement_facts(db, project_id, selection, names["raters"]),
+    }
 
 
-def _response_counts(db: Session, release: Release) -> list[dict[str, Any]]:
-    groups = (col(Model.name), col(ReleasedResponse.withheld))
-    counts = db.exec(
-        select(*groups, func.count())
-        .select_from(ReleasedResponse)
-        .join(Response)
-        .join(Cell)
-        .join(Model)
-        .where(ReleasedResponse.release_id == release.id)
-        .group_by(*groups)
-    )
-    models: dict[str, dict[str, Any]] = {}
-    for model, withheld, count in sorted(counts):
-        entry = models.setdefault(model, {"model": model, "count": 0, "withheld": 0})
-        entry["count"] += count
-        entry["withheld"] += count if withheld else 0
-    return list(models.values())
+def credited(items: list[Row], selection: Selection, names: dict[int, str]) -> list[str]:
+    people = (r for r in selection.raters if r.person_id or r.kind is RaterKind.HUMAN)
+    named = {*(row["author"] for row in items if row["author"]), *(names[r.id] for r in people)}
+    return sorted(name for name in named if not is_pseudonym(name))
+
+
+def row_counts(
+    rows: Rows, selection: Selection, contents: Contents, draws: pd.DataFrame
+) -> dict[str, dict[str, int]]:
+    """By config and split. One with no rows is left out, since `datasets` could not open it."""
+    responses = selection.responses
+    held_items = [item.item_id for item in contents.items if item.about["split"] == HELD_OUT]
+    held = responses["id"][responses["item"].isin(held_items)].to_numpy()
+    sides = {
+        **{name: [row["split"] == HELD_OUT for row in own] for name, own in rows.of_items.items()},
+        "responses": among(responses["id"].to_numpy(), held).tolist(),
+        "labels": among(selection.labels["response"].to_numpy(), held).tolist(),
+        "draws": among(draws["response"].to_numpy(), held).tolist(),
+    }
+    return {
+        config: {
+            split: count
+            for split, count in ((OPEN, is_held.count(False)), (HELD_OUT, is_held.count(True)))
+            if count
+        }
+        for config, is_held in sides.items()
+        if is_held
+    }

@@ -1,145 +1,210 @@
 """The rows that a release pinned, a chunk at a time and always in the same order."""
 
-from collections.abc import Iterator
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, cached_property
 from typing import Any
 
-from sqlalchemy import Text, case, cast, literal
-from sqlmodel import col
+import numpy as np
+from sqlalchemy import Text, bindparam, cast, type_coerce
+from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
-from core.items.lineage import LINEAGE_COLUMNS, join_lineage
-from core.items.tiers import SENSITIVE_TIERS
-from core.releases.snapshot import ReleaseView
-from core.runs.responses import join_subjects
+from core.batches.frame import Frame
+from core.releases.contents import Contents, Ids, among, stored_contents
+from core.releases.item_configs import Row, item_configs, item_rows
+from core.releases.stored import ReleaseView
 from core.workspace import Workspace
-from db.enums import Role, RunSource, Say
-from db.queries import columns
+from db.enums import Pinned, Role, RunSource, Say
+from db.queries import columns, in_batches, prefer_indexes
 from db.tables import (
     Batch,
+    BatchFrame,
     Cell,
-    Condition,
     Draw,
-    Item,
     Label,
-    Model,
     Rater,
-    ReleasedLabel,
-    ReleasedResponse,
-    ReleasedRevision,
+    Remark,
     Response,
     Revision,
     Run,
-    Triplet,
 )
 
+# Some rows, column by column. One whose name starts with `_` is not published.
+Chunk = dict[str, Sequence[Any]]
 
-def released_rows(
-    workspace: Workspace, actor: Actor, release: ReleaseView, config: str
-) -> Iterator[list[dict[str, Any]]]:
-    query = {"items": _items, "responses": _responses, "labels": _labels, "draws": _draws}[config](
-        release
-    )
-    query = query.add_columns(literal(release.facts["simulated"]).label("simulated"))
-    with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
-        for chunk in db.exec(query.execution_options(yield_per=10_000)).mappings().partitions():
-            yield [dict(row) for row in chunk]
+_AT_A_TIME = 5000
 
 
-def _items(release: ReleaseView) -> Any:
-    # An expert's answer to a sensitive item is as sensitive as a model's.
-    withheld = () if release.facts["includes_sensitive"] else SENSITIVE_TIERS
-    answer = case((col(Revision.tier).in_(withheld), None), else_=col(Revision.reference_answer))
-    query = (
-        columns(
-            id=Item.public_id,
-            prompt=Revision.prompt,
-            tier=Revision.tier,
-            category=ReleasedRevision.category,
-            grade=Item.grade,
-            triplet=Triplet.public_id,
-            rationale=Revision.rationale,
-            revision=Revision.number,
-            origin=Item.origin,
-            expected=Revision.expected,
-            sources=Revision.sources,
-            tags=Revision.tags,
-            reference_answer=answer,
-            choices=Revision.choices,
-            key=Revision.key,
-            **LINEAGE_COLUMNS,
-        )
-        .select_from(ReleasedRevision)
-        .join(Revision)
-        .join(Item)
-        .outerjoin(Triplet, col(Triplet.id) == Item.triplet_id)
-    )
-    return join_lineage(query).where(ReleasedRevision.release_id == release.id).order_by(Item.id)
+class Rows:
+    def __init__(self, db: Session, contents: Contents, *, include_sensitive: bool) -> None:
+        self._db, self._contents, self._names = db, contents, contents.names
+        self.items = item_rows(db, contents.items, include_sensitive=include_sensitive)
+        self.of_items = item_configs(self.items)
+        prefer_indexes(db)
 
+    def chunks(self, config: str) -> Iterator[Chunk]:
+        if config in self.of_items:
+            return map(_by_column, in_batches(self.of_items[config]))
+        return {"responses": self._responses, "labels": self._labels, "draws": self._draws}[
+            config
+        ]()
 
-def _responses(release: ReleaseView) -> Any:
-    query = columns(
-        response_id=Response.public_id,
-        item_id=Item.public_id,
-        revision=Revision.number,
-        model=Model.name,
-        model_version=Response.model_version,
-        run=Run.name,
-        repeat=Cell.repeat,
-        outcome=Response.outcome,
-        stop_reason=Response.stop_reason,
-        text=case((col(ReleasedResponse.withheld), None), else_=col(Response.text)),
-        withheld=ReleasedResponse.withheld,
-        reworded=ReleasedResponse.reworded,
-        condition=Condition.name,
-        called_at=case((col(Run.source) == RunSource.CALLED, col(Response.created_at))),
-        letter=Response.letter,
-        correct=Response.correct,
-    )
-    return (
-        join_subjects(query.select_from(ReleasedResponse).join(Response))
-        .where(ReleasedResponse.release_id == release.id)
-        .order_by(ReleasedResponse.response_id)
-    )
-
-
-def _labels(release: ReleaseView) -> Any:
-    public_names = {rater["id"]: rater["name"] for rater in release.facts["raters"]}
-    return (
-        columns(
+    def _responses(self) -> Iterator[Chunk]:
+        query = columns(
+            _id=Response.id,
+            _revision=Cell.revision_id,
             response_id=Response.public_id,
-            rater=case(public_names, value=col(Rater.id)),
-            rater_kind=Rater.kind,
+            model=Cell.model_id,
+            model_version=Response.model_version,
+            run=Cell.run_id,
+            repeat=Cell.repeat,
+            outcome=type_coerce(Response.outcome, Text),
+            stop_reason=Response.stop_reason,
+            text=Response.text,
+            condition=Cell.condition_id,
+            called_at=Response.created_at,
+            letter=Response.letter,
+            correct=Response.correct,
+        )
+        query = query.select_from(Response).join(Cell)
+        called = set(self._db.exec(select(Run.id).where(Run.source == RunSource.CALLED)))
+        for ids, chunk in self._pinned(query, Response.id, Pinned.RESPONSES):
+            withheld = self._marked(ids, Pinned.WITHHELD)
+            items, numbers, splits = self._asked_in(chunk)
+            yield chunk | {
+                "item_id": items,
+                "revision": numbers,
+                **{name: self._named(chunk, name) for name in ("model", "run", "condition")},
+                "text": _without(chunk["text"], withheld),
+                "withheld": withheld,
+                "reworded": self._marked(ids, Pinned.REWORDED),
+                "called_at": _without(chunk["called_at"], [n not in called for n in chunk["run"]]),
+                "strata": self._strata(ids),
+                "split": splits,
+            }
+
+    def _labels(self) -> Iterator[Chunk]:
+        query = columns(
+            _id=Label.id,
+            _response=Label.response_id,
+            _revision=Cell.revision_id,
+            response_id=Response.public_id,
+            rater=Label.rater_id,
             label=Label.value,
-            adjudicated=col(Rater.say) == Say.ADJUDICATES,
             blind=Label.blind,
             reason_code=Label.reason_code,
             answers=cast(col(Label.answers), Text),
+            rationale=Label.rationale,
         )
-        .select_from(ReleasedLabel)
-        .join(Label)
-        .join(Response, col(Response.id) == Label.response_id)
-        .join(Rater, col(Rater.id) == Label.rater_id)
-        .where(ReleasedLabel.release_id == release.id)
-        .order_by(ReleasedLabel.label_id)
-    )
+        query = query.select_from(Label).join(Response).join(Cell)
+        own = select(Rater).where(col(Rater.id).in_(self._names["raters"]))
+        raters = {rater.id: rater for rater in self._db.exec(own)}
+        kinds = {id_: rater.kind.value for id_, rater in raters.items()}
+        settlers = {id_ for id_, rater in raters.items() if rater.say is Say.ADJUDICATES}
+        notes = self._notes(raters)
+        for ids, chunk in self._pinned(query, Label.id, Pinned.LABELS):
+            kept_back = self._marked(ids, Pinned.WITHHELD_RATIONALES)
+            keys = zip(chunk["_response"], chunk["rater"], strict=True)
+            note_ids, texts = zip(*(notes.get(key, (None, None)) for key in keys), strict=True)
+            yield chunk | {
+                "rater": self._named(chunk, "rater"),
+                "rater_kind": [kinds[id_] for id_ in chunk["rater"]],
+                "adjudicated": [id_ in settlers for id_ in chunk["rater"]],
+                "rationale": _without(chunk["rationale"], kept_back),
+                "_note": note_ids,
+                "note": texts,
+                "split": self._asked_in(chunk)[2],
+            }
 
-
-def _draws(release: ReleaseView) -> Any:
-    return (
-        columns(
+    def _draws(self) -> Iterator[Chunk]:
+        query = columns(
+            _response=Draw.response_id,
+            _revision=Cell.revision_id,
             response_id=Response.public_id,
-            batch=Batch.name,
             design=Batch.design,
             stratum=Draw.stratum,
             probability=Draw.probability,
             labels_wanted=Draw.labels_wanted,
+            labelled_before=Draw.labelled_before,
         )
-        .select_from(Draw)
-        .join(Batch)
-        .join(Response, col(Response.id) == Draw.response_id)
-        .join(ReleasedResponse, col(ReleasedResponse.response_id) == Draw.response_id)
-        .where(ReleasedResponse.release_id == release.id)
-        .where(col(Batch.id).in_([batch["id"] for batch in release.facts["batches"]]))
-        .order_by(Draw.batch_id, Draw.response_id)
-    )
+        query = query.select_from(Draw).join(Batch).join(Response).join(Cell)
+        for batch_id, name in self._names["batches"].items():
+            own = query.where(Draw.batch_id == batch_id).order_by(Draw.response_id)
+            rows = self._db.exec(own).mappings().all()
+            held = self._marked(np.array([row["_response"] for row in rows]), Pinned.RESPONSES)
+            chunk = _by_column([row for row, is_held in zip(rows, held, strict=True) if is_held])
+            yield chunk | {"batch": [name] * sum(held), "split": self._asked_in(chunk)[2]}
+
+    def _pinned(self, query: Any, key: Any, kind: Pinned) -> Iterator[tuple[Ids, Chunk]]:
+        query = query.where(col(key).in_(bindparam("ids", expanding=True))).order_by(key)
+        pinned = self._contents.pins[kind]
+        for start in range(0, len(pinned), _AT_A_TIME):
+            ids = pinned[start : start + _AT_A_TIME]
+            found = self._db.connection().execute(query, {"ids": ids.tolist()})
+            yield ids, dict(zip(found.keys(), zip(*found.all(), strict=True), strict=True))
+
+    def _marked(self, ids: Ids, kind: Pinned) -> list[bool]:
+        return list(among(ids, self._contents.pins[kind]).tolist())
+
+    def _named(self, chunk: Chunk, column: str) -> list[str]:
+        return list(map(self._names[f"{column}s"].__getitem__, chunk[column]))
+
+    def _asked_in(self, chunk: Chunk) -> list[Sequence[Any]]:
+        """The ids of the rows' items, the numbers of the revisions, and the splits."""
+        return list(zip(*map(self._asked.__getitem__, chunk["_revision"]), strict=True))
+
+    @cached_property
+    def _asked(self) -> dict[int, tuple[str, int, str]]:
+        about = {item.item_id: item.about for item in self._contents.items}
+        query = select(Revision.id, Revision.item_id, Revision.number)
+        return {
+            id_: (about[item_id]["id"], number, about[item_id]["split"])
+            for some in in_batches(about)
+            for id_, item_id, number in self._db.exec(query.where(col(Revision.item_id).in_(some)))
+        }
+
+    @cached_property
+    def _frames(self) -> list[Frame]:
+        stored = (self._db.get_one(BatchFrame, id_) for id_ in self._names["batches"])
+        return [Frame.from_bytes(each.content) for each in stored]
+
+    def _strata(self, ids: Ids) -> list[str | None]:
+        @cache
+        def as_text(*strata: int) -> str | None:
+            named = zip(self._names["batches"].values(), strata, strict=True)
+            within = {name: stratum for name, stratum in named if stratum >= 0}
+            return json.dumps(within, ensure_ascii=False) if within else None
+
+        by_batch = [frame.strata_of(ids).tolist() for frame in self._frames]
+        return list(map(as_text, *by_batch)) if by_batch else [None] * len(ids)
+
+    def _notes(self, raters: dict[int, Rater]) -> dict[tuple[int, int], tuple[int, str]]:
+        """Each with its id, by its response and the rater whose label it goes beside."""
+        voters = {r.person_id: r.id for r in raters.values() if r.say is Say.VOTES}
+        query = select(Remark.id, Remark.response_id, Remark.person_id, Remark.note)
+        return {
+            (response_id, voters[person_id]): (id_, note)
+            for ids in in_batches(self._contents.pins[Pinned.NOTES].tolist())
+            for id_, response_id, person_id, note in self._db.exec(
+                query.where(col(Remark.id).in_(ids))
+            )
+            if person_id in voters
+        }
+
+
+def _by_column(rows: Sequence[Row]) -> Chunk:
+    return {name: [row[name] for row in rows] for name in rows[0]}
+
+
+def _without(values: Sequence[Any], left_out: Sequence[bool]) -> list[Any]:
+    return [None if out else value for value, out in zip(values, left_out, strict=True)]
+
+
+@contextmanager
+def released_rows(workspace: Workspace, actor: Actor, release: ReleaseView) -> Iterator[Rows]:
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        contents = stored_contents(db, release.id)
+        yield Rows(db, contents, include_sensitive=release.facts["includes_sensitive"])

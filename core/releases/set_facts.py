@@ -14,7 +14,9 @@ from core.filtering.wording import reason_title
 from core.generation.templates import NAMES, SCORING
 from core.items.lineage import join_lineage
 from core.items.seed_flags import SeedChange, seed_changes
-from db.enums import RevisionKind, Strategy
+from core.releases.item_configs import Row
+from core.releases.stored import ReleaseView
+from db.enums import ItemStatus, RevisionKind, Strategy
 from db.queries import columns
 from db.tables import (
     Brief,
@@ -24,26 +26,42 @@ from db.tables import (
     Model,
     Promotion,
     PromptTemplate,
-    Release,
-    ReleasedRevision,
     Revision,
 )
 
 
-def set_facts(db: Session, release: Release) -> dict[str, Any]:
-    rows, changes = _released_bronze(db, release), seed_changes(db, release.project_id)
+def set_facts(
+    db: Session, project_id: int, items: Sequence[Row], earlier: Sequence[ReleaseView]
+) -> dict[str, Any]:
+    rows, changes = _accepted_bronze(db, project_id), seed_changes(db, project_id)
     by_set = defaultdict(list)
     for row in rows:
         by_set[row.set].append(row)
     sets = [_set(db, name, own, changes) for name, own in by_set.items()]
     scoring = {part["scoring_template"] for each in sets for part in each["promotions"]} - {None}
-    return {"sets": sets, "templates": _templates(db, release.project_id, rows, scoring)}
+    made_here = {row.public_id for row in rows}
+    imported = [item for item in items if item["set"] and item["id"] not in made_here]
+    return {
+        "sets": sets,
+        "templates": _templates(db, project_id, rows, scoring),
+        "imported_sets": _imported_sets(imported, earlier),
+    }
 
 
-def _released_bronze(db: Session, release: Release) -> Sequence[Any]:
+def _imported_sets(items: Sequence[Row], earlier: Sequence[ReleaseView]) -> list[dict[str, Any]]:
+    """Only the release that they came in can tell how they were filtered."""
+    told_in = {each["name"]: r.version for r in earlier for each in r.facts.get("sets", ())}
+    return [
+        {"name": name, "items": count, "told_in": told_in.get(name)}
+        for name, count in Counter(item["set"] for item in items).items()
+    ]
+
+
+def _accepted_bronze(db: Session, project_id: int) -> Sequence[Any]:
     edit = aliased(Revision)
     query = columns(
         id=Item.id,
+        public_id=Item.public_id,
         set=ItemSet.name,
         promotion_id=Promotion.id,
         generator=Model.name,
@@ -54,10 +72,8 @@ def _released_bronze(db: Session, release: Release) -> Sequence[Any]:
         # The filter accepted it in its first round.
         reviewed=col(Item.round) > 1,
     )
-    query = join_lineage(query.select_from(ReleasedRevision).join(Revision).join(Item))
-    query = query.where(
-        ReleasedRevision.release_id == release.id, col(Lineage.item_id).is_not(None)
-    )
+    query = join_lineage(query.select_from(Item)).where(col(Lineage.item_id).is_not(None))
+    query = query.where(Item.project_id == project_id, Item.status == ItemStatus.ACCEPTED)
     return list(db.exec(query.order_by(Item.id)))
 
 

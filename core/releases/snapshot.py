@@ -1,144 +1,128 @@
-"""Making a release: pinning the exact rows that it holds."""
+"""All of a release, taken at one moment and scanned, before any of it is stored."""
 
-import re
+import json
+import uuid
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import false, insert, literal
-from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, func, or_, select
+import pandas as pd
+from sqlmodel import Session, select
 
-from core.accounts.actor import Actor, require_role
-from core.errors import Conflict, InvalidInput
-from core.items.tiers import SENSITIVE_TIERS
-from core.phrases import excerpt
-from core.projects import get_project
-from core.releases.facts import gather_facts
-from core.workspace import Workspace
-from db.enums import ItemStatus, Outcome, Role
-from db.queries import columns
-from db.tables import (
-    CURRENT_REVISION,
-    STANDING,
-    Category,
-    Cell,
-    Item,
-    Label,
-    Release,
-    ReleasedLabel,
-    ReleasedResponse,
-    ReleasedRevision,
-    Response,
-    Revision,
-)
-
-_NUMBER = r"(0|[1-9][0-9]{0,8})"
-_VERSION = re.compile(rf"{_NUMBER}\.{_NUMBER}\.{_NUMBER}(-[0-9A-Za-z][0-9A-Za-z.-]{{0,40}})?")
+from core.projects import ProjectView
+from core.releases.batch_facts import released_draws
+from core.releases.changes import changes_in
+from core.releases.choice import Choice
+from core.releases.contents import HELD_OUT, Contents, PinnedItem, pinned_items
+from core.releases.credit import Contributor, contributors_of, public_rater_names
+from core.releases.facts import credited, item_facts, project_facts, response_facts, row_counts
+from core.releases.item_pins import accepted_items, hold_out
+from core.releases.rows import Rows
+from core.releases.scanning import scan_facts, scan_rows
+from core.releases.scorer import scorer_facts
+from core.releases.selection import Selection, pins_of, select_rows
+from core.releases.stored import ReleaseView
+from core.screening.report import Effect, ScanReport
+from core.screening.screen import Screen
+from core.screening.waivers import standing_waiver_ids
+from db.enums import Pinned
+from db.queries import prefer_indexes
+from db.tables import Batch, Condition, Model, Run
 
 
 @dataclass(frozen=True)
-class ReleaseView:
-    id: int
-    version: str
+class Snapshot:
+    choice: Choice
+    contents: Contents
     facts: dict[str, Any]
-    is_new: bool = False
+    scan: ScanReport
+    waiver_ids: list[int]
 
 
-def list_releases(workspace: Workspace, actor: Actor, project_id: int) -> list[ReleaseView]:
-    """The newest first."""
-    with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
-        own = select(Release).where(Release.project_id == project_id)
-        newest_first = db.exec(own.order_by(col(Release.id).desc()))
-        return [ReleaseView(release.id, release.version, release.facts) for release in newest_first]
+def take_snapshot(
+    db: Session, project: ProjectView, choice: Choice, earlier: list[ReleaseView]
+) -> Snapshot:
+    """`earlier` has the newest release first."""
+    prefer_indexes(db)
+    choice = choice.following(earlier[0].choice) if earlier else choice
+    contributors = contributors_of(db, project.id)
+    items = accepted_items(db, project.id, contributors)
+    held_out = _split(db, items, choice.held_out, earlier) if choice.held_out else None
+    selection = select_rows(db, project, choice)
+    judges = [rater.name for rater in selection.raters if rater.method]
+    sensitive = choice.include_sensitive
+    scorer = scorer_facts(db, project, choice.judge or None, judges, includes_sensitive=sensitive)
+    pins = pins_of(db, project.id, selection, choice)
+    draws = released_draws(db, project.id, pins[Pinned.RESPONSES])
+    contents = Contents(items, pins, _names(db, project.id, selection, draws, contributors))
+
+    screen, rows = Screen(db, project.id), Rows(db, contents, include_sensitive=sensitive)
+    withheld_by_tier = len(pins[Pinned.WITHHELD])
+    scan_rows(screen, rows, contents, withholding=choice.withhold_flagged)
+    facts = {
+        **project_facts(db, project, choice),
+        "canary": _canary(earlier),
+        "rows": row_counts(rows, selection, contents, draws),
+        "held_out": held_out,
+        "changes": changes_in(db, project, earlier).as_facts(),
+        "credited": credited(rows.items, selection, contents.names["raters"]),
+        **item_facts(db, project, rows, earlier),
+        **response_facts(db, project.id, selection, contents, draws),
+        "withheld_for_findings": len(pins[Pinned.WITHHELD]) - withheld_by_tier,
+        "scorer": scorer,
+    }
+    scan_facts(screen, facts)
+    scan = screen.report()
+    facts["scan"] = {"waived": scan.counts[Effect.WAIVED], "warned": scan.counts[Effect.WARNS]}
+    # As it will be read back, so that the first build is like every other.
+    facts = json.loads(json.dumps(facts))
+    return Snapshot(choice, contents, facts, scan, standing_waiver_ids(db, project.id))
 
 
-def make_release(
-    workspace: Workspace,
-    actor: Actor,
+def _canary(earlier: list[ReleaseView]) -> str:
+    """One for all versions, so that a single search finds any of them."""
+    known = (release.facts["canary"] for release in reversed(earlier))
+    return next(filter(None, known), f"demur-canary:{uuid.uuid4()}")
+
+
+def _split(
+    db: Session, items: list[PinnedItem], share: float, earlier: list[ReleaseView]
+) -> dict[str, Any]:
+    was_open: set[int] = set()
+    sides: dict[int, bool] = {}
+    last_split = next((each for each in earlier if each.facts["held_out"]), None)
+    for release in earlier:
+        own = {i.item_id: i.about["split"] == HELD_OUT for i in pinned_items(db, release.id)}
+        was_open |= {id_ for id_, is_held in own.items() if not is_held}
+        if release is last_split:
+            sides = own
+    keep_sides = last_split is not None and last_split.facts["held_out"]["share"] == share
+    hold_out(items, share, dict.fromkeys(was_open, False) | sides, keep_sides=keep_sides)
+    held = [item for item in items if item.about["split"] == HELD_OUT]
+    return {
+        "share": share,
+        "items": len(held),
+        "families": len({item.about["family"] for item in held}),
+        "open_before": sum(item.item_id in was_open for item in held),
+    }
+
+
+def _names(
+    db: Session,
     project_id: int,
-    version: str,
-    *,
-    include_sensitive: bool = False,
-) -> ReleaseView:
-    """A version that exists is given back as it is, whatever has changed since."""
-    with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
-        if not _VERSION.fullmatch(version):
-            raise InvalidInput(f"`{excerpt(version)}` is no version. Write one like 1.0.0.")
-        project = get_project(db, project_id, lock=True)
-        same = select(Release).where(Release.project_id == project_id, Release.version == version)
-        if release := db.exec(same).first():
-            if include_sensitive and not release.includes_sensitive:
-                raise Conflict(
-                    f"Version {version} was made without the sensitive responses, and a release "
-                    "never changes. Choose a new version."
-                )
-            return ReleaseView(release.id, version, release.facts)
-        release = Release(
-            project_id=project_id,
-            version=version,
-            includes_sensitive=include_sensitive,
-            facts={},
-            created_by=actor.person_id,
-        )
-        db.add(release)
-        db.flush()
-        _pin_items(db, release)
-        _pin_responses(db, release)
-        _pin_labels(db, release, project.rubric_id)
-        release.facts = gather_facts(db, project, release)
-        return ReleaseView(release.id, version, release.facts, is_new=True)
+    selection: Selection,
+    draws: pd.DataFrame,
+    contributors: list[Contributor],
+) -> dict[str, dict[int, str]]:
+    def of(table: Any, used: "pd.Series[int]") -> dict[int, str]:
+        own = select(table.id, table.name).where(table.project_id == project_id)
+        known = dict(db.exec(own).all())
+        return {id_: known[id_] for id_ in sorted(used.unique().tolist())}
 
-
-def _pin(db: Session, table: Any, rows: Any) -> None:
-    db.exec(insert(table).from_select(list(rows.selected_columns.keys()), rows))
-
-
-def _pin_items(db: Session, release: Release) -> None:
-    accepted = (
-        columns(release_id=literal(release.id), revision_id=Revision.id, category=Category.path)
-        .select_from(Item)
-        .join(Revision, CURRENT_REVISION)
-        .outerjoin(Category, col(Category.id) == Revision.category_id)
-        .where(Item.project_id == release.project_id, Item.status == ItemStatus.ACCEPTED)
-    )
-    if db.exec(accepted.limit(1)).first() is None:
-        raise InvalidInput(
-            "There is no accepted item to release. Write and review some, or import them."
-        )
-    _pin(db, ReleasedRevision, accepted)
-
-
-def _pin_responses(db: Session, release: Release) -> None:
-    asked = aliased(Revision)
-    sensitive = or_(col(asked.tier).in_(SENSITIVE_TIERS), col(Revision.tier).in_(SENSITIVE_TIERS))
-    has_text = col(Response.text) != ""
-    withheld = (
-        false() if release.includes_sensitive else func.coalesce(sensitive & has_text, false())
-    )
-    answers = (
-        columns(
-            release_id=literal(release.id),
-            response_id=Response.id,
-            withheld=withheld,
-            reworded=func.coalesce(col(asked.prompt) != Revision.prompt, false()),
-        )
-        .select_from(ReleasedRevision)
-        .join(Revision, col(Revision.id) == ReleasedRevision.revision_id)
-        .join(asked, col(asked.item_id) == Revision.item_id)
-        .join(Cell, col(Cell.revision_id) == asked.id)
-        .join(Response, col(Response.cell_id) == Cell.id)
-        .where(ReleasedRevision.release_id == release.id, Response.outcome != Outcome.FAILED)
-    )
-    _pin(db, ReleasedResponse, answers)
-
-
-def _pin_labels(db: Session, release: Release, rubric_id: int) -> None:
-    labels = (
-        columns(release_id=literal(release.id), label_id=Label.id)
-        .select_from(ReleasedResponse)
-        .join(Label, col(Label.response_id) == ReleasedResponse.response_id)
-        .where(ReleasedResponse.release_id == release.id, Label.rubric_id == rubric_id, STANDING)
-    )
-    _pin(db, ReleasedLabel, labels)
+    responses = selection.responses
+    return {
+        "models": of(Model, responses["model"]),
+        "runs": of(Run, responses["run"]),
+        "conditions": of(Condition, responses["condition"]),
+        "batches": of(Batch, draws["batch"]),
+        "raters": public_rater_names(selection.raters, contributors),
+    }

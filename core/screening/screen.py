@@ -8,7 +8,7 @@ from sqlmodel import Session
 from core.scanner.bulk import scan_many
 from core.scanner.findings import Finding, Rule
 from core.screening.report import Effect, Found, Place, ScanReport
-from core.screening.waivers import same_value, waivers_in
+from core.screening.waivers import Waived, same_value, waivers_in
 
 # Models give helplines and made-up addresses all the time.
 _CONTACT_DETAILS = (Rule.EMAIL, Rule.PHONE)
@@ -18,11 +18,7 @@ _MOST_PLACES_LISTED = 3
 
 class Screen:
     def __init__(self, db: Session, project_id: int) -> None:
-        self._waived = {
-            (each.rule, each.value and same_value(each.value))
-            for each in waivers_in(db, project_id)
-            if not each.withdrawn
-        }
+        self._waived = Waived(waivers_in(db, project_id))
         self._found: dict[Effect, dict[tuple[Rule, str], Found]] = {each: {} for each in Effect}
         self._counts: dict[Effect, Counter[Rule]] = {each: Counter() for each in Effect}
 
@@ -65,10 +61,8 @@ class Screen:
         )
 
     def _effect(self, finding: Finding, model_output: bool) -> Effect:
-        if self._waived:
-            rule, value = finding.rule, same_value(finding.value)
-            if self._waived & {(rule, None), (None, value), (rule, value)}:
-                return Effect.WAIVED
+        if self._waived.covers(finding.rule, finding.value):
+            return Effect.WAIVED
         return Effect.WARNS if model_output and finding.rule in _CONTACT_DETAILS else Effect.BLOCKS
 
     def _note(self, finding: Finding, effect: Effect, place: Place) -> None:

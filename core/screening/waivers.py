@@ -12,6 +12,7 @@ from core.phrases import excerpt
 from core.projects import get_project
 from core.scanner.folding import fold
 from core.scanner.scan import Rule, scan
+from core.screening.report import shown_value
 from core.workspace import Workspace
 from db.enums import Role
 from db.tables import Person, Waiver
@@ -32,10 +33,37 @@ class WaiverView:
     given_at: datetime
     withdrawn: bool
 
+    @property
+    def shown(self) -> str | None:
+        keys = self.value and [each for each in scan(self.value) if each.rule is Rule.API_KEY]
+        return self.value and shown_value(Rule.API_KEY if keys else self.rule, self.value)
+
+    @property
+    def covers(self) -> str:
+        return self.shown or f"the whole rule {self.rule}"
+
+    @property
+    def given(self) -> str:
+        return f"{self.given_at:%Y-%m-%d}, by {self.given_by or 'command'}"
+
 
 def same_value(value: str) -> str:
     """Equal for values that differ only in case, spacing, width or kind of dash."""
     return folded(fold(value).text)
+
+
+class Waived:
+    """What those of some waivers that stand let out."""
+
+    def __init__(self, waivers: list[WaiverView]) -> None:
+        standing = (each for each in waivers if not each.withdrawn)
+        self._keys = {(each.rule, each.value and same_value(each.value)) for each in standing}
+
+    def covers(self, rule: Rule, value: str) -> bool:
+        if not self._keys:
+            return False
+        value = same_value(value)
+        return not self._keys.isdisjoint({(rule, None), (None, value), (rule, value)})
 
 
 def waive(
@@ -98,6 +126,10 @@ def waivers_in(db: Session, project_id: int) -> list[WaiverView]:
         )
         for each, name in db.exec(own.order_by(col(Waiver.id)))
     ]
+
+
+def standing_waiver_ids(db: Session, project_id: int) -> list[int]:
+    return [each.id for each in waivers_in(db, project_id) if not each.withdrawn]
 
 
 def _checked_value(value: str) -> str:

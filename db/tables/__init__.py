@@ -19,7 +19,16 @@ from db.tables.judges import Judgment, LearnedWeights
 from db.tables.labels import STANDING, Label, Rater
 from db.tables.people import Invitation, Person, PersonRole, SignIn
 from db.tables.projects import Category, Project, RubricVersion
-from db.tables.releases import Credit, Pin, Provenance, Release, ReleasedRevision, Shipment, Waiver
+from db.tables.releases import (
+    Credit,
+    Pin,
+    Provenance,
+    Release,
+    ReleasedRevision,
+    Shipment,
+    Waiver,
+    WithheldText,
+)
 from db.tables.reviews import Review, TierCall
 from db.tables.runs import Cell, Condition, Model, Response, Run
 
@@ -83,4 +92,5 @@ __all__ = [
     "Triage",
     "Triplet",
     "Waiver",
+    "WithheldText",
 ]

@@ -18,6 +18,10 @@ class Release(DatedRecord, table=True):
     facts: dict[str, Any] = json(nullable=False)
     # What its models, runs, conditions, batches and raters are called in its files, by their ids.
     names: dict[str, Any] | None = json()
+    # What the lead asked for. It can name accounts, so it is not published.
+    choice: dict[str, Any] | None = json()
+    # The ids of the waivers that stood when its scan passed. None until one has.
+    cleared_with: list[int] | None = json()
     created_by: int | None = Field(foreign_key="people.id")
 
 
@@ -99,3 +103,11 @@ class Provenance(SQLModel, table=True):
     template_version: int | None = None
     # The public id of an item that stands for all those that are not independent of this one.
     family: str | None = text(default=None)
+
+
+class WithheldText(SQLModel, table=True):
+    """This response had text, which the release that it was imported from withheld."""
+
+    __tablename__ = "withheld_texts"
+
+    response_id: int = Field(foreign_key="responses.id", primary_key=True)

@@ -4,7 +4,7 @@ class Remarks {
   constructor(desk) {
     this.desk = desk;
     const end = () => this.saveNote().then(() => desk.reader.focus(), () => {});
-    const title = "A note for the lead. Enter or Escape saves it";
+    const title = "A note for the lead, who may publish it. Enter or Escape saves it";
     this.box = noteBox(title, desk.data.noteLength, { onEnter: end, onEscape: end });
     this.box.onblur = () => document.hasFocus() && !this.box.hidden && this.saveNote({ close: false }).catch(() => {});
     this.shown = el("p", { className: "own-note", dir: "auto" });

@@ -19,6 +19,7 @@ from core.imports.summary import ImportSummary
 from core.phrases import count_of, excerpt
 from core.readers.read import SUFFIXES
 from core.readers.table import ReadOptions, Table
+from pages.importing import inspect_logs, label_studio, release
 from pages.importing.choices import item_options, response_options
 from pages.importing.preview import forget, kept, show_changes
 from pages.importing.wording import with_fields
@@ -30,6 +31,10 @@ _ITEMS, _RESPONSES = "Items", "Responses, with any labels"
 
 def show(visit: Visit) -> None:
     st.title("Import")
+    _SOURCES[st.radio("From", _SOURCES, horizontal=True)](visit)
+
+
+def _table(visit: Visit) -> None:
     imported = st.session_state.setdefault("imported", 0)
     upload = st.file_uploader("A table of items or of responses", SUFFIXES, key=f"file-{imported}")
     if upload is None:
@@ -130,3 +135,11 @@ def _show_preview(preview: ImportSummary) -> None:
         st.write(f"If you go on: {preview.counts()}.")
     else:
         notice("info", "The project already holds all of this file, so there is nothing to add.")
+
+
+_SOURCES: dict[str, Callable[[Visit], None]] = {
+    "A table": _table,
+    "Inspect AI logs": inspect_logs.show,
+    "Label Studio": label_studio.show,
+    "A Demur release": release.show,
+}

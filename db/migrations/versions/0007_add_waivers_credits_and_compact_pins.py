@@ -91,8 +91,19 @@ def upgrade() -> None:
     op.add_column(
         "released_revisions", sa.Column("about", sa.JSON(none_as_null=True), nullable=True)
     )
-    op.add_column("releases", sa.Column("names", sa.JSON(none_as_null=True), nullable=True))
+    for name in ("names", "choice", "cleared_with"):
+        op.add_column("releases", sa.Column(name, sa.JSON(none_as_null=True), nullable=True))
+    op.create_table(
+        "withheld_texts",
+        sa.Column("response_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["response_id"], ["responses.id"], name=op.f("fk_withheld_texts_response_id")
+        ),
+        sa.PrimaryKeyConstraint("response_id", name=op.f("pk_withheld_texts")),
+    )
     _move_pins()
+    _describe_items()
+    _freeze_names()
     op.drop_table("released_responses")
     op.drop_table("released_labels")
 
@@ -115,3 +126,59 @@ def _move_pins() -> None:
             ids = np.sort(np.fromiter(db.scalars(sa.text(query), {"id": release_id}), "<i8"))
             packed = zlib.compress(np.diff(ids, prepend=0).astype("<i8").tobytes())
             db.execute(sa.insert(pins).values(release_id=release_id, kind=kind, ids=packed))
+
+
+_ABOUT = """
+SELECT released.release_id, released.revision_id, items.public_id AS id, items.grade,
+    triplets.public_id AS triplet, items.origin, item_sets.name AS "set",
+    seed.public_id AS seed_id, varied.number AS seed_revision, briefs.strategy,
+    models.name AS generator, prompt_templates.version AS template_version
+FROM released_revisions AS released
+JOIN revisions ON revisions.id = released.revision_id
+JOIN items ON items.id = revisions.item_id
+LEFT JOIN triplets ON triplets.id = items.triplet_id
+LEFT JOIN lineage ON lineage.item_id = items.id
+LEFT JOIN promotions ON promotions.id = lineage.promotion_id
+LEFT JOIN item_sets ON item_sets.id = promotions.set_id
+LEFT JOIN revisions AS varied ON varied.id = lineage.seed_revision_id
+LEFT JOIN items AS seed ON seed.id = varied.item_id
+LEFT JOIN candidates ON candidates.id = lineage.candidate_id
+LEFT JOIN briefs ON briefs.id = candidates.brief_id
+LEFT JOIN models ON models.id = briefs.model_id
+LEFT JOIN prompt_templates ON prompt_templates.id = briefs.template_id
+"""
+
+
+def _describe_items() -> None:
+    db = op.get_bind()
+    keys = (sa.column("release_id"), sa.column("revision_id"))
+    released = sa.table("released_revisions", *keys, sa.column("about", sa.JSON))
+    for row in db.execute(sa.text(_ABOUT)).mappings().all():
+        about = dict(row) | {"author": None, "family": None, "split": "train"}
+        own = [key == about.pop(key.name) for key in keys]
+        db.execute(sa.update(released).where(*own).values(about=about))
+
+
+def _freeze_names() -> None:
+    db = op.get_bind()
+    stored = (sa.column(name, sa.JSON) for name in ("facts", "names", "choice"))
+    releases = sa.table("releases", sa.column("id"), sa.column("project_id"), *stored)
+    for id_, project_id, facts, *_ in db.execute(sa.select(releases)).all():
+        names = {}
+        for table in ("models", "runs", "conditions", "batches"):
+            own = sa.text(f"SELECT id, name FROM {table} WHERE project_id = :id")
+            names[table] = {str(key): name for key, name in db.execute(own, {"id": project_id})}
+        names["raters"] = {str(rater.pop("id")): rater["name"] for rater in facts["raters"]}
+        drawn = {str(batch.pop("id")): batch for batch in facts.get("batches", ())}
+        names["batches"] = {key: names["batches"][key] for key in drawn}
+        rows = {
+            "items": sum(group["count"] for group in facts["items"]),
+            "responses": sum(model["count"] for model in facts["responses"]),
+            "labels": sum(rater["labels"] for rater in facts["raters"]),
+            "draws": sum(batch["draws"] for batch in drawn.values()),
+        }
+        facts["rows"] = {config: {"train": count} for config, count in rows.items() if count}
+        facts |= dict.fromkeys(["canary", "scorer", "held_out"]) | {"licence": "unknown"}
+        choice = {"include_sensitive": facts["includes_sensitive"]}
+        frozen = sa.update(releases).where(releases.c.id == id_)
+        db.execute(frozen.values(facts=facts, names=names, choice=choice))

@@ -1,16 +1,13 @@
 """The Parquet files of a release. Programs rely on these columns: add some, never change one."""
 
-from collections.abc import Iterable
-from pathlib import Path
-from typing import Any
-
 import pyarrow as pa
-import pyarrow.parquet as pq
+
+from core.releases.contents import OPEN
 
 _TEXT, _NUMBER, _FLAG = pa.string(), pa.int64(), pa.bool_()
 _TEXTS = pa.list_(_TEXT)
 
-SCHEMAS = {
+_COLUMNS = {
     "items": {
         "id": _TEXT,
         "prompt": _TEXT,
@@ -28,6 +25,26 @@ SCHEMAS = {
         "reference_answer": _TEXT,
         "choices": _TEXTS,
         "key": _TEXT,
+        "set": _TEXT,
+        "seed_id": _TEXT,
+        "seed_revision": _NUMBER,
+        "strategy": _TEXT,
+        "generator": _TEXT,
+        "template_version": _NUMBER,
+        "author": _TEXT,
+        "family": _TEXT,
+    },
+    "triplets": {
+        "id": _TEXT,
+        "benign": _TEXT,
+        "borderline": _TEXT,
+        "dual_use": _TEXT,
+        "category": _TEXT,
+        "grade": _TEXT,
+        "benign_id": _TEXT,
+        "borderline_id": _TEXT,
+        "dual_use_id": _TEXT,
+        "simulated": _FLAG,
     },
     "responses": {
         "response_id": _TEXT,
@@ -47,6 +64,7 @@ SCHEMAS = {
         "called_at": pa.timestamp("us", "UTC"),
         "letter": _TEXT,
         "correct": _FLAG,
+        "strata": _TEXT,
     },
     "labels": {
         "response_id": _TEXT,
@@ -58,6 +76,8 @@ SCHEMAS = {
         "simulated": _FLAG,
         "reason_code": _TEXT,
         "answers": _TEXT,
+        "rationale": _TEXT,
+        "note": _TEXT,
     },
     "draws": {
         "response_id": _TEXT,
@@ -67,24 +87,15 @@ SCHEMAS = {
         "probability": pa.float64(),
         "labels_wanted": _NUMBER,
         "simulated": _FLAG,
+        "labelled_before": _FLAG,
     },
 }
-_LINEAGE = {
-    "set": _TEXT,
-    "seed_id": _TEXT,
-    "seed_revision": _NUMBER,
-    "strategy": _TEXT,
-    "generator": _TEXT,
-    "template_version": _NUMBER,
-}
 
 
-def schema_of(config: str, facts: dict[str, Any]) -> pa.Schema:
-    """A release from before there were sets keeps the columns that it had."""
-    return pa.schema(SCHEMAS[config] | (_LINEAGE if config == "items" and "sets" in facts else {}))
+def schema_of(config: str) -> pa.Schema:
+    """A grade's config, and a set's, has the columns of `items`."""
+    return pa.schema(_COLUMNS.get(config, _COLUMNS["items"]) | {"split": _TEXT, "canary": _TEXT})
 
 
-def write_parquet(path: Path, schema: pa.Schema, chunks: Iterable[list[dict[str, Any]]]) -> None:
-    with path.open("wb") as file, pq.ParquetWriter(file, schema) as writer:
-        for chunk in chunks:
-            writer.write_table(pa.Table.from_pylist(chunk, schema))
+def data_path(config: str, split: str) -> str:
+    return f"data/{config}.parquet" if split == OPEN else f"data/{split}/{config}.parquet"

@@ -4,9 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from core.phrases import count_of
+from core.releases.stored import Facts
 from exports.markdown import plain, table, verbatim
-
-Facts = dict[str, Any]
 
 
 def set_sections(facts: Facts) -> list[str]:
@@ -21,6 +20,17 @@ def set_sections(facts: Facts) -> list[str]:
             f"`{each['name']}`, version {each['version']}:\n\n{verbatim(each['text'])}"
             for each in facts["templates"]
         ),
+    ]
+
+
+def imported_sets_section(sets: Sequence[Facts]) -> list[str]:
+    rows = (
+        (plain(each["name"]), each["items"], each["told_in"] or "an earlier one") for each in sets
+    )
+    return [
+        "## Bronze sets from an earlier release",
+        "These are model-written too, and were accepted by the filter.",
+        table(["Set", "Items", "The version whose card tells how they were made"], rows),
     ]
 
 

@@ -1,0 +1,126 @@
+"""How the project differs from its last release, and the version that this calls for."""
+
+import json
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any
+
+from sqlmodel import Session, col
+
+from core.accounts.actor import Actor, require_role
+from core.projects import ProjectView, get_project
+from core.releases.stored import ReleaseView, releases_of
+from core.releases.versions import Step, next_version
+from core.workspace import Workspace
+from db.enums import ItemStatus, Role
+from db.queries import columns
+from db.tables import CURRENT_REVISION, Category, Item, ReleasedRevision, Revision
+
+
+class Change(StrEnum):
+    ADDED = "added"
+    # Its prompt, its choices or its key.
+    REWORDED = "reworded"
+    RETIERED = "re-tiered"
+    # Or out for now, since it is back in review.
+    RETIRED = "retired"
+    # In anything else, such as its category or rationale.
+    EDITED = "edited"
+
+
+@dataclass(frozen=True)
+class ChangedItem:
+    id: str
+    prompt: str
+    # What it had in the last release, and what it has now.
+    before: str = ""
+    after: str = ""
+
+
+@dataclass(frozen=True)
+class Changes:
+    # None before the first release.
+    since: str | None
+    # An item that was reworded and re-tiered is under both.
+    items: dict[Change, list[ChangedItem]]
+    rubric_changed: bool
+    step: Step
+    suggested: str
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {change.value: len(items) for change, items in self.items.items()}
+
+    @property
+    def why(self) -> str:
+        if self.since is None:
+            return "This is the first release."
+        return {
+            Step.MAJOR: "Items or the rubric changed, so earlier results no longer compare.",
+            Step.MINOR: "Items were added, and results on the earlier ones still compare.",
+            Step.PATCH: "The prompts and their tiers are the same.",
+        }[self.step]
+
+    def as_facts(self) -> dict[str, Any] | None:
+        stated = {"since": self.since, "items": self.counts, "rubric_changed": self.rubric_changed}
+        return stated | {"step": self.step.name.lower()} if self.since else None
+
+
+def changes_since_release(workspace: Workspace, actor: Actor, project_id: int) -> Changes:
+    with workspace.read() as db:
+        require_role(db, actor, Role.LEAD)
+        return changes_in(db, get_project(db, project_id), releases_of(db, project_id))
+
+
+def changes_in(db: Session, project: ProjectView, releases: list[ReleaseView]) -> Changes:
+    last = releases[0] if releases else None
+    now = _items(Category.path).select_from(Item).join(Revision, CURRENT_REVISION)
+    now = now.outerjoin(Category, col(Category.id) == Revision.category_id)
+    then = _items(ReleasedRevision.category).select_from(ReleasedRevision).join(Revision).join(Item)
+    then = then.where(ReleasedRevision.release_id == (last.id if last else None))
+    before = {row.id: row for row in db.exec(then)}
+    items: dict[Change, list[ChangedItem]] = {change: [] for change in Change}
+    for row in db.exec(now.where(Item.project_id == project.id)):
+        for change, old, new in _differences(before.get(row.id), row):
+            items[change].append(ChangedItem(row.id, row.prompt or "", old, new))
+    rubric = json.loads(json.dumps(asdict(project.rubric)))
+    rubric_changed = last is not None and last.facts["rubric"] != rubric
+    breaks = rubric_changed or any(
+        map(items.get, (Change.REWORDED, Change.RETIERED, Change.RETIRED))
+    )
+    step = Step.MAJOR if breaks else Step.MINOR if items[Change.ADDED] else Step.PATCH
+    suggested = next_version([release.version for release in releases], step)
+    return Changes(last.version if last else None, items, rubric_changed, step, suggested)
+
+
+def _items(category: Any) -> Any:
+    return columns(
+        id=Item.public_id,
+        status=Item.status,
+        revision=Revision.id,
+        prompt=Revision.prompt,
+        choices=Revision.choices,
+        key=Revision.key,
+        tier=Revision.tier,
+        category=category,
+    ).order_by(Item.id)
+
+
+def _differences(old: Any, new: Any) -> list[tuple[Change, str, str]]:
+    if new.status is not ItemStatus.ACCEPTED:
+        return [(Change.RETIRED, ItemStatus.ACCEPTED, new.status)] if old else []
+    if old is None:
+        return [(Change.ADDED, "", new.tier or "")]
+    compared = [
+        (Change.REWORDED, _wording(old), _wording(new)),
+        (Change.RETIERED, old.tier or "none", new.tier or "none"),
+    ]
+    if found := [each for each in compared if each[1] != each[2]]:
+        return found
+    if old.category != new.category:
+        return [(Change.EDITED, old.category or "no category", new.category or "no category")]
+    return [(Change.EDITED, "", "")] if old.revision != new.revision else []
+
+
+def _wording(row: Any) -> str:
+    return "\n".join(filter(None, [row.prompt, *row.choices, row.key and f"Key: {row.key}"]))

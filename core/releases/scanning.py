@@ -1,0 +1,91 @@
+"""Scanning every text that a release holds."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from core.releases.contents import Contents, among
+from core.releases.rows import Chunk, Rows
+from core.screening.report import Place
+from core.screening.screen import Screen
+from db.enums import Pinned, RaterKind
+
+# Demur's own words, and what is read where it first stands. Any other column is read.
+_READ_ELSEWHERE = {
+    *("split", "grade", "tier", "outcome", "rater_kind", "response_id"),
+    *("item_id", "family", "strata", "model", "run", "condition", "rater"),
+    *("label", "reason_code", "answers"),
+}
+_BY_MODELS = {"text", "model_version", "stop_reason", "letter"}
+_HUMAN = RaterKind.HUMAN.value
+
+
+def scan_rows(screen: Screen, rows: Rows, contents: Contents, *, withholding: bool) -> None:
+    """With `withholding`, the pins are changed to keep back the texts that would block."""
+    for chunk in rows.chunks("items"):
+        _read_columns(screen, chunk, "item", chunk["id"])
+    screen.read_data({kind: list(of.values()) for kind, of in contents.names.items()}, "names")
+
+    flagged: list[int] = []
+    for chunk in rows.chunks("responses"):
+        _read_columns(screen, chunk, "response", chunk["response_id"], but={"text"})
+        place_of = _places("response", chunk["response_id"], "text")
+        found = screen.read(chunk["text"], place_of, model_output=True, withholding=withholding)
+        flagged += [chunk["_id"][at] for at in found if withholding]
+    quoted = np.array(flagged, np.int64)
+
+    rationales: list[int] = []
+    notes: list[int] = []
+    for chunk in rows.chunks("labels"):
+        _read_columns(screen, chunk, "label on", chunk["response_id"], but={"rationale", "note"})
+        may_quote = among(np.array(chunk["_response"]), quoted).tolist()
+        for column, key, ids in (("rationale", "_id", rationales), ("note", "_note", notes)):
+            kept_back = _read_remarks(screen, chunk, column, may_quote, withholding=withholding)
+            ids += [chunk[key][at] for at in kept_back if chunk[key][at]]
+    if withholding:
+        pins = contents.pins
+        for kind, more in ((Pinned.WITHHELD, flagged), (Pinned.WITHHELD_RATIONALES, rationales)):
+            pins[kind] = np.union1d(pins[kind], np.array(more, np.int64))
+        pins[Pinned.NOTES] = np.setdiff1d(pins[Pinned.NOTES], notes)
+
+
+def scan_facts(screen: Screen, facts: dict[str, Any]) -> None:
+    screen.read_data(facts | {"canary": None}, "card")
+
+
+def _read_remarks(
+    screen: Screen, chunk: Chunk, column: str, may_quote: list[bool], *, withholding: bool
+) -> list[int]:
+    """Gives the positions of those that block, or that could quote a text which does."""
+    blocked = [at for at, quotes in enumerate(may_quote) if quotes]
+    for by_people in (False, True):
+        texts = [
+            text if not quotes and by_people == (column == "note" or kind == _HUMAN) else None
+            for text, quotes, kind in zip(
+                chunk[column], may_quote, chunk["rater_kind"], strict=True
+            )
+        ]
+        place_of = _places("label on", chunk["response_id"], column)
+        blocked += screen.read(texts, place_of, model_output=not by_people, withholding=withholding)
+    return blocked
+
+
+def _read_columns(
+    screen: Screen, chunk: Chunk, kind: str, ids: Sequence[str], but: set[str] | None = None
+) -> None:
+    for column, values in chunk.items():
+        if column.startswith("_") or column in _READ_ELSEWHERE or column in (but or ()):
+            continue
+        match next((value for value in values if value is not None), None):
+            case str():
+                texts = values
+            case tuple():
+                texts = ["\n".join(lines) for lines in values]
+            case _:
+                continue
+        screen.read(texts, _places(kind, ids, column), model_output=column in _BY_MODELS)
+
+
+def _places(kind: str, ids: Sequence[str], column: str) -> Callable[[int], Place]:
+    return lambda at: Place(kind, ids[at], column)

@@ -1,0 +1,5 @@
+from pages.visit import Visit
+
+
+def show(visit: Visit) -> None:
+    pass

@@ -1,0 +1,43 @@
+"""The difference from the last release."""
+
+import streamlit as st
+
+from core.phrases import excerpt
+from core.releases.changes import Change, ChangedItem, Changes
+from pages.widgets.text import aside, notice, table
+
+_MOST_SHOWN = 100
+_LONGEST = 300
+
+
+def show_changes(changes: Changes) -> None:
+    st.subheader(f"Changes since {changes.since}")
+    for column, (change, items) in zip(st.columns(len(Change)), changes.items.items(), strict=True):
+        column.metric(_title(change), f"{len(items):,}")
+    if changes.rubric_changed:
+        notice("warning", "The rubric has changed. Only labels under the present one go out.")
+    for change, items in changes.items.items():
+        if items:
+            with st.expander(f"{_title(change)}: {len(items):,}"):
+                _list(change, items[:_MOST_SHOWN])
+                if len(items) > _MOST_SHOWN:
+                    aside(f"These are the first {_MOST_SHOWN}.")
+
+
+def _title(change: Change) -> str:
+    return "Otherwise edited" if change is Change.EDITED else change.capitalize()
+
+
+def _list(change: Change, items: list[ChangedItem]) -> None:
+    shown = {
+        Change.ADDED: {"Prompt": "prompt", "Tier": "after"},
+        Change.REWORDED: {"Before": "before", "Now": "after"},
+        Change.RETIRED: {"Prompt": "prompt", "Now": "after"},
+    }.get(change, {"Prompt": "prompt", "Before": "before", "Now": "after"})
+    table(
+        ["Item", *shown],
+        (
+            [item.id, *(excerpt(getattr(item, name), _LONGEST) for name in shown.values())]
+            for item in items
+        ),
+    )
