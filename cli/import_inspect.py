@@ -17,7 +17,7 @@ from cli.common import (
     several,
     tell,
 )
-from cli.imports import DryRun, _map_option, _pairs
+from cli.imports import DryRun, map_option, rename_pairs
 
 
 def inspect(
@@ -28,7 +28,7 @@ def inspect(
         list[str] | None,
         several("NAME", "Take labels from this scorer, and not from each whose values are labels."),
     ] = None,
-    renames: Annotated[list[str] | None, _map_option("a score's value to a label")] = None,
+    renames: Annotated[list[str] | None, map_option("a score's value to a label")] = None,
     model: Annotated[
         str | None, typer.Option(metavar="NAME", help="The model's name, in place of the log's.")
     ] = None,
@@ -42,7 +42,7 @@ def inspect(
     from core.imports.inspect_logs.importing import LogOptions, import_logs
     from core.imports.inspect_logs.reading import read_log_file
 
-    options = LogOptions(tuple(scorer) if scorer else None, _pairs(renames), model)
+    options = LogOptions(tuple(scorer) if scorer else None, rename_pairs(renames), model)
     with opened_project(home, project) as (workspace, found):
         logs = [read_log_file(file) for file in files]
         summary = import_logs(workspace, OPERATOR, found.id, logs, options, preview=dry_run)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cli.common import DEFAULT_HOME, AsJson, Encoding, Home, ProjectName, opened_project, several
-from cli.imports import DryRun, _given, _map_option, _pairs, _print
+from cli.imports import DryRun, given_columns, map_option, print_summary, rename_pairs
 
 
 def _field(holds: str) -> object:
@@ -30,7 +30,7 @@ def label_studio(
     category_column: Annotated[str | None, _field("the category")] = None,
     label: Annotated[str | None, _control("the label")] = None,
     notes: Annotated[str | None, _control("an annotator's note")] = None,
-    renames: Annotated[list[str] | None, _map_option("a label, tier or answer")] = None,
+    renames: Annotated[list[str] | None, map_option("a label, tier or answer")] = None,
     rater: Annotated[
         list[str] | None, several("ACCOUNT=NAME", "Name an annotator, by number or address.")
     ] = None,
@@ -60,7 +60,7 @@ def label_studio(
     if not all(account.strip() and name.strip() for account, name in names):
         raise typer.BadParameter("Write it as ACCOUNT=NAME.", param_hint="--rater")
     options = LabelStudioOptions(
-        columns=_given(
+        columns=given_columns(
             prompt=prompt_column,
             response=response_column,
             model=model_column,
@@ -70,7 +70,7 @@ def label_studio(
         ),
         label=label,
         notes=notes,
-        renames=_pairs(renames),
+        renames=rename_pairs(renames),
         model=model,
         names=dict(names),
         ground_truth=ground_truth,
@@ -82,4 +82,4 @@ def label_studio(
         summary = import_label_studio(
             workspace, OPERATOR, found.id, export, options, preview=dry_run
         )
-    _print(summary, as_json, dry_run)
+    print_summary(summary, as_json, dry_run)

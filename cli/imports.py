@@ -42,7 +42,7 @@ CategoryColumn = Annotated[str | None, column_option("categories")]
 DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and count, and store nothing.")]
 
 
-def _map_option(what: str) -> Any:
+def map_option(what: str) -> Any:
     return typer.Option("--map", metavar="OLD=NEW", help=f"Rename {what}. OLD= leaves it blank.")
 
 
@@ -63,7 +63,7 @@ def items(
     key_column: Annotated[str | None, column_option("right choices")] = None,
     triplet_column: Annotated[str | None, column_option("ids that three rows share")] = None,
     revision_column: Annotated[str | None, column_option("an export's revision numbers")] = None,
-    renames: Annotated[list[str] | None, _map_option("a tier")] = None,
+    renames: Annotated[list[str] | None, map_option("a tier")] = None,
     attest_no_ai: Annotated[
         bool, typer.Option("--attest-no-ai", help="State that no AI helped with edits to gold.")
     ] = False,
@@ -87,7 +87,7 @@ def items(
     from core.imports.items import attestation_needed, import_items
     from core.readers.read import read_bytes
 
-    columns = _given(
+    columns = given_columns(
         prompt=prompt_column,
         id=id_column,
         tier=tier_column,
@@ -104,7 +104,7 @@ def items(
         revision=revision_column,
     )
     options = ImportOptions(
-        columns, _pairs(renames), attested_no_ai=attest_no_ai, allow_rewrites=allow_rewrites
+        columns, rename_pairs(renames), attested_no_ai=attest_no_ai, allow_rewrites=allow_rewrites
     )
     how = ReadOptions(encoding, delimiter, sheet, header_row)
     with opened_project(home, project) as (workspace, found):
@@ -113,7 +113,7 @@ def items(
     summary.notes += [change.headline for change in summary.changes]
     if summary.gold_rewritten and not attest_no_ai:
         summary.notes.append(attestation_needed(summary))
-    _print(summary, as_json, dry_run, revised=summary.revised)
+    print_summary(summary, as_json, dry_run, revised=summary.revised)
 
 
 @import_commands.command()
@@ -149,7 +149,7 @@ def responses(
             "of the rubric. It takes LABELS: too. Repeatable.",
         ),
     ] = None,
-    renames: Annotated[list[str] | None, _map_option("a label, tier, code or answer")] = None,
+    renames: Annotated[list[str] | None, map_option("a label, tier, code or answer")] = None,
     ignore_unknown_labels: Annotated[
         bool, typer.Option("--ignore-unknown-labels", help="Count such cells and leave them out.")
     ] = False,
@@ -174,7 +174,7 @@ def responses(
     if not all(question.strip() and sign for question, sign, _ in answers):
         raise typer.BadParameter("Write it as QUESTION=COL.", param_hint="--answer")
     options = ImportOptions(
-        columns=_given(
+        columns=given_columns(
             prompt=prompt_column,
             response=response_column,
             id=id_column,
@@ -184,7 +184,7 @@ def responses(
             repeat=repeat_column,
             provider=provider_column,
         ),
-        renames=_pairs(renames),
+        renames=rename_pairs(renames),
         model=model,
         label_columns=(
             *((column, LabelSource.HUMAN) for column in human or ()),
@@ -198,14 +198,14 @@ def responses(
         details = parse_details(table, reason_column or (), (each[::2] for each in answers))
         options = replace(options, details=details)
         summary = import_responses(workspace, OPERATOR, found.id, table, options, preview=dry_run)
-    _print(summary, as_json, dry_run)
+    print_summary(summary, as_json, dry_run)
 
 
-def _given(**columns: str | None) -> dict[str, str]:
+def given_columns(**columns: str | None) -> dict[str, str]:
     return {field: column for field, column in columns.items() if column is not None}
 
 
-def _pairs(renames: list[str] | None) -> list[tuple[str, str]]:
+def rename_pairs(renames: list[str] | None) -> list[tuple[str, str]]:
     parts = [rename.rpartition("=") for rename in renames or ()]
     if not all(old.strip() for old, _, _ in parts):
         raise typer.BadParameter("Write it as OLD=NEW.", param_hint="--map")
@@ -219,7 +219,7 @@ def _read(file: Path, how: ReadOptions, options: "ImportOptions") -> "Table":
     return read_table(file, how, expected=expected_names(options))
 
 
-def _print(summary: "ImportSummary", as_json: bool, dry_run: bool, **more: int) -> None:
+def print_summary(summary: "ImportSummary", as_json: bool, dry_run: bool, **more: int) -> None:
     read = ", ".join(f"{field} from `{column}`" for field, column in summary.columns.items())
     for note in [f"Read {read}.", *summary.notes, *(["Nothing was stored."] if dry_run else [])]:
         tell(note)
