@@ -117,6 +117,10 @@ class _Guesser:
                 spellings = [both for each in usual for both in (each + tier, tier + each)]
                 if column := next(self._found(spellings), None):
                     self._named[f"{name}_{tier}"] = column
+            # A release's responses name these ids, so its triplets bring them along.
+            has_own_ids = self._table.is_released and "id" not in self._options.columns
+            if has_own_ids and (column := next(self._found([f"{tier}_id"]), None)):
+                self._named[f"id_{tier}"] = column
         if "id" not in self._named and "id" not in self._options.columns:
             for column in self._found(("triplet_id", "triplet")):
                 ids = [cell for row in self._table.rows if (cell := row.cells[column].strip())]

@@ -106,6 +106,7 @@ class ItemReader:
             item = self._item(row, place, named | own | {"prompt": named[tier]})
             item.content, item.said = replace(item.content, tier=tier), (*item.said, "tier")
             item.is_wide, item.triplet_id = True, given_id
+            item.id = self.problems.name_in(row, named.get(f"id_{tier}")) or ""
             items.append(item)
         return items
 

@@ -35,7 +35,7 @@ def name_wide_rows(rows: Sequence[ItemRow], known: KnownItems) -> None:
     for row in rows:
         if row.is_wide:
             row.group = row.triplet_id or f"\0{row.place}"
-            if row.triplet_id:
+            if row.triplet_id and not row.id:
                 member = known.triplets.get(row.triplet_id, {}).get(row.content.tier)
                 row.id = member.view.id if member else f"{row.triplet_id}-{row.content.tier}"
 
