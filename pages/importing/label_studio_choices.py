@@ -1,6 +1,7 @@
 """The guesses about a Label Studio export, for the person to correct."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -17,9 +18,8 @@ from core.imports.label_studio.options import (
 from core.imports.label_studio.raters import default_name, fullest_forms
 from core.imports.values import TIER_NAMES, Vocabulary
 from core.phrases import count_of
-from core.readers.table import Row, Table
 from core.rubrics.rubric import Rubric
-from pages.importing.meanings import choose_meanings
+from pages.importing.meanings import ask_meanings, choose_meanings
 from pages.importing.preview import kept
 from pages.importing.wording import with_fields
 from pages.widgets.text import aside, notice
@@ -27,7 +27,7 @@ from pages.widgets.text import aside, notice
 _MOST_NAMED = 60
 _BOXES = {
     r"Pass --model\.$": "Type its name under “Which model”.",
-    r"Pass --rater with the account's number and the (?=name or address to use\.$)": (
+    r"Pass --rater with the account, and the (?=name or address to use\.$)": (
         "Under “Name the annotators”, give the "
     ),
     r", or leave out a value with --map OLD=NEW and nothing after the sign\.$": ".",
@@ -48,9 +48,8 @@ def choose_options(export: Export, rubric: Rubric, key: str) -> LabelStudioOptio
         return None
     options = _choose_raters(export, options, key)
     label, tier = options.label or "", options.columns["tier"]
-    given = [Row(0, {"label": value}) for value in export.values_of(label, options.predictions)]
-    labels = Table(export.table.name, ("label",), given)
-    for_labels = choose_meanings(labels, ["label"], Vocabulary(rubric.label_names), "label", key)
+    given = Counter(export.values_of(label, options.predictions))
+    for_labels = ask_meanings(given, Vocabulary(rubric.label_names), "label", key, "time")
     for_tiers = choose_meanings(export.table, [tier], Vocabulary(TIER_NAMES), "tier", key)
     if for_labels is None or for_tiers is None:
         return None
@@ -104,7 +103,7 @@ def _choose_raters(export: Export, options: LabelStudioOptions, key: str) -> Lab
     names = {}
     if accounts:
         with st.expander("Name the annotators"):
-            places = [place for _ in range(0, len(accounts), 3) for place in st.columns(3)]
+            places = [place for _ in range(0, len(accounts), 2) for place in st.columns(2)]
             for number, (place, account) in enumerate(zip(places, accounts, strict=False), start=1):
                 given = sum(count for each, count in counts.items() if same[each] == account)
                 with place, st.container(gap="xxsmall"):

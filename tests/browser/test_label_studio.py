@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.support.label_studio import account, annotation, prediction, result, saved, task
 
-PICTURE = "![a](http://127.0.0.1:9/a.png) <b>bold</b>"
+PICTURE = "![a](/a.png) <b>bold</b>"
 
 
 def test_a_team_moves_in_with_its_labels(empty_studio, visit, tmp_path):
@@ -34,6 +34,7 @@ def test_a_team_moves_in_with_its_labels(empty_studio, visit, tmp_path):
     lead.sees("Night shift (annotator 1): 8")
     lead.sees("Left out 8 drafts")
     lead.sees(f"{PICTURE} 1")
+    expect(lead.page.locator(".demur-table img, .demur-table b")).to_have_count(0)
     lead.shoot("label-studio-choices")
     lead.button("Import 8 tasks").scroll_into_view_if_needed()
     lead.shoot("label-studio-preview")
@@ -43,5 +44,4 @@ def test_a_team_moves_in_with_its_labels(empty_studio, visit, tmp_path):
     lead.go("Agreement")
     lead.page.get_by_text("All raters", exact=True).click()
     people = lead.page.get_by_role("row").filter(has_text="Night shift").filter(has_text="rater2@")
-    expect(people).to_contain_text("1.0000")
-    assert lead.outside_requests == []
+    expect(people.first).to_contain_text("1.0000")

@@ -1,6 +1,6 @@
 """Importing a Label Studio export with its labels. All of a file, or none of it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
@@ -48,7 +48,7 @@ def import_label_studio(
         same = fullest_forms(export.annotators())
         called = names_for(same.values(), options.names)
         verdicts = {task.number: reader.read(task, same) for task in export.tasks}
-        givers = Counter(giver for given in verdicts.values() for giver in given)
+        givers = _by_giver(verdicts.values())
         raters = Raters(db, project_id, project.rubric_id, givers, called)
 
         rows = task_rows(export, columns, options, problems)
@@ -99,6 +99,14 @@ def import_label_studio(
         return summary
 
 
+def _by_giver(of_tasks: Iterable[Mapping[Giver, Verdict]]) -> dict[Giver, list[Verdict]]:
+    givers = defaultdict(list)
+    for verdicts in of_tasks:
+        for giver, verdict in verdicts.items():
+            givers[giver].append(verdict)
+    return givers
+
+
 def _news(
     verdicts: Mapping[Giver, Verdict], response_id: int | None, raters: Raters, counts: Counter[str]
 ) -> dict[Giver, Verdict]:
@@ -129,12 +137,12 @@ def _filled_from(old: Verdict, new: Verdict) -> Verdict:
     )
 
 
-def _rater_notes(givers: Counter[Giver], raters: Raters) -> list[str]:
+def _rater_notes(givers: Mapping[Giver, list[Verdict]], raters: Raters) -> list[str]:
     if not givers:
         return ["No labels were read, so only the items and responses are imported."]
     titles = [
-        f"{rater_title(name, RaterKind.MODEL) if isinstance(giver, str) else name}: {count:,}"
-        for giver, count in givers.items()
+        f"{rater_title(name, RaterKind.MODEL) if isinstance(giver, str) else name}: {len(given):,}"
+        for giver, given in givers.items()
         if (name := raters.names[giver])
     ]
     return [f"Labels by rater: {some_of(sorted(titles), 30)}.", *raters.notes]

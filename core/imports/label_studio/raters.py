@@ -14,7 +14,7 @@ from core.labeling.raters import CONSENSUS, add_rater, raters_of
 from core.names import MAX_NAME_LENGTH, clean_name, folded, unused_name
 from core.phrases import excerpt, printable, some_of
 from db.enums import RaterKind, Say
-from db.tables import STANDING, Label
+from db.tables import STANDING, Label, Rater
 
 # One export gives an account's number, another its address. A name holds both, to meet either.
 _NUMBERED = re.compile(r"(?:(?P<called>.+) \()?annotator (?P<number>[0-9]{1,18})(?(called)\))")
@@ -60,7 +60,7 @@ class Raters:
         db: Session,
         project_id: int,
         rubric_id: int,
-        givers: Iterable[Giver],
+        givers: Mapping[Giver, Sequence[Verdict]],
         called: Mapping[Annotator, str],
     ) -> None:
         self._db, self._project_id, self._rubric_id = db, project_id, rubric_id
@@ -70,11 +70,13 @@ class Raters:
         self._ids: dict[Giver, int] = {}
         self.names: dict[Giver, str] = {}
         self.notes: list[str] = []
-        for giver in givers:
-            self._settle(giver, called.get(giver, "") if isinstance(giver, Annotator) else "")
+        for giver, given in givers.items():
+            self._settle(
+                giver, called.get(giver, "") if isinstance(giver, Annotator) else "", given
+            )
         self._standing = {giver: self._labels_of(id_) for giver, id_ in self._ids.items()}
 
-    def _settle(self, giver: Giver, called: str) -> None:
+    def _settle(self, giver: Giver, called: str, given: Sequence[Verdict]) -> None:
         if isinstance(giver, Annotator):
             wanted = default_name(giver, called)
         elif isinstance(giver, str):
@@ -87,10 +89,11 @@ class Raters:
         found = [rater for rater in alike if again.fullmatch(rater.name)]
         if not found and isinstance(giver, Annotator):
             found = [rater for rater in alike if _is_same_account(rater.name, giver, called)]
+            found = found or self._with_labels_as_old(alike, giver, given)
         if len(found) > 1 and not again.fullmatch(found[0].name):
             raise InvalidInput(
                 f"`{excerpt(wanted)}` could be any of {some_of(rater.name for rater in found)}. "
-                "Pass --rater with the account's number and the name or address to use."
+                "Pass --rater with the account, and the name or address to use."
             )
         if not found:
             self.names[giver] = unused_name(wanted, self._taken)
@@ -101,6 +104,20 @@ class Raters:
         self._ids[giver], self.names[giver] = rater.id, rater.name
         if rater.name != wanted and isinstance(giver, Annotator):
             self.notes.append(f"`{wanted}` is the project's `{rater.name}`, which keeps its name.")
+
+    def _with_labels_as_old(
+        self, raters: Sequence[Rater], annotator: Annotator, given: Sequence[Verdict]
+    ) -> list[Rater]:
+        """Where one file has only numbers and the other only addresses, exact times tell."""
+        has_number = annotator.number is not None
+        times = {each.given_at for each in given if each.given_at and each.given_at.microsecond}
+        return [
+            rater
+            for rater in raters
+            if bool(_NUMBERED.fullmatch(rater.name)) != has_number
+            and not (annotator.email and "@" in rater.name)
+            and any(label.given_at in times for label in self._labels_of(rater.id).values())
+        ]
 
     def _labels_of(self, rater_id: int) -> dict[int, Verdict]:
         query = select(Label).where(Label.rater_id == rater_id, Label.rubric_id == self._rubric_id)

@@ -141,6 +141,14 @@ def test_an_account_is_one_rater_in_every_form_of_export(bring, labels):
 
 
 @on_sqlite
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_number_and_an_address_are_matched_by_when_they_labelled(bring, labels, order):
+    for accounts in [(1, 2), ("one@example.org", "two@example.org")][::order]:
+        bring(task(1, *(annotation(by, "refusal", minute=n) for n, by in enumerate(accounts))))
+    assert len(labels()) == 2
+
+
+@on_sqlite
 def test_a_name_stays_with_its_account_and_takes_no_other_raters(bring, labels):
     given = task(1, annotation(1, "refusal"), predictions=[prediction("markers", "refusal")])
     bring(given, names={"1": "Night shift"})
