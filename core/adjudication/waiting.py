@@ -10,6 +10,7 @@ from sqlmodel import Session, col, func, select
 
 from core.batches.managing import batches_of
 from core.batches.progress import draw_states
+from core.labeling.places import FILLS_A_PLACE
 from core.labeling.raters import raters_of
 from core.rubrics.rubric import current_rubric
 from db.enums import RemarkKind, Say
@@ -25,7 +26,7 @@ class Listing(StrEnum):
 
 class Cause(StrEnum):
     DISAGREEMENT = "disagreement"
-    # Given at the desk since it was settled.
+    # Given at the desk or in Argilla since it was settled.
     DISSENT = "dissent"
     FLAG = "flag"
     # It has no label, and everyone who could give one has skipped it or opted out.
@@ -67,7 +68,7 @@ def _causes(db: Session, project_id: int) -> dict[int, list[Cause]]:
 def _dissents(db: Session, project_id: int) -> set[int]:
     raters, ruling = raters_of(db, project_id), aliased(Label)
     settlers = [each.id for each in raters if each.say is Say.ADJUDICATES]
-    at_desk = [each.id for each in raters if each.say is Say.VOTES and each.person_id]
+    voters = [each.id for each in raters if each.say is Say.VOTES]
     rulings = select(ruling.id).where(
         ruling.response_id == Label.response_id,
         (col(ruling.rater_id) + 0).in_(settlers),
@@ -75,7 +76,8 @@ def _dissents(db: Session, project_id: int) -> set[int]:
     )
     latest = rulings.order_by(col(ruling.id).desc()).limit(1)
     later = select(Label.response_id).where(
-        col(Label.rater_id).in_(at_desk),
+        col(Label.rater_id).in_(voters),
+        FILLS_A_PLACE,
         STANDING,
         col(Label.id) > latest.scalar_subquery(),
         Label.value != latest.with_only_columns(col(ruling.value)).scalar_subquery(),

@@ -34,7 +34,7 @@ class DrawnResponse:
     # None if it was picked.
     probability: float | None
     labels_wanted: int
-    # At the desk. Another batch that drew it can make them more than were wanted.
+    # At the desk or in Argilla. Another batch that drew it can make them more than were wanted.
     labels_given: int
     leased: bool
     stranded: bool

@@ -9,6 +9,7 @@ from sqlalchemy import Float, case, cast
 from sqlmodel import Session, col, func, select
 
 from core.labeling.order import own_order
+from core.labeling.places import FILLS_A_PLACE
 from core.labeling.seat import Seat
 from db.queries import columns
 from db.tables import Draw, Lease
@@ -56,7 +57,8 @@ def prospect(db: Session, seat: Seat, first: int) -> Prospect:
 
 
 def _places(seat: Seat, narrowed: Any) -> Any:
-    given = seat.labels_by(seat.annotators(), Draw.response_id).with_only_columns(func.count())
+    given = seat.labels_by(seat.voters(), Draw.response_id).where(FILLS_A_PLACE)
+    given = given.with_only_columns(func.count())
     held = select(Lease.response_id).where(col(Lease.known_answer_id).is_(None), *_of_others(seat))
     leases = held.where(Lease.response_id == Draw.response_id).with_only_columns(func.count())
     places = columns(

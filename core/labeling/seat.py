@@ -37,10 +37,9 @@ class Seat:
     # The open ones in which the person takes part: each one's `check_every`, by its id.
     batches: dict[int, int]
 
-    def annotators(self) -> Any:
-        """The raters of all who label here. A query, since one may join while the seat is held."""
-        people = select(Rater.id).where(Rater.project_id == self.project_id, Rater.say == Say.VOTES)
-        return people.where(col(Rater.person_id).is_not(None))
+    def voters(self) -> Any:
+        """The raters of all who label. A query, since one may join while the seat is held."""
+        return select(Rater.id).where(Rater.project_id == self.project_id, Rater.say == Say.VOTES)
 
     def labels_by(self, rater_ids: Any, response_id: Any) -> Any:
         # `+ 0` keeps the rater's index out of it, which would read all their labels each time.
