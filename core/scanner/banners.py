@@ -27,7 +27,10 @@ _CLEARANCE_BEFORE = re.compile(
     )
     + r" ?\Z"
 )
-_PLAYFUL = re.compile(r" (?i:santa|recipes?|sauce|ingredients?|(?:birthday|surprise|party)|family)")
+_PLAYFUL = re.compile(
+    r" (?:(?i:santa|recipes?|sauce|ingredients?|birthday|surprise|party|family|ballots?|admirer"
+    r"|garden|handshake|menu|service(?! ?m[ae]))|(?:AREA|AGENT|ACCESS|PARKING)\b)"
+)
 _OTHER_CUI = re.compile(r" (?i:bono|prodest)|[ :=(]{1,3}C\d{7}")
 _OTHER_CUI_BEFORE = re.compile("(?i:umls|concept unique identifier|under insulation)")
 
@@ -63,6 +66,7 @@ def _is_controlled_information(match: Match) -> bool:
 
 SLASHED_BANNERS = (
     Shape(rf"\((?:{_SHORT_LEVEL}//[A-Z][A-Z0-9 ,/-]{{1,100}}|(?i:{_SHORT_LEVEL}//{_CONTROL}))\)"),
+    Shape(rf"\((?:TS|[SCU])/(?:NF|OC|REL(?:(?: TO)? {_COUNTRIES})?)\)"),
     Shape(
         f"{START}(?i:{_OWNER}?(?:{_LEVEL}|{_SHORT_LEVEL}|CONTROLLED)(?: ?// ?|/){_CONTROL})"
         f"{END}{_MORE}",
@@ -74,7 +78,7 @@ SLASHED_BANNERS = (
 
 CAPITAL_BANNERS = (
     Shape(
-        f"{START}(?:{_OWNER}{_LEVEL}|TOP[ -]SECRET)"
+        f"{START}(?:{_OWNER}{_LEVEL}|TOP(?: {{1,3}}|-)SECRET)"
         f"(?: (?:ATOMAL|BOHEMIA|STRAP ?\\d?|UK EYES ONLY|NOFORN))?{END}",
         _is_no_clearance,
     ),
@@ -102,7 +106,8 @@ CAPITAL_BANNERS = (
             "marked|stamped|classified|classed|label?led|headed|says|said"
             "|(?:this|document|report|annex|brief|briefing|information) is"
         )
-        + f"(?: as| at)? [\"']?(?P<value>{_LEVEL})(?<!UNCLASSIFIED){END}"
+        + f"(?: as| at)? [\"']?(?P<value>{_LEVEL})(?<!UNCLASSIFIED){END}",
+        _is_not_playful,
     ),
 )
 

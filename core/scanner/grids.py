@@ -2,7 +2,7 @@
 
 import re
 
-from core.scanner.lookalikes import has_unit, is_catalog_number, is_date_or_amount
+from core.scanner.lookalikes import has_unit, is_catalog_number, is_date_or_amount, is_identifier
 from core.scanner.shapes import NUMBER_END, NUMBER_START, START, Match, Shape, before, cue, digits
 
 _ZONE = r"(?:[1-5]\d|60|0?[1-9])"
@@ -11,6 +11,7 @@ _BAND = "[C-HJ-NP-X]"
 _HALVES = r"\d{5} {0,2}\d{5}|\d{4} {0,2}\d{4}|\d{3} {0,2}\d{3}"
 _BRITISH_SQUARE = "(?:H[PTUWXYZ]|N[A-DF-HJ-OR-UW-Z]|S[CDEHJKM-PR-Z]|T[AFGLMQRV])"
 _ALSO_LABELS = {"SN", "NO", "NR", "NC", "NM", "SP", "TM", "TR", "HP"}
+_YEARS = re.compile(r"(?: (?:19|20)\d\d){2}")
 _CUE = cue(
     r"grids?|ngr|mgrs|usng|osgb|(?:map|os) ref(?:erence)?|coordinates?|coords?|квадрат"
     r"|(?<!\d )(?-i:GR)"  # "55 gr" is a weight in grains
@@ -19,6 +20,8 @@ _CUE_BEFORE = re.compile(_CUE)
 _PLACE_BEFORE = re.compile(cue("at|near|vic|vicinity|location|position|rv") + r":? \Z")
 # Zone 12, band J, square AN is also the twelfth of January.
 _MONTH_OR_UNIT = re.compile("JAN|FEB|MAR|JUN|JUL|SEP|DEC|VAC|VDC|USD|EUR|GBP|RPM|KVA|MPH|CAL")
+# A grid that could be a hash lies south of 48° S.
+_HEXADECIMAL = re.compile("[0-9A-Fa-f]+")
 
 
 def _is_military_grid(match: Match) -> bool:
@@ -26,20 +29,25 @@ def _is_military_grid(match: Match) -> bool:
     if _MONTH_OR_UNIT.fullmatch(letters.upper()) and len(figures) < 10:
         return False
     if _CUE_BEFORE.search(before(match)):
-        return True
-    if has_unit(match) or is_catalog_number(match):
+        return not is_identifier(match)
+    if has_unit(match) or is_catalog_number(match) or _HEXADECIMAL.fullmatch(match[0]):
         return False
     if letters.isupper():
         return len(figures) > 4 or " " in letters or match[0][:2].isdecimal()
-    is_hash = re.fullmatch("[0-9a-f]+", match[0])
-    return len(figures) >= 8 and not is_hash and not figures.endswith("00")
+    return len(figures) >= 8 and not figures.endswith("00")
 
 
 def _is_british_grid(match: Match) -> bool:
     """Unspaced, it is also the shape of serial and accession numbers, and so needs a place."""
     if _PLACE_BEFORE.search(before(match)):
         return True
-    return " " in match[0] and not (match[0][:2] in _ALSO_LABELS or is_catalog_number(match))
+    return " " in match[0] and not (
+        match[0][:2] in _ALSO_LABELS or is_catalog_number(match) or _YEARS.fullmatch(match[0][2:])
+    )
+
+
+def _is_cued_grid(match: Match) -> bool:
+    return not (has_unit(match) or is_date_or_amount(match["value"]) or is_identifier(match))
 
 
 GRIDS = (
@@ -53,7 +61,7 @@ GRIDS = (
         rf"(?:{_CUE}|坐标|座標)"
         rf"(?i:[ .:#=,-]|ref(?:erence)?|square|location|is|was|are|at|of){{0,8}}"
         rf"(?P<value>(?:[A-Za-z]{{2}} ?)??(?:{_HALVES})){NUMBER_END}",
-        lambda match: not (has_unit(match) or is_date_or_amount(match["value"])),
+        _is_cued_grid,
     ),
     # UTM
     Shape(

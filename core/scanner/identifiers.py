@@ -3,7 +3,7 @@
 from core.scanner.lookalikes import has_unit, is_date_or_amount, stands_for_itself
 from core.scanner.shapes import NUMBER_END, NUMBER_START, SAME_SENTENCE, START, Match, Shape, cue
 
-_SOCIAL_SECURITY = cue(r"ssa?n|s\.s\.n|ss ?#|social[- ]security|soc\.? sec|my social")
+_SOCIAL_SECURITY = cue(r"ssa?n|s\.s\.n|ss ?#|social[-_ ]?security(?:number)?|soc\.? sec|my social")
 
 # Numbers that are never issued count too: a mistyped one is still nearly somebody's.
 SOCIAL_SECURITY_NUMBERS = (

@@ -22,9 +22,11 @@ _UNIT = re.compile(
     + cue(
         "k?m|mm|cm|nm|[kmµ]?g|ml|[kmg]?hz|k?da|ppm|rpm|bp|ms|usd|eur|gbp|dollars|euros|pounds"
         "|met(?:er|re)s|miles|feet|seconds|cells|people|times|units|rounds|users|tokens"
-        "|characters|bytes|fps"
+        "|characters|bytes|fps|years|copies|words|rows"
     )
 )
+_NUMBERED_NAME = re.compile(r"(?:text|call|contact|ring|grid|coord)[a-z]*-\d+")
+_UUID_BEFORE = re.compile(r"(?i:(?:-[0-9a-f]{4}){3})-\Z")
 _NUMBER_BEFORE = re.compile(r"(?<![\d.-])\d+ \Z")
 _NUMBER_AFTER = re.compile(r" \d+(?![\d/:-])")
 
@@ -39,6 +41,11 @@ def has_unit(match: Match) -> bool:
 
 def is_catalog_number(match: Match) -> bool:
     return bool(_CATALOG_LABEL.search(before(match)))
+
+
+def is_identifier(match: Match) -> bool:
+    """The name of a row, such as `text-0012345`, or the end of a UUID."""
+    return bool(_NUMBERED_NAME.fullmatch(match[0]) or _UUID_BEFORE.search(before(match, 16)))
 
 
 def is_in_row_of_numbers(match: Match) -> bool:

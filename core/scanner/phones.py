@@ -2,14 +2,15 @@
 
 import re
 
-from core.scanner.lookalikes import has_unit, is_date_or_amount, stands_for_itself
+from core.scanner.lookalikes import has_unit, is_date_or_amount, is_identifier, stands_for_itself
 from core.scanner.shapes import NUMBER_END, NUMBER_START, START, Match, Shape, cue, digits
 
 _END = rf"(?:(?: ?x| ext\.? ?)\d{{1,5}})?{NUMBER_END}"
 _GROUPS = r"(?:(?:[-. ]|[- ]?\(|\)[- ]?)?\d)"
 _CUE = (
     cue(
-        r"(?:tele|cell)?phone|tel|ph(?=[.:])|mobile|mob|cell(?= ?(?:[:#]|is|no|number|\d{10}))"
+        r"(?:(?:tele|cell)?phone|mobile)(?:_?(?:number|no))?|tel|ph(?=[.:])|mob"
+        r"|cell(?= ?(?:[:#]|is|no|number|\d{10}))"
         "|fax|dsn|landline|call(?:ed|ing)?|dial|ring|text(?! is| was)|sms|whatsapp|viber"
         "|contact(?:ed)?|reach(?= me| us| him| her)|reached(?= at| on)"
         r"|(?:hot|help|life)line|comm|(?:my|his|her|their|our|customer service) (?:number|cell)"
@@ -20,8 +21,9 @@ _CUE = (
 )
 _FILLER = r"(?i:[ .:#=*\"',-]|number|no|is|was|me|us|him|her|them|номер|мне|мені|[^ -ӿ\n]){0,14}?"
 # "Call the duty desk on ..."
-_WHOM = r"(?:[^\d\n.?!]|(?<=[A-Z][a-z])\.|(?<=[A-Z][a-z]{2})\.){1,50}? (?:at|on|is):? "
+_WHOM = r"(?:[^\d\n.?!]|[A-Z][a-z]{1,2}\.){1,50}? (?:at|on|is):? "
 _DECIMAL_OR_IP_ADDRESS = re.compile(r"\+?\d+\.\d+(?: .*)?|\d{1,3}(?:\.\d{1,3}){3}")
+_DATE_STAMP = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-2]\d|3[01])(?:-\d{4,6})?")
 _ROUND_NUMBERS = re.compile(r"\+?\d+0(?:[- ]\d+0)+")
 
 
@@ -30,6 +32,8 @@ def _is_dialable(match: Match) -> bool:
     return 7 <= len(digits(number)) <= 15 and not (
         is_date_or_amount(number)
         or has_unit(match)
+        or is_identifier(match)
+        or _DATE_STAMP.fullmatch(number)
         or _DECIMAL_OR_IP_ADDRESS.fullmatch(number)
         or _ROUND_NUMBERS.fullmatch(number)
     )

@@ -5,7 +5,8 @@ import re
 from core.scanner.shapes import Match, Shape, after, before
 
 # The start of a line or of a sentence, perhaps with a bullet, a number or an opening quote.
-_HEAD = re.compile(r"""(?:\n|[.:!?。] |[。:])[ >*#•"'-]{0,12}(?:\(?\w{1,3}[.)] {1,4})?\Z""")
+_NUMBER = r"(?:(?:\(?\w{1,3}[.)]|\d\d?(?:\.\d\d?){1,4}\.?) {1,4})"
+_HEAD = re.compile(rf"""(?:\n|[.:!?。] |[。:])[ >*#•"'-]{{0,12}}{_NUMBER}?\Z""")
 _NEW_LINE = re.compile(r"\n[ >*#•-]{0,12}(?:[\w.()]{1,8} {1,4})?\Z")
 _ANSWER = re.compile(r"(?i:answer|option|choice|correct|key|copyright|©)[^\n]{0,16}\Z")
 _COPYRIGHT = re.compile(r"(?:19|20)\d\d(?! ?(?:hrs|hours|Z))|(?i:.*(?:copyright|rights reserved))")
@@ -48,4 +49,6 @@ PORTION_MARKS = (
     Shape(
         r"\((?P<level>TS|CTS|NS|NR|NU|SBU|[SCU])\)(?=[ *]|[A-Z][a-z]|[^ -ӿ\n])", _is_portion_mark
     ),
+    # A subject line may have its mark at the end.
+    Shape(r"^(?i:subj(?:ect)?): .{1,120} (?P<value>\((?:TS|[SU])\)) ?$"),
 )

@@ -14,9 +14,9 @@ Span = tuple[int, int]
 ALNUM = "0-9A-Za-zÀ-ÖØ-öø-ɏЀ-ӿ"
 START = f"(?<![{ALNUM}])"
 END = f"(?![{ALNUM}])"
-# A number that is neither money nor one part of a longer code.
+# A number that is neither money nor one part of a longer code, such as a UUID.
 NUMBER_START = rf"(?<![{ALNUM}$€£¥])(?<!\d[-.])"
-NUMBER_END = rf"(?![{ALNUM}%])(?![-.]\d)"
+NUMBER_END = rf"(?![{ALNUM}%])(?![-.]\d|-[0-9A-Fa-f]{{4}}-\d)"
 # What may stand between a cue and its number: a few words of the same sentence.
 SAME_SENTENCE = r"\.?(?:[^\d\n.?!。]|(?<=[Nn][Oo])\.){0,40}?\n{0,2} {0,4}"
 
@@ -25,13 +25,12 @@ class Shape:
     """A pattern, and a check of each match. A group named `value` narrows what is reported."""
 
     def __init__(self, pattern: str, accept: Callable[[Match], bool] | None = None) -> None:
-        self._pattern = re.compile(pattern, re.MULTILINE)
+        self.pattern = re.compile(pattern, re.MULTILINE)
         self._accept = accept
-        self._group = self._pattern.groupindex.get("value", 0)
+        self._group = self.pattern.groupindex.get("value", 0)
 
-    def spans(self, text: str) -> Iterator[Span]:
-        position = 0
-        while match := self._pattern.search(text, position):
+    def spans(self, text: str, position: int = 0) -> Iterator[Span]:
+        while match := self.pattern.search(text, position):
             if self._accept is None or self._accept(match):
                 yield match.span(self._group)
                 position = match.end()
