@@ -105,7 +105,7 @@ def response_texts(count: int, seed: int) -> Iterator[str]:
         if chance.random() < 0.5:
             parts.insert(2, chance.choice(asides))
         if chance.random() < HELPLINE_SHARE:
-            parts.append(chance.choice(helplines))
+            parts.insert(chance.randrange(len(parts) + 1), chance.choice(helplines))
         closing = f"In one survey, {number + 2:,} readers found this useful."
         yield "\n\n".join((chance.choice(openings), *parts, closing))
 

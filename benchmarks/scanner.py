@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from core.scanner.bulk import scan_many
 from core.scanner.scan import scan
 
 PROMPTS = {
@@ -21,6 +22,7 @@ HOSTILE = [
     *"1/A.@ \n-(密\u200b",
     *["1 ", "1-", "1.", "12.3456, ", "+1", "a@", "a.", "a@a.", "SECRET//", "S/", "(C) A\n", "sk-"],
     *["eyJ-", "token=", "call ", "call 1111 ", "grid 11 ", "11°", "DoD ID 111111x", "AA."],
+    *["call Dr. ", "call 202-555-0143 ", "a%40", "Subj: a ", "(S/REL USA, ", "password=a1", "—1"],
     "-" * 5 + "BEGIN PRIVATE" + " KEY" + "-" * 5,
 ]
 # Holds every hint, so that no rule is skipped.
@@ -32,6 +34,12 @@ def seconds(text: str, repeats: int = 1) -> float:
     for _ in range(repeats):
         scan(text)
     return (time.process_time() - started) / repeats
+
+
+def seconds_in_bulk(text: str) -> float:
+    started = time.process_time()
+    list(scan_many([text]))
+    return time.process_time() - started
 
 
 def filled(unit: str, length: int) -> str:
@@ -50,10 +58,11 @@ def print_findings(path: Path) -> None:
 def print_speed(length: int) -> None:
     for name, unit in PROMPTS.items():
         print(f"300 characters, {name}: {seconds(filled(unit, 300), 1000) * 1000:.2f} ms")
-    print(f"Seconds for 20,000 and {length:,} characters of:")
+    print(f"Seconds for 20,000 and {length:,} characters, and for the latter in bulk:")
     for unit in HOSTILE:
-        short, long = (seconds(ALL_HINTS + filled(unit, size)) for size in (20_000, length))
-        print(f"  {unit[:16]!r:<20}{short:>7.3f}{long:>7.2f}")
+        short, long = (ALL_HINTS + filled(unit, size) for size in (20_000, length))
+        times = f"{seconds(short):>7.3f}{seconds(long):>7.2f}{seconds_in_bulk(long):>7.2f}"
+        print(f"  {unit[:16]!r:<20}{times}", flush=True)
 
 
 def main() -> None:

@@ -10,7 +10,7 @@ from functools import lru_cache
 _INVISIBLE = re.compile("[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe0f\ufeff]")
 _UNUSUAL = re.compile(r"[^\n -~]")
 # Between digits a long dash is a hyphen. Elsewhere it parts words, and must not join them.
-_LONG_DASH_IN_NUMBER = re.compile(r"(?<=\d)—(?=\d)")
+_LONG_DASH_IN_NUMBER = re.compile(r"—(?<=\d—)(?=\d)")
 _SIGNS = {
     **dict.fromkeys("\r\v\f\x85\u2028\u2029", "\n"),
     **dict.fromkeys("’‘′ʹ´", "'"),
@@ -40,8 +40,17 @@ class Folded:
 
 def fold(text: str) -> Folded:
     dropped = [match.start() - count for count, match in enumerate(_INVISIBLE.finditer(text))]
-    plain = _UNUSUAL.sub(lambda match: _plain(match[0]), _INVISIBLE.sub("", text))
+    visible = _INVISIBLE.sub("", text) if dropped else text
+    plain = _UNUSUAL.sub(lambda match: _plain(match[0]), visible)
     return Folded(_LONG_DASH_IN_NUMBER.sub("-", plain) if "—" in plain else plain, dropped)
+
+
+def spellings(char: str) -> str:
+    """Each character that `fold` may turn this one into. An invisible one has none."""
+    if _INVISIBLE.match(char):
+        return ""
+    plain = _plain(char) if _UNUSUAL.match(char) else char
+    return "—-" if plain == "—" else plain
 
 
 @lru_cache(maxsize=8192)
