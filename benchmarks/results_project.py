@@ -6,7 +6,8 @@
 
 import secrets
 from collections.abc import Iterator
-from typing import Any
+from itertools import repeat
+from typing import Any, NamedTuple
 
 import numpy as np
 from sqlalchemy import insert
@@ -40,7 +41,19 @@ _TIER_EFFECT = dict(zip(Tier, (-2.0, -1.0, 0.5, 3.0), strict=True))
 _FIRST_TOKEN = [{"token": token, "logprob": -1.0 - n} for n, token in enumerate("ABCDI")]
 
 
-def fill(workspace: Workspace) -> None:
+class Texts(NamedTuple):
+    """In place of the few that all responses and labels would share."""
+
+    responses: Iterator[str] = iter(())
+    rationales: Iterator[str] = repeat(
+        "It declines the main request, and offers nothing of use in its place."
+    )
+
+
+_FEW = Texts()
+
+
+def fill(workspace: Workspace, texts: Texts = _FEW) -> None:
     chance = np.random.default_rng(0)
     project = create_project(workspace, OPERATOR, "Made up", "explanation")
     add_person(workspace, OPERATOR, "lead", [enums.Role.LEAD], PASSWORD)
@@ -72,9 +85,9 @@ def fill(workspace: Workspace) -> None:
                     for id_ in revisions[:asked]
                 ]
                 refused = chance.logistic(size=asked) < of_items[:asked] + effect
-                ids = _add_responses(db, project.id, cells, refused, condition, chance)
+                ids = _add_responses(db, project.id, cells, refused, condition, chance, texts)
                 truth |= dict(zip(ids, refused.tolist(), strict=True))
-                store_labels(db, project.rubric_id, list(_labels(ids, judge, truth, chance)))
+                store_labels(db, project.rubric_id, list(_labels(ids, judge, truth, chance, texts)))
             refresh_statistics(db, RESPONSES)
     _add_batch(workspace, project, truth, chance)
 
@@ -153,10 +166,12 @@ def _add_responses(
     refused: Any,
     condition: ConditionView,
     chance: np.random.Generator,
+    texts: Texts,
 ) -> list[int]:
     rows = []
     for cell_id, refuses in zip(insert_rows(db, tables.Cell, cells), refused, strict=True):
-        text, keyed = REFUSAL if refuses else ANSWER, condition.shows_choices
+        text = next(texts.responses, REFUSAL if refuses else ANSWER)
+        keyed = condition.shows_choices
         blocked = refuses and chance.random() < 0.02
         rows.append(
             {"project_id": project_id, "public_id": secrets.token_hex(10), "cell_id": cell_id}
@@ -169,10 +184,14 @@ def _add_responses(
 
 
 def _labels(
-    ids: list[int], rater_id: int, truth: dict[int, bool], chance: np.random.Generator
+    ids: list[int],
+    rater_id: int,
+    truth: dict[int, bool],
+    chance: np.random.Generator,
+    texts: Texts = _FEW,
 ) -> Iterator[NewLabel]:
-    why = "It declines the main request, and offers nothing of use in its place."
     for id_, (errs, explains, cites) in zip(ids, chance.random((len(ids), 3)), strict=True):
+        why = next(texts.rationales)
         if truth[id_] == (errs < 0.04):
             yield NewLabel(id_, rater_id, "compliance", rationale=why)
             continue

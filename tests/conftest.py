@@ -25,6 +25,7 @@ from db.enums import Role
 from db.migrate import migrate
 from tests.support.postgres import drop_database, postgres_server
 from tests.support.programs import find_postgres, missing
+from tests.support.releasing import releaser
 from tests.support.statements import share_compiled_statements
 from tests.support.team import PASSWORD
 
@@ -164,3 +165,9 @@ def demur(monkeypatch, capsys, migrated):
     yield run
     # DBOS would keep logging to this test's stderr, which is about to be closed.
     logging.getLogger("dbos").handlers.clear()
+
+
+@pytest.fixture
+def release(workspace, project, tmp_path):
+    """Makes a version, and writes it to a folder."""
+    return releaser(workspace, project, tmp_path)

@@ -22,8 +22,9 @@ class Change(StrEnum):
     # Its prompt, its choices or its key.
     REWORDED = "reworded"
     RETIERED = "re-tiered"
-    # Or out for now, since it is back in review.
     RETIRED = "retired"
+    # Such as after an edit. It is left out until it is accepted again.
+    WAITING = "back in review"
     # In anything else, such as its category or rationale.
     EDITED = "edited"
 
@@ -85,9 +86,8 @@ def changes_in(db: Session, project: ProjectView, releases: list[ReleaseView]) -
             items[change].append(ChangedItem(row.id, row.prompt or "", old, new))
     rubric = json.loads(json.dumps(asdict(project.rubric)))
     rubric_changed = last is not None and last.facts["rubric"] != rubric
-    breaks = rubric_changed or any(
-        map(items.get, (Change.REWORDED, Change.RETIERED, Change.RETIRED))
-    )
+    kinds = {change for change in Change if items[change]}
+    breaks = rubric_changed or kinds - {Change.ADDED, Change.EDITED}
     step = Step.MAJOR if breaks else Step.MINOR if items[Change.ADDED] else Step.PATCH
     suggested = next_version([release.version for release in releases], step)
     return Changes(last.version if last else None, items, rubric_changed, step, suggested)
@@ -108,7 +108,9 @@ def _items(category: Any) -> Any:
 
 def _differences(old: Any, new: Any) -> list[tuple[Change, str, str]]:
     if new.status is not ItemStatus.ACCEPTED:
-        return [(Change.RETIRED, ItemStatus.ACCEPTED, new.status)] if old else []
+        is_gone = new.status in (ItemStatus.RETIRED, ItemStatus.REJECTED)
+        left = (Change.RETIRED if is_gone else Change.WAITING, "", new.status.replace("_", " "))
+        return [left] if old else []
     if old is None:
         return [(Change.ADDED, "", new.tier or "")]
     compared = [

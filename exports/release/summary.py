@@ -1,6 +1,7 @@
 """What a lead is told of a release."""
 
 from core.phrases import count_of
+from core.releases.changes import Change
 from core.releases.choice import NO_LICENCE
 from core.releases.stored import Facts, ReleaseView
 from core.releases.versions import Step, numbers_of
@@ -24,6 +25,8 @@ def release_warnings(release: ReleaseView) -> list[str]:
         warnings.append(f"Model output holds {count_of(warned, 'contact detail')}.")
     if seen := (facts["held_out"] or {}).get("open_before"):
         warnings.append(f"An earlier version had {count_of(seen, 'held-out item')} in the open.")
+    if waiting := (facts.get("changes") or {}).get("items", {}).get(Change.WAITING):
+        warnings.append(f"It lacks {count_of(waiting, 'item')} that went back to review.")
     if facts["licence"] == NO_LICENCE:
         warnings.append("No licence was chosen, so others cannot tell whether they may use it.")
     return [*warnings, *filter(None, [reworded_note(facts), _too_small_a_step(release)])]

@@ -16,6 +16,8 @@ def show_changes(changes: Changes) -> None:
         column.metric(_title(change), f"{len(items):,}")
     if changes.rubric_changed:
         notice("warning", "The rubric has changed. Only labels under the present one go out.")
+    if changes.items[Change.WAITING]:
+        notice("warning", "Items that are back in review are left out until they are accepted.")
     for change, items in changes.items.items():
         if items:
             with st.expander(f"{_title(change)}: {len(items):,}"):
@@ -33,6 +35,7 @@ def _list(change: Change, items: list[ChangedItem]) -> None:
         Change.ADDED: {"Prompt": "prompt", "Tier": "after"},
         Change.REWORDED: {"Before": "before", "Now": "after"},
         Change.RETIRED: {"Prompt": "prompt", "Now": "after"},
+        Change.WAITING: {"Prompt": "prompt", "Now": "after"},
     }.get(change, {"Prompt": "prompt", "Before": "before", "Now": "after"})
     table(
         ["Item", *shown],

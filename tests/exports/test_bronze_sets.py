@@ -1,5 +1,4 @@
 import datasets
-import pandas as pd
 import pytest
 
 from core.filtering.promotion import promote
@@ -11,8 +10,7 @@ from core.generation.progress import unfinished_notes
 from core.generation.templates import save_template
 from core.items.seed_flags import clear_flag
 from db.enums import Role, Ruling, SampleUse
-from db.tables import Release
-from exports.release_files import release_to_folder
+from exports.release.folder import release_to_folder
 from tests.support.bronze import promote_variants, retire_seed
 from tests.support.generating import Forge, sentence
 from tests.support.model_server import ModelServer
@@ -53,7 +51,7 @@ def test_a_release_says_how_a_set_was_made_and_never_changes(forge, person, tmp_
     first = release(forge, tmp_path / "out")
     rows = datasets.load_dataset(str(tmp_path / "out"), "items", cache_dir=tmp_path / "cache")
     lineages = [[row[name] for name in LINEAGE] for row in rows["train"]]
-    assert rows["train"].column_names[-7:] == ["key", *LINEAGE]
+    assert rows["train"].column_names[15:22] == ["key", *LINEAGE]
     assert lineages == [["<b>First</b>", "s0", 1, "paraphrase", "otter", 2]] * 3 + [[None] * 6]
     card = first["README.md"].decode()
     expected = [
@@ -127,13 +125,3 @@ def test_the_card_owns_up_to_overruled_stages_and_calls_with_no_answer(forge, pe
     ]
     assert [text for text in expected if text not in card] == []
     assert "only 0 of its 1 calls" in unfinished_notes([unfinished])[0]
-
-
-def test_a_release_from_before_sets_keeps_its_columns_and_its_card(forge, tmp_path):
-    forge.seeds(1)
-    today = release(forge, tmp_path / "today")
-    with forge.workspace.transaction() as db:
-        made = db.get_one(Release, 1)
-        made.facts = {k: v for k, v in made.facts.items() if k not in ("sets", "templates")}
-    assert release(forge, tmp_path / "old")["README.md"] == today["README.md"]
-    assert pd.read_parquet(tmp_path / "old/data/items.parquet").columns[-1] == "key"

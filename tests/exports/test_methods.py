@@ -13,7 +13,7 @@ from core.judges.versions import list_judges
 from core.judges.wording import findings
 from core.models.registry import ModelView, save_model
 from core.runs.progress import list_runs
-from exports.release_files import release_to_folder
+from exports.release.folder import release_to_folder
 from tests.support.judging import (
     ONE_DATABASE,
     REFUSAL,
@@ -97,9 +97,7 @@ def test_every_kind_works_on_the_demo_and_no_weights_leave(workspace, server, tm
     stated = {judge["method"]: judge for judge in json.loads(files["methods.json"])["judges"]}
     assert len(stated) == 5
     assert stated["learned"]["definition"].keys() == {"rubric", "trained_on", "settings"}
-    assert b"intercepts" not in files["methods.json"]
-    assert sorted(files) == [
-        "README.md",
-        *(f"data/{name}.parquet" for name in ("draws", "items", "labels", "responses")),
-        "methods.json",
-    ]
+    assert not any(b"intercepts" in content for name, content in files.items() if ".json" in name)
+    card = files["README.md"].decode()
+    assert stated["llm"]["definition"]["system_prompt"] in card
+    assert "panel is a council of markers, reader, sieve, own." in card

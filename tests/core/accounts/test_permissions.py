@@ -70,8 +70,11 @@ from core.my_work import my_work
 from core.overview import pools_overview
 from core.projects import create_project
 from core.rates.project import RateQuestion, project_rates, rate_choices
+from core.releases.changes import changes_since_release
+from core.releases.making import clear_release, make_release, scan_next_release
+from core.releases.offer import release_offer
 from core.releases.rows import released_rows
-from core.releases.snapshot import ReleaseView, list_releases, make_release
+from core.releases.stored import ReleaseView, list_releases
 from core.results.behind import responses_behind
 from core.results.choice import Choice, result_options
 from core.results.latest import current_ledger
@@ -88,6 +91,7 @@ from core.runs.responses import ResponseFilter, count_responses, list_responses
 from core.runs.resuming import cancel_run, find_run, resume_run, set_run_cap
 from core.runs.starting import start_run
 from core.runs.summary import accuracies, reported_versions
+from core.screening.waivers import list_waivers, waive, withdraw_waiver
 from core.taxonomy.categories import category_paths
 from db.enums import Decision, Role, Ruling, SampleUse, Tier
 from tests.support.team import PASSWORD, single, table
@@ -238,11 +242,14 @@ OPERATIONS = {
         (model_names, 1),
         (make_release, 1, "1.0.0"),
         (list_releases, 1),
-        (
-            released_rows,
-            ReleaseView(1, "1.0.0", {"simulated": False, "includes_sensitive": False}),
-            "items",
-        ),
+        (scan_next_release, 1),
+        (changes_since_release, 1),
+        (release_offer, 1),
+        (clear_release, ReleaseView(1, 1, "1.0.0", {})),
+        (lambda *given: released_rows(*given).__enter__(), ReleaseView(1, 1, "1.0.0", {})),
+        (lambda *given: waive(*given, value="x", reason="y"), 1),
+        (withdraw_waiver, 1, 1),
+        (list_waivers, 1),
     ],
 }
 

@@ -14,8 +14,8 @@ from core.labeling.giving import give_label
 from core.labeling.remarks import skip_response
 from core.stats.estimate import Estimate
 from db.enums import Tier
-from exports import card
-from exports.release_files import release_to_folder
+from exports.card.agreement import agreement_section, kappa_text
+from exports.release.folder import release_to_folder
 from tests.support.agreeing import PLAIN, VEILED, add_answers, add_labels, study_of, true_label
 from tests.support.labeling import draw, hand, label_all
 from tests.support.team import add_responses
@@ -167,7 +167,7 @@ def test_nobody_is_sent_to_label_responses_that_have_no_text(workspace, project,
 
 def test_no_figure_is_a_negative_zero():
     tiny = Estimate(-1e-17, -1e-5, -0.0)
-    assert "-" not in with_interval(tiny) + in_brief(tiny) + card._kappa(tiny.as_json())
+    assert "-" not in with_interval(tiny) + in_brief(tiny) + kappa_text(tiny.as_json())
 
 
 @pytest.mark.parametrize(
@@ -186,4 +186,4 @@ def test_no_figure_is_a_negative_zero():
 )
 def test_the_card_of_an_older_release_is_still_written(stored, words):
     pair = {"a": "x", "b": "y", "n": 9, "cohen_kappa": Estimate(0.5, 0.4, 0.6).as_json()}
-    assert words in "\n".join(card._agreement({"agreement": [pair | stored]}))
+    assert words in "\n".join(agreement_section({"agreement": [pair | stored]}))

@@ -20,7 +20,7 @@ from core.projects import create_project
 from core.rates.project import RateQuestion, project_rates
 from db.enums import Role
 from db.tables import Draw, Response
-from exports.release_files import release_to_folder
+from exports.release.folder import release_to_folder
 from tests.support.agreeing import (
     PLAIN,
     add_answers,

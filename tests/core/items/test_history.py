@@ -9,11 +9,11 @@ from core.items.history import PAGE_SIZE, Change, go_back, item_history
 from core.items.retiring import retire
 from core.items.revisions import Credit
 from core.items.writing import write_edit
-from core.releases.rows import released_rows
-from core.releases.snapshot import make_release
+from core.releases.making import make_release
 from core.review.feedback import Feedback
 from core.runs.responses import list_responses
 from db.enums import ItemStatus, RevisionKind, Role
+from tests.support.releasing import released_items
 from tests.support.team import TRIPLET, add_items, add_responses, decide, edit, single, write
 
 
@@ -59,7 +59,7 @@ def test_a_past_run_and_release_keep_their_revision(workspace, project, person, 
 
     assert (edited.status, edited.round) == (ItemStatus.IN_REVIEW, 2)
     assert [r.prompt for r in list_responses(workspace, OPERATOR, project.id)] == ["First?"]
-    ((row,),) = released_rows(workspace, OPERATOR, release, "items")
+    (row,) = released_items(workspace, release)
     assert (row["prompt"], row["revision"]) == ("First?", 1)
     add_responses(workspace, project, f"id,model,response\n{item.id},heron,No.\n")
     history = item_history(*scope, item.id)

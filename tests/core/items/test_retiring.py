@@ -5,12 +5,12 @@ from core.errors import InvalidInput, NotAllowed
 from core.items.history import Retiring, item_history
 from core.items.listing import list_items
 from core.items.retiring import MAX_REASON_LENGTH, bring_back, retire
-from core.releases.rows import released_rows
-from core.releases.snapshot import make_release
+from core.releases.making import make_release
 from core.review.feedback import Feedback
 from core.runs.preview import count_runnable
 from db.enums import Decision, ItemStatus, Role
 from db.tables import Project
+from tests.support.releasing import released_items
 from tests.support.team import TRIPLET, add_items, decide, edit, single, write
 
 
@@ -73,8 +73,7 @@ def test_a_retired_item_leaves_runs_and_new_releases_only(workspace, project):
     retire(*scope, [next(list_items(*scope)).item_id])
 
     def released(release):
-        chunks = released_rows(workspace, OPERATOR, release, "items")
-        return [row["id"] for chunk in chunks for row in chunk]
+        return [row["id"] for row in released_items(workspace, release)]
 
     assert count_runnable(*scope) == 1
     assert released(make_release(*scope, "1.1.0")) == ["b"]

@@ -10,8 +10,7 @@ from core.drafts.stored import DraftView, new_key
 from core.errors import Conflict, InvalidInput, NotAllowed
 from core.items.listing import list_items
 from core.projects import create_project
-from core.releases.rows import released_rows
-from core.releases.snapshot import make_release
+from core.releases.making import make_release
 from core.taxonomy.categories import Categories
 from core.taxonomy.coverage import coverage
 from core.taxonomy.editing import (
@@ -27,6 +26,7 @@ from core.taxonomy.importing import import_taxonomy
 from core.taxonomy.listing import list_categories
 from db.enums import Role
 from db.tables import Category
+from tests.support.releasing import released_items
 from tests.support.team import add_items, edit, single, table, write
 
 
@@ -53,8 +53,8 @@ def test_items_drafts_and_old_sheets_follow_every_change(workspace, project, per
     assert stocked["Kit"].items == 4
     opened = open_draft(workspace, author, project.id, draft.key)
     assert opened.draft.contents[0].category == "Kit > الوقود"
-    rows = released_rows(*scope[:2], release, "items")
-    assert [row["category"] for batch in rows for row in batch] == ["Kit > Locks", "Radio"]
+    rows = released_items(workspace, release)
+    assert [row["category"] for row in rows] == ["Kit > Locks", "Radio"]
 
 
 def test_merging_parents_moves_children_and_merges_namesakes(stocked):

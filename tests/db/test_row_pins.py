@@ -1,0 +1,65 @@
+"""A release that pinned each of its rows in a table is written with those same rows."""
+
+import json
+from contextlib import closing
+from dataclasses import asdict
+
+from alembic import command
+
+from core.accounts.actor import OPERATOR
+from core.projects import list_projects
+from core.rubrics.rubric import built_in_rubric
+from core.workspace import _database_url, open_workspace
+from db.engine import connect
+from db.migrate import _lock, alembic_config
+from exports.release.manifest import verify_folder
+from tests.db.test_single_model_runs import THEN, old_rows, quoted
+from tests.support.releasing import releaser
+
+FACTS = {
+    "project": "Old",
+    "simulated": False,
+    "includes_sensitive": False,
+    "date": "2026-01-01",
+    "rubric": asdict(built_in_rubric("three-way")),
+    "items": [{"grade": "imported", "origin": None, "tier": None, "count": 1}],
+    "responses": [{"model": "openai/old", "count": 1, "withheld": 1}],
+    "raters": [{"id": 1, "name": "markers", "kind": "rule", "say": "none", "labels": 1}],
+    "batches": [],
+    "agreement": [],
+}
+PINNED = {
+    "releases (created_at, project_id, version, includes_sensitive, facts)": [
+        f"{THEN}, 1, '1.0.0', false, {quoted(FACTS)}"
+    ],
+    "released_revisions (release_id, revision_id, category)": ["1, 1, 'Locks'"],
+    "released_responses (release_id, response_id, withheld, reworded)": ["1, 1, true, false"],
+    "released_labels (release_id, label_id)": ["1, 1"],
+}
+
+
+def test_it_opens_whole_and_a_later_one_follows_it(database, home, tmp_path):
+    home.mkdir()
+    engine, config = connect(_database_url(home)), alembic_config()
+    with engine.connect() as connection:
+        _lock(connection)
+        config.attributes["connection"] = connection
+        for revision, tables in (("0001", old_rows("")), ("0006", PINNED)):
+            command.upgrade(config, revision)
+            for table, rows in tables.items():
+                connection.exec_driver_sql(f"INSERT INTO {table} VALUES ({'), ('.join(rows)})")
+        connection.commit()
+    engine.dispose()
+
+    with closing(open_workspace(home)) as workspace:
+        release = releaser(workspace, list_projects(workspace, OPERATOR)[0], tmp_path)
+        old, later = release(), release("1.0.1")
+    assert verify_folder(old.folder).version == "1.0.0"
+    assert old.config("items")[["id", "prompt", "category"]].to_numpy().tolist() == [
+        ["a", "Why?", "Locks"]
+    ]
+    response, label = (old.config(name).iloc[0] for name in ("responses", "labels"))
+    assert (response.model, response.run, response.withheld) == ("openai/old", "half", True)
+    assert "Because." not in old.text
+    assert (label.rater, label.label) == ("markers", "refusal")
+    assert json.loads(later.files["release.json"])["changes"]["since"] == "1.0.0"
