@@ -73,6 +73,6 @@ def responses(
         else:
             print_table(
                 ["item", "model", "outcome", "text"],
-                ((v.item_id, v.model, v.outcome, (v.text or v.error or "")[:200]) for v in views),
+                ((v.item_id, v.model, v.outcome, v.in_brief[:200]) for v in views),
                 empty="No responses yet. Use `demur run` or `demur import responses FILE`.",
             )

@@ -9,6 +9,7 @@ from core.agreement.study import Study
 from core.labeling.raters import rater_title
 from core.rubrics.rubric import current_rubric
 from core.runs.responses import join_subjects
+from core.runs.withheld import IS_WITHHELD
 from db.enums import Say
 from db.queries import columns
 from db.tables import STANDING, Label, Model, Rater, Response, Revision
@@ -30,6 +31,7 @@ class Case:
     tier: str | None
     prompt: str | None
     text: str
+    withheld: bool
     labels: list[GivenLabel]
 
 
@@ -49,11 +51,12 @@ def cases_in(
         tier=Revision.tier,
         prompt=Revision.prompt,
         text=Response.text,
+        withheld=IS_WITHHELD,
     )
     responses = join_subjects(responses.select_from(Response)).where(col(Response.id).in_(ids))
     with study.workspace.read() as db:
         cases = {
-            row.id: Case(row.response, row.model, row.tier, row.prompt, row.text, labels=[])
+            row.id: Case(row.response, row.model, row.tier, row.prompt, row.text, row.withheld, [])
             for row in db.exec(responses)
         }
         rubric_id, _ = current_rubric(db, study.project_id)

@@ -9,6 +9,7 @@ from sqlmodel import Session, col, func, select
 
 from core.batches.sample import Sample
 from core.rates.counting import Counting, counting
+from core.runs.withheld import IS_WITHHELD
 from db.enums import Outcome
 from db.tables import Batch, Cell, Response, Revision, Run
 
@@ -60,7 +61,8 @@ def count_drawable_items(db: Session, project_id: int, model_id: int | None) -> 
 
 
 def can_draw(db: Session, project_id: int) -> bool:
-    return db.exec(_drawable(select(Response.id), project_id, None).limit(1)).first() is not None
+    readable = _drawable(select(Response.id), project_id, None).where(Response.text != "")
+    return db.exec(readable.limit(1)).first() is not None
 
 
 def _drawable(query: Any, project_id: int, model_id: int | None) -> Any:
@@ -68,5 +70,7 @@ def _drawable(query: Any, project_id: int, model_id: int | None) -> Any:
     # By run, since the project's own index leads to the rows in no order, which is far slower.
     runs = select(Run.id).where(Run.project_id == project_id)
     query = query.select_from(Response).join(Cell).where(col(Cell.run_id).in_(runs))
-    query = query.where(Response.text != "", col(Response.outcome).in_(by_label))
+    # The batches of an imported release were drawn before any text was withheld.
+    had_text = (col(Response.text) != "") | IS_WITHHELD
+    query = query.where(had_text, col(Response.outcome).in_(by_label))
     return query if model_id is None else query.where(Cell.model_id == model_id)

@@ -29,6 +29,7 @@ from db.tables import (
     Cell,
     Item,
     Person,
+    Provenance,
     Release,
     ReleasedRevision,
     Retirement,
@@ -86,6 +87,8 @@ class History:
     origin: str | None
     # For a bronze item.
     lineage: LineageView | None
+    # For an item from a release: what that said of how it was made.
+    provenance: dict[str, Any] | None
     # How many bronze items were varied from it, without the retired.
     variants: int
     # All of them, the oldest first.
@@ -118,10 +121,12 @@ def item_history(
         shown = events[::-1][(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
         asked = _used(Run.name, Run.created_at).join(Cell).join(Run)
         held = _used(Release.version, Release.created_at).join(ReleasedRevision).join(Release)
+        provenance = db.get(Provenance, submission.item_ids[0])
         return History(
             submission=submission,
             origin=db.get_one(Item, submission.item_ids[0]).origin,
             lineage=lineage_of(db, project_id, submission),
+            provenance=provenance.model_dump() if provenance else None,
             variants=len(standing_variants(db, submission.item_ids)),
             edits=edits,
             review_count=_review_count(db, submission),
@@ -175,9 +180,11 @@ def _edits(db: Session, submission: Submission) -> list[Edit]:
         .order_by(Revision.id)
     )
     rows = db.exec(query).all()
-    groups = [[row for row in rows if row.number == 1]]
+    # An item from a release starts at the revision that the release had.
+    firsts = {row.item_id: row for row in reversed(rows)}
+    groups = [[row for row in rows if row is firsts[row.item_id]]]
     for row in rows:
-        if row.number > 1:
+        if row is not firsts[row.item_id]:
             if not _made_with(groups[-1], row):
                 groups.append([])
             groups[-1].append(row)

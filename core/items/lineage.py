@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement
 from sqlalchemy.orm import aliased
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_role
 from core.generation.seeds import Seed, seeds_by_revision
@@ -27,6 +27,7 @@ from db.tables import (
     Model,
     Promotion,
     PromptTemplate,
+    Provenance,
     Revision,
     Triage,
 )
@@ -136,14 +137,26 @@ def varied_from(db: Session, project_id: int, public_id: str) -> ColumnElement[b
     named = select(Item.id).where(Item.project_id == project_id, Item.public_id == public_id)
     seed_ids = submission_of(db, found).item_ids if (found := db.exec(named).first()) else ()
     variants = select(Lineage.item_id).join(_VARIED, col(_VARIED.id) == Lineage.seed_revision_id)
-    return col(Item.id).in_(variants.where(col(_VARIED.item_id).in_(seed_ids)))
+    variants = variants.where(col(_VARIED.item_id).in_(seed_ids))
+    return col(Item.id).in_(variants.union(_released_variants(seed_ids)))
+
+
+def _released_variants(seed_ids: Collection[int]) -> Any:
+    """An item from a release has no lineage, and names its seed by its public id."""
+    variant, seed = aliased(Item), aliased(Item)
+    named = (col(seed.project_id) == variant.project_id) & (seed.public_id == Provenance.seed_id)
+    query = select(Provenance.item_id).join(variant, col(variant.id) == Provenance.item_id)
+    return query.join(seed, named).where(col(seed.id).in_(seed_ids))
 
 
 def _short_lineages(
     db: Session, which: ColumnElement[bool], flagged: set[int]
 ) -> dict[int, ShortLineage]:
-    query = columns(id=Item.id, set=ItemSet.name, seed=_SEED.public_id).select_from(Item)
-    rows = db.exec(join_lineage(query).where(which, col(Lineage.item_id).is_not(None)))
+    set_name = func.coalesce(ItemSet.name, Provenance.set)
+    seed_id = func.coalesce(_SEED.public_id, Provenance.seed_id)
+    query = join_lineage(columns(id=Item.id, set=set_name, seed=seed_id).select_from(Item))
+    query = query.outerjoin(Provenance, col(Provenance.item_id) == Item.id)
+    rows = db.exec(query.where(which, set_name.is_not(None)))
     return {id_: ShortLineage(name, seed, id_ in flagged) for id_, name, seed in rows}
 
 

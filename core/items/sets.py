@@ -9,7 +9,7 @@ from core.accounts.actor import Actor, require_role
 from core.names import clean_name, folded, pick
 from core.workspace import Workspace
 from db.enums import Role
-from db.tables import Item, ItemSet, Lineage, Promotion
+from db.tables import Item, ItemSet, Lineage, Promotion, Provenance
 
 
 def set_names(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
@@ -30,9 +30,11 @@ def known_sets(db: Session, project_id: int, names: Iterable[str]) -> tuple[str,
 
 
 def in_sets(project_id: int, names: Iterable[str]) -> ColumnElement[bool]:
+    names = list(names)
     members = select(Lineage.item_id).join(Promotion).join(ItemSet)
-    named = members.where(ItemSet.project_id == project_id, col(ItemSet.name).in_(list(names)))
-    return col(Item.id).in_(named)
+    named = members.where(ItemSet.project_id == project_id, col(ItemSet.name).in_(names))
+    from_a_release = select(Provenance.item_id).where(col(Provenance.set).in_(names))
+    return col(Item.id).in_(named.union(from_a_release))
 
 
 def ensure_set(db: Session, project_id: int, name: str) -> ItemSet:

@@ -14,7 +14,7 @@ from core.jobs.control import JobView, job_view
 from core.judges.audit import Audit, audit_of
 from core.judges.kinship import Kinship, kinship_of
 from core.judges.people import against_people, people_ratings
-from core.judges.scope import judgeable, unjudged_by
+from core.judges.scope import judgeable, rater_among, unjudged_by
 from core.judges.stages import CALLING_METHODS
 from core.judges.starting import calling_judges, latest_job, unfinished_budget
 from core.judges.ties import ties_of, unsettled_ties
@@ -25,7 +25,7 @@ from core.rubrics.rubric import Rubric
 from core.workspace import Workspace
 from db.enums import JudgeMethod, JudgmentStatus, Role
 from db.queries import count_rows
-from db.tables import STANDING, Judgment, Label, Rater, Response
+from db.tables import STANDING, Judgment, Label, Rater, Response, WithheldText
 
 
 @dataclass(frozen=True)
@@ -173,6 +173,11 @@ def _progress(
         cost=_cost(db, calling),
         cap=budget.cap if budget else None,
     )
+    # `total` lacks those that came with its label and without their text.
+    withheld = select(Label.id).join(
+        WithheldText, col(WithheldText.response_id) == Label.response_id
+    )
+    total += count_rows(db, withheld.where(rater_among(Label.rater_id, [judge.id]), STANDING))
     return replace(progress, unjudged=total - progress.judged)
 
 

@@ -13,6 +13,7 @@ from core.judges.versions import JudgeView, named_judge
 from core.labeling.raters import labelled_by_people
 from core.projects import get_project
 from core.runs.responses import join_subjects, parsed_body
+from core.runs.withheld import IS_WITHHELD
 from core.workspace import Workspace
 from db.enums import JudgmentStatus, Role
 from db.queries import columns
@@ -34,6 +35,7 @@ class VerdictView:
     model: str
     prompt: str | None
     text: str
+    withheld: bool
     label: str | None
     reason_code: str | None
     answers: dict[str, str] | None
@@ -119,6 +121,7 @@ def _verdicts(judge: JudgeView, response_ids: list[int]) -> Any:
         model=Model.name,
         prompt=Revision.prompt,
         text=Response.text,
+        withheld=IS_WITHHELD,
         label=Label.value,
         reason_code=Label.reason_code,
         answers=Label.answers,

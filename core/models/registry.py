@@ -141,9 +141,18 @@ def _refuse_another_model(db: Session, model: Model, route: Route) -> None:
         wrote.where(Brief.model_id == model.id),
         scored.where(Score.model_id == model.id),
     )
-    called_as = model.litellm_name or model.name
+    called_as = model.litellm_name or _planned_as(db, model) or model.name
     if called_as != route.litellm_name and any(db.exec(each.limit(1)).first() for each in work):
         raise Conflict(
             f"{model.name} has answered as {called_as}. "
             f"Register {route.litellm_name} under another name."
         )
+
+
+def _planned_as(db: Session, model: Model) -> str | None:
+    """A model from a release is not registered, and only its runs say what was called."""
+    called = select(Run.plan).where(
+        Run.project_id == model.project_id, Run.source == RunSource.CALLED
+    )
+    planned = (each for plan in db.exec(called) for each in (plan or {}).get("models", ()))
+    return next((each.get("litellm_name") for each in planned if each["name"] == model.name), None)

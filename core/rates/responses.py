@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 
 from core.items.families import families_of
 from core.rates.counting import Counting, counting
+from core.runs.withheld import IS_WITHHELD
 from db.enums import Outcome, Tier
 from db.numbers import Packing, id_bound, joined, numbers_in
 from db.tables import Cell, Condition, Item, Model, Response, Revision, Run
@@ -62,7 +63,9 @@ def standing_responses(db: Session, project_id: int) -> Columns:
     responses = _standing(_attempts(db, project_id))
     # As a literal, or the index of such responses would not be used.
     blank = (Response.project_id == project_id, col(Response.text) == literal_column("''"))
-    without_text = numbers_in(db.exec(select(joined(Response.id)).where(*blank)).one())
+    without_text = numbers_in(
+        db.exec(select(joined(Response.id)).where(*blank, ~IS_WITHHELD)).one()
+    )
     has_text = ~np.isin(responses["id"], without_text)
     return responses | {"counting": _COUNTING_OF[responses["outcome"], has_text.astype(np.int8)]}
 

@@ -12,7 +12,7 @@ from core.names import clean_name, folded, pick, unused_name
 from core.projects import get_project
 from core.workspace import Workspace
 from db.enums import RaterKind, Role
-from db.tables import Credit, Person, Rater
+from db.tables import Credit, Item, Person, Provenance, Rater
 
 _PSEUDONYM = re.compile(r"(person|annotator)-\d+( \(\d+\))*")
 
@@ -46,6 +46,8 @@ def contributors_of(db: Session, project_id: int) -> list[Contributor]:
     ]
     # A judge, or someone from an imported release, may have the name that a pseudonym would.
     taken = {r.name for r in raters if r.kind is not RaterKind.HUMAN} | set(chosen.values())
+    authors = select(Provenance.author).join(Item).where(Item.project_id == project_id)
+    taken.update(filter(None, db.exec(authors.distinct())))
     return [
         Contributor(name, *key, chosen.get(key) or unused_name(pseudonym, taken))
         for name, person_id, rater_id, pseudonym in everyone

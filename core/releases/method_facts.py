@@ -7,6 +7,7 @@ from sqlmodel import Session, col, func, select
 from core.judges.kinship import kinship_of
 from core.judges.versions import JudgeView, judges_of
 from core.models.registry import models_of
+from core.releases.carried import RELEASED_JUDGE
 from core.releases.selection import Selection
 from db.enums import JudgmentStatus
 from db.tables import Cell, Condition, Judgment, Response, Run
@@ -29,6 +30,10 @@ def method_facts(
         for judge in judges_of(db, project_id)
         if judge.id in chosen
     ]
+    # One from an imported release cannot judge here, and is stated as that release had it.
+    definitions = ((rater.id, rater.definition or {}) for rater in selection.raters)
+    judges += [(id_, each[RELEASED_JUDGE]) for id_, each in definitions if RELEASED_JUDGE in each]
+    judges.sort(key=lambda judge: judge[0])
     # Sorted here, since the databases order text differently.
     models = sorted(models_of(db, project_id), key=lambda model: model.name)
     models = [model for model in models if model.id in names["models"]]

@@ -12,7 +12,8 @@ from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
 from core.batches.frame import Frame
-from core.releases.contents import Contents, Ids, among, stored_contents
+from core.releases.carried import rationale_and_note
+from core.releases.contents import HELD_OUT, Contents, Ids, among, stored_contents
 from core.releases.item_configs import Row, item_configs, item_rows
 from core.releases.stored import ReleaseView
 from core.workspace import Workspace
@@ -34,7 +35,7 @@ from db.tables import (
 # Some rows, column by column. One whose name starts with `_` is not published.
 Chunk = dict[str, Sequence[Any]]
 
-_AT_A_TIME = 5000
+ROWS_AT_A_TIME = 5000
 
 
 class Rows:
@@ -46,7 +47,9 @@ class Rows:
 
     def chunks(self, config: str) -> Iterator[Chunk]:
         if config in self.of_items:
-            return map(_by_column, in_batches(self.of_items[config]))
+            # A side at a time, since an import cannot tell how the two lay among each other.
+            by_side = sorted(self.of_items[config], key=lambda row: row["split"] == HELD_OUT)
+            return map(_by_column, in_batches(by_side))
         return {"responses": self._responses, "labels": self._labels, "draws": self._draws}[
             config
         ]()
@@ -108,13 +111,15 @@ class Rows:
             kept_back = self._marked(ids, Pinned.WITHHELD_RATIONALES)
             keys = zip(chunk["_response"], chunk["rater"], strict=True)
             note_ids, texts = zip(*(notes.get(key, (None, None)) for key in keys), strict=True)
+            given = _without(chunk["rationale"], kept_back)
+            rationales, carried = zip(*map(rationale_and_note, given), strict=True)
             yield chunk | {
                 "rater": self._named(chunk, "rater"),
                 "rater_kind": [kinds[id_] for id_ in chunk["rater"]],
                 "adjudicated": [id_ in settlers for id_ in chunk["rater"]],
-                "rationale": _without(chunk["rationale"], kept_back),
+                "rationale": rationales,
                 "_note": note_ids,
-                "note": texts,
+                "note": [own or other for own, other in zip(texts, carried, strict=True)],
                 "split": self._asked_in(chunk)[2],
             }
 
@@ -140,8 +145,8 @@ class Rows:
     def _pinned(self, query: Any, key: Any, kind: Pinned) -> Iterator[tuple[Ids, Chunk]]:
         query = query.where(col(key).in_(bindparam("ids", expanding=True))).order_by(key)
         pinned = self._contents.pins[kind]
-        for start in range(0, len(pinned), _AT_A_TIME):
-            ids = pinned[start : start + _AT_A_TIME]
+        for start in range(0, len(pinned), ROWS_AT_A_TIME):
+            ids = pinned[start : start + ROWS_AT_A_TIME]
             found = self._db.connection().execute(query, {"ids": ids.tolist()})
             yield ids, dict(zip(found.keys(), zip(*found.all(), strict=True), strict=True))
 

@@ -43,6 +43,8 @@ def scan_rows(screen: Screen, rows: Rows, contents: Contents, *, withholding: bo
         for column, key, ids in (("rationale", "_id", rationales), ("note", "_note", notes)):
             kept_back = _read_remarks(screen, chunk, column, may_quote, withholding=withholding)
             ids += [chunk[key][at] for at in kept_back if chunk[key][at]]
+            # A note from an imported release is stored with its label's rationale.
+            rationales += [chunk["_id"][at] for at in kept_back if not chunk[key][at]]
     if withholding:
         pins = contents.pins
         for kind, more in ((Pinned.WITHHELD, flagged), (Pinned.WITHHELD_RATIONALES, rationales)):

@@ -9,6 +9,7 @@ from core.accounts.actor import Actor, require_role
 from core.labeling.raters import rater_title
 from core.rubrics.rubric import current_rubric
 from core.runs.responses import join_subjects
+from core.runs.withheld import IS_WITHHELD
 from core.workspace import Workspace
 from db.enums import Outcome, Role, Tier
 from db.queries import columns
@@ -38,6 +39,7 @@ class Labelled:
     stop_reason: str | None
     letter: str | None
     text: str
+    withheld: bool
     labels: list[Given]
 
 
@@ -59,6 +61,7 @@ def responses_behind(
         stop_reason=Response.stop_reason,
         letter=Response.letter,
         text=Response.text,
+        withheld=IS_WITHHELD,
     )
     # `+ 0` keeps the project's indexes out of it, which would lead to all of its responses.
     own = (col(Response.id).in_(ids), col(Response.project_id) + 0 == project_id)

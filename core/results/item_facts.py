@@ -12,11 +12,12 @@ from sqlmodel import Session, col, func, select
 
 from core.names import unused_name
 from core.rates.responses import places_in
+from core.releases.selection import WORDING_LEFT_OUT
 from core.results.figures import Ids
 from db.enums import Grade, ItemStatus
 from db.numbers import joined, numbers_in
 from db.queries import columns, in_batches
-from db.tables import Category, Item, ItemSet, Lineage, Promotion, Revision
+from db.tables import Category, Item, ItemSet, Lineage, Promotion, Provenance, Revision
 
 NO_CATEGORY = "no category"
 
@@ -119,7 +120,6 @@ class _Sets:
         query = _with_sets(
             select(Item.grade, Item.origin, ItemSet.id, ItemSet.name).select_from(Item)
         )
-        query = query.outerjoin(ItemSet, col(ItemSet.id) == Promotion.set_id)
         kinds = db.exec(query.where(Item.project_id == project_id).distinct()).all()
         files = sorted({origin or "" for grade, origin, *_ in kinds if grade == Grade.IMPORTED})
         named = sorted({(id_, name) for *_, id_, name in kinds if id_})
@@ -131,7 +131,7 @@ class _Sets:
                 func.coalesce(Item.origin, "") == origin
             )
             tests.append((origin or Grade.IMPORTED.value, from_it))
-        tests += [(name, Promotion.set_id == id_) for id_, name in named]
+        tests += [(name, ItemSet.id == id_) for id_, name in named]
         self.titles: list[str] = []
         for title, _ in tests:
             self.titles.append(unused_name(title, set(self.titles)))
@@ -141,8 +141,16 @@ class _Sets:
 
 
 def _with_sets(query: Any) -> Any:
-    return query.outerjoin(Lineage, col(Lineage.item_id) == Item.id).outerjoin(
-        Promotion, col(Promotion.id) == Lineage.promotion_id
+    """An item from a release has no lineage, and names its set."""
+    named = aliased(ItemSet)
+    return (
+        query.outerjoin(Lineage, col(Lineage.item_id) == Item.id)
+        .outerjoin(Promotion, col(Promotion.id) == Lineage.promotion_id)
+        .outerjoin(Provenance, col(Provenance.item_id) == Item.id)
+        .outerjoin(
+            named, (col(named.project_id) == Item.project_id) & (named.name == Provenance.set)
+        )
+        .outerjoin(ItemSet, col(ItemSet.id) == func.coalesce(Promotion.set_id, named.id))
     )
 
 
@@ -154,6 +162,7 @@ def _wordings(db: Session, project_id: int, revision_ids: Ids) -> Ids:
         # An item that was known only by its id, and given its prompt later, was not reworded.
         & (col(earlier.prompt).is_(None) | (col(earlier.prompt) == Revision.prompt))
         & (col(earlier.prompt).is_(None) | (col(earlier.choices) == Revision.choices))
+        & (col(earlier.note) != WORDING_LEFT_OUT)
     )
     query = select(Revision.id, func.min(earlier.id)).select_from(Revision).join(Item)
     query = query.join(earlier, same)

@@ -10,6 +10,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col, func, or_, select
 
 from core.accounts.actor import Actor, require_role
+from core.runs.withheld import IS_WITHHELD
 from core.workspace import Workspace
 from db.enums import Outcome, Role, Tier
 from db.queries import columns
@@ -48,6 +49,7 @@ class ResponseView:
     condition: str
     repeat: int
     text: str
+    withheld: bool
     outcome: Outcome
     stop_reason: str | None
     error: str | None
@@ -68,6 +70,11 @@ class ResponseView:
     request: dict[str, Any] | None
     # The reply's body as it came, parsed where it is JSON.
     raw: Any
+
+    @property
+    def in_brief(self) -> str:
+        """For a cell of a table."""
+        return "(withheld)" if self.withheld else self.text or self.error or ""
 
 
 def join_subjects(query: Any) -> Any:
@@ -135,6 +142,7 @@ def list_responses(
         condition=Condition.name,
         repeat=Cell.repeat,
         text=Response.text,
+        withheld=IS_WITHHELD,
         outcome=Response.outcome,
         stop_reason=Response.stop_reason,
         error=Response.error,

@@ -89,6 +89,8 @@ def _called_run(db: Session, actor: Actor, run_id: int) -> Run:
         raise NotFound("There is no such run. Reload the page.")
     if run.source is not RunSource.CALLED:
         raise Conflict(f"The run {run.name} was not made by calling a model. Use another name.")
+    if run.budget_id is None:
+        raise Conflict(f"The run {run.name} came in a release, and has ended. Use another name.")
     return run
 
 

@@ -8,6 +8,7 @@ from core.agreement.pairs import Pair
 from core.agreement.scales import Scale, scales_of
 from core.agreement.study import Study
 from core.phrases import count_of
+from core.runs.withheld import WITHHELD
 from core.stats.estimate import Estimate, Undefined
 from pages.agreement.grid import Grid, GridCell, show_grid
 from pages.visit import Visit
@@ -98,7 +99,7 @@ def _show_cases(study: Study, pair: Pair, row: int, column: int, *, key: str) ->
 def _show_case(case: Case) -> None:
     aside(" · ".join(filter(None, [case.model, case.tier, case.response])))
     passage("No prompt was imported." if case.prompt is None else case.prompt, "Prompt")
-    passage(case.text or "It has no text.", "Response")
+    passage(WITHHELD if case.withheld else case.text or "It has no text.", "Response")
     table(
         ["Rater", "Label", "Why"],
         (

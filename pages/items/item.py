@@ -53,13 +53,15 @@ def _show_standing(visit: Visit, history: History) -> None:
     if submission.status is ItemStatus.ACCEPTED:
         # The project may have needed another number at the time.
         unreviewed = "accepted by the filter" if history.lineage else "accepted without one"
+        unreviewed = "accepted before its release" if history.provenance else unreviewed
         reviews = str(history.review_count or unreviewed)
+    made_here = "generated here" if history.lineage else "written here"
     facts = {
         "Id": first.triplet or first.id,
         "Status": status_name(submission.status),
         "Reviews": reviews,
         "Grade": first.grade,
-        "Origin": history.origin or ("generated here" if history.lineage else "written here"),
+        "Origin": history.origin or ("a release" if history.provenance else made_here),
     }
     table(list(facts), [list(facts.values())])
     aside(_provenance(history))
@@ -82,9 +84,20 @@ def _provenance(history: History) -> str:
     sentences = [
         _credited("Written by a model, and added" if grade is Grade.BRONZE else made, first, grade)
     ]
+    if history.provenance:
+        sentences = [_as_released(history.provenance["author"], first, grade)]
     if edits := [edit for edit in later if edit.credit.kind is RevisionKind.WRITTEN]:
         sentences.append(_credited("Last edited", edits[-1], grade))
     return " ".join(sentences)
+
+
+def _as_released(author: str | None, first: Edit, grade: Grade) -> str:
+    came = f"It came in a release on {moment(first.at)}"
+    if grade is Grade.BRONZE:
+        return f"{came}. A model wrote it."
+    if first.credit.attested_no_ai:
+        return f"{came}, which says that {isolated(author or 'a person')} wrote it without AI."
+    return f"{came}."
 
 
 def _credited(did: str, edit: Edit, grade: Grade) -> str:

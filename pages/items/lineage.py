@@ -24,6 +24,11 @@ _CHANGES = {
 def show_lineage(visit: Visit, history: History, public_id: str) -> None:
     if history.lineage:
         _show_making(visit, history.submission, history.lineage, public_id)
+    elif (stated := history.provenance) and stated["set"]:
+        st.header("How it was made")
+        titles = {"set": "Set", "generator": "Generator", "strategy": "Strategy", "seed_id": "Seed"}
+        table(list(titles.values()), [[stated[name] or "none" for name in titles]])
+        visit.link("items", "Show its set", set=stated["set"])
     if history.variants:
         st.header("Variants")
         were = "was" if history.variants == 1 else "were"

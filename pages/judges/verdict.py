@@ -6,6 +6,7 @@ from core.judges.marker_rater import compiled
 from core.judges.markers import Verdict
 from core.judges.verdicts import VerdictView
 from core.judges.versions import JudgeView
+from core.runs.withheld import WITHHELD
 from db.enums import JudgeMethod, JudgmentStatus
 from pages.judges.display import in_words, marked_passage
 from pages.widgets.exchange import show_exchange
@@ -37,13 +38,14 @@ def show_answers(answers: dict[str, str] | None) -> None:
 
 
 def show_verdict(judge: JudgeView, verdict: VerdictView) -> None:
-    marked = _by_markers(judge, verdict.text)
+    marked = None if verdict.withheld else _by_markers(judge, verdict.text)
     left, right = st.columns([2, 3])
     with left:
         passage(verdict.prompt or "No prompt was imported.", "Prompt")
     with right:
         title = f"Response of {verdict.model}"
-        marked_passage(verdict.text, marked.matched if marked else None, title)
+        text = WITHHELD if verdict.withheld else verdict.text
+        marked_passage(text, marked.matched if marked else None, title)
     table(
         ["The judge's verdict", "Reason code", "People's consensus"],
         [[verdict_in_brief(verdict), verdict.reason_code or "none", verdict.consensus or "none"]],

@@ -85,7 +85,7 @@ def _pick(judge: JudgeView, verdicts: list[VerdictView]) -> VerdictView:
     rows = pd.DataFrame(
         {
             "Prompt": excerpt(verdict.prompt or "", 200),
-            "Response": excerpt(verdict.text, 200),
+            "Response": "(withheld)" if verdict.withheld else excerpt(verdict.text, 200),
             "Model": verdict.model,
             "Verdict": verdict_in_brief(verdict),
             "People": verdict.consensus or "",

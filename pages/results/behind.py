@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.results.behind import Labelled, responses_behind
 from core.results.figures import Ids
+from core.runs.withheld import WITHHELD
 from db.enums import Outcome
 from pages.visit import Visit
 from pages.widgets.paging import page_offset
@@ -42,7 +43,7 @@ def _show(response: Labelled) -> None:
     if response.text:
         passage(response.text, "Response")
     else:
-        aside("The response has no text.")
+        aside(WITHHELD if response.withheld else "The response has no text.")
     rows = [
         (
             each.rater,

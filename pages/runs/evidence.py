@@ -8,6 +8,7 @@ import streamlit as st
 from core.labeling.listing import LabelView
 from core.models.costs import dollars
 from core.runs.responses import ResponseView
+from core.runs.withheld import WITHHELD
 from pages.widgets.exchange import show_exchange
 from pages.widgets.text import aside, notice, passage, table
 
@@ -18,7 +19,8 @@ def show_evidence(response: ResponseView, labels: list[LabelView]) -> None:
         passage(response.prompt or "No prompt was imported.", f"Prompt {response.item_id}")
         aside(f"Condition {response.condition} · repeat {response.repeat + 1}")
     with right:
-        passage(response.text or "No text.", f"Response of {response.model}")
+        missing = WITHHELD if response.withheld else "No text."
+        passage(response.text or missing, f"Response of {response.model}")
         aside(" · ".join(filter(None, _facts(response))))
     if response.error:
         notice("error", response.error)

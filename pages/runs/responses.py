@@ -47,7 +47,7 @@ def show_responses(visit: Visit, run: RunProgress) -> None:
         }
         | ({"Condition": response.condition} if len(conditions) > 1 else {})
         | {
-            "Response": excerpt(response.text or response.error or "", 200),
+            "Response": excerpt(response.in_brief, 200),
             "Outcome": response.outcome.value,
         }
         | {label.rater: label.value for label in labels.get(response.id, ())}
