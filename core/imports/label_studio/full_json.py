@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from core.imports.label_studio.export import Annotation, ControlKind, Task
 from core.imports.label_studio.records import (
+    SAME_ID,
     FullAnnotation,
     FullTask,
     Result,
@@ -63,11 +64,7 @@ class FullReader:
             ]
             self.copies += 1
         else:
-            self._problems.add(
-                task.number,
-                "two tasks have this `id`, and their `data` differs.",
-                "Import each project's export by itself.",
-            )
+            self._problems.add(task.number, *SAME_ID)
 
     def _annotation(self, given: FullAnnotation) -> Annotation:
         results = given.result or ()

@@ -4,7 +4,7 @@ from itertools import takewhile
 from typing import Any
 
 from core.imports.label_studio.export import Annotation, ControlKind, Task
-from core.imports.label_studio.records import MinimalRow, answers_in, checked, flattened
+from core.imports.label_studio.records import SAME_ID, MinimalRow, answers_in, checked, flattened
 from core.imports.problems import Problems
 from core.readers.cells import clean
 
@@ -39,12 +39,15 @@ class MinimalReader:
         rest = {key: value for key, value in record.items() if key not in _OWN_KEYS}
         data = dict(flattened(rest))
         task = self._tasks.setdefault(number, Task(number, data))
-        self._surely_controls.update(key for key, _ in data.items() ^ task.data.items())
+        if "id" in record:
+            self._surely_data.update(map(clean, takewhile(lambda key: key != "id", record)))
+        differing = {key for key, _ in data.items() ^ task.data.items()}
+        self._surely_controls |= differing
+        if differing & self._surely_data:
+            self._problems.add(number, *SAME_ID)
         if given.annotation_id is None and not given.completed_by.handle:
             self._surely_data.update(map(clean, rest))
             return
-        if "id" in record:
-            self._surely_data.update(map(clean, takewhile(lambda key: key != "id", record)))
         values = {clean(key): self._answers(clean(key), value) for key, value in rest.items()}
         task.annotations.append(
             Annotation(

@@ -7,6 +7,7 @@ from core.errors import InvalidInput
 from core.imports.label_studio.export import Export, Task
 from core.imports.label_studio.full_json import FullReader
 from core.imports.label_studio.minimal_json import MinimalReader, is_minimal
+from core.imports.label_studio.records import task_number
 from core.imports.problems import Problems
 from core.phrases import excerpt
 from core.readers import limits
@@ -30,14 +31,12 @@ def read_export(name: str, data: bytes, encoding: str | None = None) -> Export:
     minimal = is_minimal(records[0])
     if not minimal and not any(isinstance(each, dict) and "data" in each for each in records):
         raise InvalidInput(f"{name} has no task with `data`, so it is no export. {_AS_JSON}")
-    numbers = [each.get("id") if isinstance(each, dict) else None for each in records]
-    ids = [number for number in numbers if isinstance(number, int)]
+    numbers = list(map(task_number, records))
+    if minimal and None in numbers:
+        place = f"{name}, record {numbers.index(None) + 1}"
+        raise InvalidInput(f"{place}: `id` is not the number of a task. {_AS_JSON}")
+    ids = [number for number in numbers if number is not None]
     if len(ids) < len(records):
-        if minimal:
-            raise InvalidInput(
-                f"{name}, record {next(at for at, n in enumerate(numbers, 1) if n not in ids)}: "
-                f"`id` is not the number of a task. {_AS_JSON}"
-            )
         ids = list(range(1, len(records) + 1))
 
     problems = Problems(name, "task")

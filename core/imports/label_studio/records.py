@@ -1,5 +1,6 @@
 """The parts of Label Studio's records that Demur reads. Any other key is ignored."""
 
+import math
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
@@ -17,8 +18,11 @@ _VALUE_KEYS = {
     **dict.fromkeys(("choices", "taxonomy", "rating", "number"), ControlKind.CHOICE),
     "text": ControlKind.TEXT,
 }
-_AN_ACCOUNT = re.compile(r"[0-9]{1,18}")
-EXPORT_AGAIN = "Export the project from Label Studio again, as JSON."
+_NUMBER = re.compile(r"[0-9]{1,18}")
+SAME_ID = (
+    "two tasks have this `id`, and their data differs.",
+    "Import each project's export by itself.",
+)
 
 Record = TypeVar("Record", bound=BaseModel)
 
@@ -33,7 +37,7 @@ class Result(BaseModel):
 class Timed(BaseModel):
     created_at: datetime | None = None
     updated_at: datetime | None = None
-    lead_time: Annotated[float, Field(allow_inf_nan=False)] | None = None
+    lead_time: float | None = None
 
     @field_validator("created_at", "updated_at")
     @classmethod
@@ -49,7 +53,7 @@ class Timed(BaseModel):
 
     @property
     def seconds(self) -> float | None:
-        return self.lead_time if self.lead_time and self.lead_time > 0 else None
+        return self.lead_time if self.lead_time and 0 < self.lead_time < math.inf else None
 
 
 class Signed(Timed):
@@ -61,11 +65,11 @@ class Signed(Timed):
     @classmethod
     def _annotator(cls, given: Any) -> Annotator:
         parts = (given.get("id"), given.get("email")) if isinstance(given, dict) else (given,)
-        if any(type(part) not in (int, str, type(None)) for part in parts):
+        if any(type(part) not in (int, float, str, type(None)) for part in parts):
             raise ValueError("no account")
-        texts = [" ".join(clean(str(part)).split()) for part in parts if part is not None]
-        numbers = (int(text) for text in texts if _AN_ACCOUNT.fullmatch(text))
-        emails = (text for text in reversed(texts) if text and not _AN_ACCOUNT.fullmatch(text))
+        texts = [" ".join(clean(as_text(part)).split()) for part in parts]
+        numbers = (int(text) for text in texts if _NUMBER.fullmatch(text))
+        emails = (text for text in reversed(texts) if text and not _NUMBER.fullmatch(text))
         return Annotator(next(numbers, None), next(emails, ""))
 
 
@@ -106,6 +110,13 @@ class MinimalRow(Signed):
     annotation_id: int | None = None
 
 
+def task_number(record: object) -> int | None:
+    """A file that went through pandas may have it as `7.0`."""
+    given = record.get("id") if isinstance(record, dict) else None
+    text = as_text(given) if isinstance(given, int | float | str) else ""
+    return int(text) if _NUMBER.fullmatch(text) else None
+
+
 def checked(kind: type[Record], record: object, number: int, problems: Problems) -> Record | None:
     try:
         return kind.model_validate(record)
@@ -118,7 +129,7 @@ def checked(kind: type[Record], record: object, number: int, problems: Problems)
             problem = f"`{path}` is missing."
         else:
             problem = f"`{path}` has {_shown(first['input'])}, which Label Studio does not write."
-        problems.add(number, problem, EXPORT_AGAIN)
+        problems.add(number, problem, "Export the project from Label Studio again, as JSON.")
         return None
 
 

@@ -269,6 +269,7 @@ def test_only_a_lead_imports(workspace, project, person):
         ([task(4, annotation(1, "x", result=["x"]))], r"`annotations\[0\].result\[0\]` has `x`"),
         ([task(4), task(4, prompt="Why?")], "task 4: two tasks have this `id`"),
         ([task(4, response="a" * 1_000_001)], "task 4: `response` has more than 1,000,000"),
+        ([minimal_row(4, 1), minimal_row(4, 2, prompt="Why?")], "task 4: two tasks have this"),
         ([minimal_row(1, 1), minimal_row("a", 1)], "record 2: `id` is not the number of a task"),
     ],
 )
@@ -291,6 +292,11 @@ def test_a_record_of_another_shape_is_refused(records, message):
 def test_a_file_of_another_kind_is_refused(data, message):
     with pytest.raises(InvalidInput, match=message):
         read_export("export.json", data)
+
+
+def test_an_export_that_went_through_pandas_is_read():
+    [read] = exported([minimal_row(7.0, 2.0) | {"lead_time": float("nan")}]).tasks
+    assert (read.number, read.annotations[0].by.number, read.annotations[0].seconds) == (7, 2, None)
 
 
 def test_early_exports_and_the_apis_list_are_read():
