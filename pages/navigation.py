@@ -155,7 +155,7 @@ def _show_account(workspace: Workspace, actor: Actor, visit: Visit | None) -> No
     with st.sidebar:
         aside(f"{actor.name} · {', '.join(role for role in Role if role in actor.roles)}")
         if visit:
-            visit.link("credit", ":material/badge: Your name in releases")
+            visit.link("credit", "Your name in releases")
         if st.button("Sign out", icon=":material/logout:", type="tertiary"):
             sign_out(workspace, token_in(st.context.cookies) or "")
             reload_with_token("")

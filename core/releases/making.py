@@ -10,7 +10,7 @@ from core.projects import get_project
 from core.releases.choice import Choice, checked
 from core.releases.contents import store_contents, stored_contents
 from core.releases.rows import Rows
-from core.releases.scanning import scan_facts, scan_rows
+from core.releases.scanning import can_be_withheld, scan_facts, scan_rows
 from core.releases.snapshot import take_snapshot
 from core.releases.stored import ReleaseView, releases_of
 from core.releases.versions import check_version
@@ -37,7 +37,8 @@ def make_release(
         if made := _same(earlier, version, choice):
             return made
         snapshot = take_snapshot(db, get_project(db, project_id), choice, earlier)
-    snapshot.scan.raise_if_blocked(f"Version {version}")
+    way_out = "`--withhold-flagged` leaves out the text of such a response, rationale or note."
+    snapshot.scan.raise_if_blocked(f"Version {version}", way_out * can_be_withheld(snapshot.scan))
     with workspace.transaction() as db:
         require_role(db, actor, Role.LEAD)
         get_project(db, project_id, lock=True)

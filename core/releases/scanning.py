@@ -7,7 +7,7 @@ import numpy as np
 
 from core.releases.contents import Contents, among
 from core.releases.rows import Chunk, Rows
-from core.screening.report import Place
+from core.screening.report import Effect, Place, ScanReport
 from core.screening.screen import Screen
 from db.enums import Pinned, RaterKind
 
@@ -50,6 +50,11 @@ def scan_rows(screen: Screen, rows: Rows, contents: Contents, *, withholding: bo
         for kind, more in ((Pinned.WITHHELD, flagged), (Pinned.WITHHELD_RATIONALES, rationales)):
             pins[kind] = np.union1d(pins[kind], np.array(more, np.int64))
         pins[Pinned.NOTES] = np.setdiff1d(pins[Pinned.NOTES], notes)
+
+
+def can_be_withheld(report: ScanReport) -> bool:
+    places = (place for each in report.having(Effect.BLOCKS) for place in each.places)
+    return any(place.kind in ("response", "label on") for place in places)
 
 
 def scan_facts(screen: Screen, facts: dict[str, Any]) -> None:

@@ -72,13 +72,13 @@ class ScanReport:
     def total(self, effect: Effect) -> int:
         return sum(self.counts[effect].values())
 
-    def raise_if_blocked(self, what: str) -> None:
+    def raise_if_blocked(self, what: str, way_out: str = "") -> None:
         if self.total(Effect.BLOCKS):
-            raise Blocked(what, self)
+            raise Blocked(what, self, way_out)
 
 
 class Blocked(InvalidInput):
-    def __init__(self, what: str, report: ScanReport) -> None:
+    def __init__(self, what: str, report: ScanReport, way_out: str = "") -> None:
         blocking = report.having(Effect.BLOCKS)
         lines = [
             f"{what} is blocked by {count_of(report.total(Effect.BLOCKS), 'finding')} of the scan.",
@@ -89,6 +89,7 @@ class Blocked(InvalidInput):
             *(["  ... `demur scan` lists more."] if len(blocking) > _SHOWN_IN_A_MESSAGE else []),
             "Fix each, or waive it: on the Release page, or with "
             "`demur waivers add --value VALUE --reason WHY` (or `--rule RULE`).",
+            *([way_out] if way_out else []),
         ]
         super().__init__("\n".join(lines))
         self.report = report

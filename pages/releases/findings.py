@@ -64,7 +64,9 @@ def _link_items(visit: Visit, blocking: list[Found]) -> None:
     ids = list(dict.fromkeys(place.id for place in places if place.kind == "item"))
     with st.container(horizontal=True):
         for id_ in ids[:_MOST_LINKS]:
-            visit.link("item", f"Open item {plain(excerpt(id_, 30))}", id=id_)
+            # Streamlit would also read a word between colons as an icon.
+            shown = plain(excerpt(id_, 30)).replace(":", r"\:")
+            visit.link("item", f"Open item {shown}", id=id_)
 
 
 def _offer_waiver(visit: Visit, blocking: list[Found], key: str) -> None:

@@ -9,6 +9,7 @@ from core.releases.changes import Changes
 from core.releases.choice import LICENCES, MAX_CARD_TEXT, MAX_HELD_OUT, NO_LICENCE, Choice
 from core.releases.making import make_release, scan_next_release
 from core.releases.offer import Offer, release_offer
+from core.releases.scanning import can_be_withheld
 from core.screening.report import Blocked
 from pages.releases.findings import show_findings
 from pages.visit import Visit
@@ -42,6 +43,8 @@ def new_release(visit: Visit, changes: Changes, last: Choice) -> None:
                 st.session_state[f"{key}-scan"] = blocked.report
     if report := st.session_state.get(f"{key}-scan"):
         show_findings(visit, report, key)
+        if can_be_withheld(report):
+            st.caption("A response or a label cannot be edited. Under What it holds, withhold it.")
 
 
 def _make(visit: Visit, version: str, choice: Choice) -> None:
