@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import httpx2
 from huggingface_hub import HfApi, constants, get_session, get_token
-from huggingface_hub.utils import disable_progress_bars
+from huggingface_hub.utils.tqdm import disable_progress_bars
 
 from core.errors import DemurError, NotAllowed
 from core.phrases import excerpt

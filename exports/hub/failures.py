@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import httpx2
 from huggingface_hub.errors import HfHubHTTPError
-from huggingface_hub.utils import parse_ratelimit_headers
+from huggingface_hub.utils import parse_ratelimit_headers  # type: ignore[attr-defined]
 
 from core.errors import Conflict, DemurError, InvalidInput, NotAllowed
 from core.phrases import count_of, excerpt

@@ -6,12 +6,12 @@ from pathlib import Path
 from core.accounts.actor import Actor
 from core.errors import InvalidInput
 from core.projects import list_projects
-from core.releases.choice import NO_LICENCE
 from core.releases.shipments import record_push
 from core.releases.stored import ReleaseView, find_release, list_releases
 from core.workspace import Workspace
 from exports.hub.target import Access, Target
 from exports.release.building import built_release, checked_formats
+from exports.release.summary import release_warnings
 
 SIMULATED = (
     "A simulated project cannot be pushed to the Hub: its items are model-written and its labels "
@@ -35,25 +35,18 @@ class Pushed:
 def push_warnings(
     workspace: Workspace, actor: Actor, project_id: int, version: str, target: Target
 ) -> list[str]:
-    """What to know beforehand. It builds nothing."""
-    facts = _pushable(workspace, actor, project_id, version, target).facts
+    """What to know before others can see it. It builds nothing."""
+    release = _pushable(workspace, actor, project_id, version, target)
     if target.access is Access.PRIVATE:
         return []
     public = target.access is Access.PUBLIC
     readers = "anyone" if public else "everyone who is admitted"
-    warnings = []
-    if facts.get("held_out"):
+    warnings = release_warnings(release)
+    if release.facts["includes_notes"]:
+        warnings.append(f"This release holds people's notes, and {readers} can read them.")
+    if release.facts["held_out"]:
         trained = ", and models may be trained on it" if public else ""
         warnings.append(f"The held-out split goes too, so {readers} can read it{trained}.")
-    if facts.get("includes_sensitive"):
-        warnings.append(
-            "This release holds the responses to dual_use and should_refuse items, and "
-            f"{readers} can read them."
-        )
-    if facts.get("includes_notes"):
-        warnings.append(f"This release holds people's notes, and {readers} can read them.")
-    if facts.get("licence", NO_LICENCE) == NO_LICENCE:
-        warnings.append("This release names no licence, so others will not know what they may do.")
     return warnings
 
 

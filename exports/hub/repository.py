@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Literal
 
 from huggingface_hub import CommitOperationAdd, CommitOperationDelete, RepoFile
 from huggingface_hub.errors import RepositoryNotFoundError
@@ -84,7 +85,7 @@ class Repository:
 
     def open_to(self, access: Access) -> None:
         with self._client.asked_to(f"make {self.name} {access}") as api:
-            gated = None if access is Access.GATED else False
+            gated: Literal[False] | None = None if access is Access.GATED else False
             api.update_repo_settings(self.name, repo_type=_DATASET, private=False, gated=gated)
 
     def refs(self) -> Refs:
@@ -138,7 +139,7 @@ class Repository:
     ) -> str:
         """The Hub refuses it if the branch has moved on from `parent`."""
         with self._client.asked_to(f"write to {self.name}") as api:
-            operations = [
+            operations: list[CommitOperationAdd | CommitOperationDelete] = [
                 *(CommitOperationDelete(path, is_folder=False) for path in delete),
                 *(CommitOperationAdd(path, folder / path) for path in add),
             ]
@@ -161,12 +162,12 @@ class Repository:
 def _same(path: Path, held: RepoFile) -> bool:
     if path.stat().st_size != held.size:
         return False
-    if held.lfs:
-        digest, wanted = hashlib.sha256(), held.lfs.sha256
-    else:
-        # Git's name for a file, in a repository of either kind.
-        algorithm = "sha256" if len(held.blob_id) == 64 else "sha1"
-        digest = hashlib.new(algorithm, b"blob %d\0" % held.size, usedforsecurity=False)
-        wanted = held.blob_id
+    # A small file goes by Git's name for it, whose length tells the repository's kind of hash.
+    header, wanted = (
+        (b"", held.lfs.sha256) if held.lfs else (b"blob %d\0" % held.size, held.blob_id)
+    )
+    digest = hashlib.new("sha256" if len(wanted) == 64 else "sha1", header, usedforsecurity=False)
     with path.open("rb") as file:
-        return hashlib.file_digest(file, lambda: digest).hexdigest() == wanted
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest() == wanted

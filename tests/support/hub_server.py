@@ -6,6 +6,7 @@ import threading
 import time
 from base64 import b64decode
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -22,7 +23,7 @@ REPO = f"{OWNER}/field-questions"
 WRITER, READER, STRANGER = "hf_writes", "hf_reads", "hf_stranger"
 # Each token's account and role.
 _TOKENS = {WRITER: (OWNER, "write"), READER: (OWNER, "read"), STRANGER: ("other-lab", "write")}
-_PAGE = 5
+_PAGE = 40
 _REPO = r"(?P<repo>[^/]+/[^/]+)"
 _API = rf"/api/datasets/{_REPO}"
 _REVISION = r"(?P<revision>[^/]+)"
@@ -323,13 +324,14 @@ class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
     disable_nagle_algorithm = True
 
+    def handle(self):
+        # A fault or a killed client ends the connection.
+        with suppress(ConnectionError):
+            super().handle()
+
     def _serve(self):
         headers = {name.lower(): value for name, value in self.headers.items()}
-        try:
-            reply = self.server.hub.answer(self.command, self.path, headers, self._body(headers))
-            self._send(*reply)
-        except ConnectionError:
-            self.close_connection = True
+        self._send(*self.server.hub.answer(self.command, self.path, headers, self._body(headers)))
 
     do_GET = do_HEAD = do_POST = do_PUT = do_DELETE = _serve
 

@@ -1,4 +1,5 @@
 import time
+import warnings
 from types import SimpleNamespace
 
 import pytest
@@ -18,6 +19,7 @@ def hub(monkeypatch, tmp_path):
     from huggingface_hub import constants
     from huggingface_hub.utils import _http
 
+    warnings.filterwarnings("ignore", "Use 'content=", DeprecationWarning)  # the client's own
     with HubServer() as server:
         settings = {
             "ENDPOINT": server.url,

@@ -108,11 +108,9 @@ def test_warnings_say_what_others_will_be_able_to_read(workspace, project, relea
     def warnings(version, access):
         return push_warnings(workspace, OPERATOR, project.id, version, Target(REPO, access))
 
-    held_out, sensitive, notes = warnings("2.0.0", Access.PUBLIC)
-    assert "held-out split goes too, so anyone" in held_out
-    assert "should_refuse" in sensitive
-    assert "people's notes" in notes
-    assert all("admitted" in warning for warning in warnings("2.0.0", Access.GATED))
+    public = " ".join(warnings("2.0.0", Access.PUBLIC))
+    for told in ("held-out split goes too, so anyone", "should_refuse", "people's notes"):
+        assert told in public
+    assert "everyone who is admitted" in warnings("2.0.0", Access.GATED)[-1]
     assert warnings("2.0.0", Access.PRIVATE) == []
-    (unlicensed,) = warnings("1.0.0", Access.PUBLIC)
-    assert "no licence" in unlicensed
+    assert "held-out" not in " ".join(warnings("1.0.0", Access.PUBLIC))

@@ -12,7 +12,7 @@ from core.accounts.actor import OPERATOR
 from core.projects import insert_project
 from core.releases.making import make_release
 from core.screening.waivers import waive, withdraw_waiver
-from tests.support.hub_server import REPO, WRITER, refuse
+from tests.support.hub_server import REPO, WRITER
 from tests.support.processes import DEMUR, ROOT
 from tests.support.team import add_items
 
@@ -38,20 +38,16 @@ def test_datasets_opens_each_version_by_its_tag(hub, push, release, workspace, p
     rows = release("1.2.0", held_out=0.5, licence="cc-by-4.0").facts["rows"]
     environment = os.environ | hub.environment(tmp_path / "hf") | {"HF_HUB_DISABLE_XET": "0"}
 
-    def run(*command, code=0, **variables):
+    def run(*command, **variables):
         ended = subprocess.run(
             command, env=environment | variables, cwd=ROOT, capture_output=True, text=True
         )
-        assert ended.returncode == code, ended.stderr
+        assert ended.returncode == 0, ended.stderr
         assert WRITER not in ended.stdout + ended.stderr
-        return ended.stderr if code else json.loads(ended.stdout)
+        return json.loads(ended.stdout)
 
-    # Processes with the client's defaults: they upload by Xet, and would report on themselves.
-    command = (*DEMUR, "push", "1.2.0", "--repo", REPO, "--json")
-    hub.before["xet_token"] = refuse(403)
-    assert run(*command, code=1).startswith(f"Error: The token of our-lab may not write to {REPO}")
-    hub.before.clear()
-    pushed = run(*command, HF_HUB_DISABLE_TELEMETRY="0")
+    # A process with the client's defaults: it uploads by Xet, and would report on itself.
+    pushed = run(*DEMUR, "push", "1.2.0", "--repo", REPO, "--json", HF_HUB_DISABLE_TELEMETRY="0")
     assert {"xorb", "shard"} <= {*hub.routes}
     assert not re.search("telemetry|agent", " ".join(each.url for each in hub.requests))
     assert (pushed["tag"], pushed["private"]) == ("1.2.0", True)
@@ -78,7 +74,7 @@ def test_a_dry_run_lists_what_the_push_then_sends(demur, hub, release, monkeypat
     assert (listed["tag"], listed["private"], listed["gated"]) == ("1.0.0", False, True)
     assert all(path in plain.out for path in listed["files"])
     assert "Nothing was sent" in plain.out
-    assert "Warning: This release names no licence" in plain.err
+    assert "Warning: No licence" in plain.err
 
     monkeypatch.setenv("HF_TOKEN", WRITER)
     assert "Pushed Field questions 1.0.0" in demur(*asked).out

@@ -42,7 +42,7 @@ def test_an_untagged_commit_is_found_under_later_ones(hub, push, release):
     hub.before.clear()
     repo = hub.repos[REPO]
     untagged = repo.main
-    for number in range(6):
+    for number in range(45):
         repo.edit({"notes.txt": b"%d" % number})
     release("1.1.0")
     push("1.1.0")
@@ -137,3 +137,12 @@ def test_a_hub_that_is_silent_down_or_switched_off(hub, push, monkeypatch):
     monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
     with pytest.raises(DemurError, match="Unset HF_HUB_OFFLINE"):
         push()
+
+
+def test_a_refusal_through_xet_is_not_taken_for_a_lost_connection(database):
+    from exports.hub.failures import explained
+
+    # As hf_xet 1.8 raises it.
+    error = ConnectionError("Request error: HTTP status client error (403 Forbidden), domain: ...")
+    told = explained(error, doing=f"write to {REPO}", token=WRITER, account="our-lab")
+    assert str(told).startswith(f"The token of our-lab may not write to {REPO} (HTTP 403)")
