@@ -6,6 +6,7 @@ It needs inspect-ai, and not Demur. The release's README says more.
 """
 
 import json
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,9 @@ from inspect_ai import Task, task
 from inspect_ai.dataset import MemoryDataset, Sample
 from inspect_ai.scorer import Metric, SampleScore, Score, Scorer, Target, metric, scorer
 from inspect_ai.solver import TaskState, generate
+
+# `inspect score` loads this file without putting its folder on the path.
+sys.path.append(str(Path(__file__).absolute().parent))
 
 from exports.inspect_task.program.rates import refusal_figures
 from exports.inspect_task.program.scoring import Scoring
