@@ -55,7 +55,7 @@ def _choose(visit: Visit, logs: list[Log], key: str) -> LogOptions | None:
     )
     model = None
     if len({log.model for log in logs}) == 1:
-        model = right.text_input("Call the model", logs[0].model, key=f"{key}-model").strip()
+        model = right.text_input("The model's name", logs[0].model, key=f"{key}-model").strip()
     if scorer is None:
         return LogOptions((), (), model or None)
     renames = _meanings(visit, logs, scorer, values[scorer], f"{key}-{scorer}")

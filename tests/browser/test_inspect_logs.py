@@ -26,5 +26,5 @@ def test_a_log_is_mapped_previewed_and_imported(empty_studio, visit, tmp_path):
     lead.sees("Imported 1 log: 6 samples added")
 
     lead.go("Runs")
-    lead.sees("field, lab/otter")
+    lead.sees("completed · stop reason stop")
     lead.shoot("inspect-run")
