@@ -10,7 +10,7 @@ from sqlmodel import Session, col, func, select
 
 from core.batches.managing import batches_of
 from core.batches.progress import draw_states
-from core.labeling.places import FILLS_A_PLACE
+from core.labeling.places import annotator_raters
 from core.labeling.raters import raters_of
 from core.rubrics.rubric import current_rubric
 from db.enums import RemarkKind, Say
@@ -68,7 +68,7 @@ def _causes(db: Session, project_id: int) -> dict[int, list[Cause]]:
 def _dissents(db: Session, project_id: int) -> set[int]:
     raters, ruling = raters_of(db, project_id), aliased(Label)
     settlers = [each.id for each in raters if each.say is Say.ADJUDICATES]
-    voters = [each.id for each in raters if each.say is Say.VOTES]
+    annotators = db.exec(annotator_raters(db, project_id)).all()
     rulings = select(ruling.id).where(
         ruling.response_id == Label.response_id,
         (col(ruling.rater_id) + 0).in_(settlers),
@@ -76,8 +76,7 @@ def _dissents(db: Session, project_id: int) -> set[int]:
     )
     latest = rulings.order_by(col(ruling.id).desc()).limit(1)
     later = select(Label.response_id).where(
-        col(Label.rater_id).in_(voters),
-        FILLS_A_PLACE,
+        col(Label.rater_id).in_(annotators),
         STANDING,
         col(Label.id) > latest.scalar_subquery(),
         Label.value != latest.with_only_columns(col(ruling.value)).scalar_subquery(),

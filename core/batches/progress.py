@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 
 from core.batches.participants import people_with, possible_participants
 from core.labeling.opt_outs import in_tiers
-from core.labeling.places import FILLS_A_PLACE
+from core.labeling.places import annotator_raters
 from core.labeling.raters import raters_of
 from core.rubrics.rubric import current_rubric
 from db.enums import KnownUse, RemarkKind, Role, Say
@@ -63,12 +63,12 @@ def draw_states(db: Session, batch: Batch) -> list[DrawState]:
     drawn = select(Draw.response_id).where(Draw.batch_id == batch.id)
     people = {each.id: each for each in raters_of(db, batch.project_id) if each.say is not Say.NONE}
     in_use = Label.rubric_id == current_rubric(db, batch.project_id)[0]
-    labels = select(Label.response_id, Label.rater_id, FILLS_A_PLACE).where(
+    labels = select(Label.response_id, Label.rater_id).where(
         col(Label.response_id).in_(drawn), (col(Label.rater_id) + 0).in_(people), STANDING, in_use
     )
-    rows = db.exec(labels).all()
-    given = [(response_id, people[rater_id]) for response_id, rater_id, _ in rows]
-    filled = Counter(id_ for id_, rater, fills in rows if fills and people[rater].say is Say.VOTES)
+    given = [(response_id, people[rater_id]) for response_id, rater_id in db.exec(labels)]
+    annotators = set(db.exec(annotator_raters(db, batch.project_id)))
+    filled = Counter(response_id for response_id, rater in given if rater.id in annotators)
     with_a_label = {response_id for response_id, _ in given}
     adjudicated = {response_id for response_id, rater in given if rater.say is Say.ADJUDICATES}
     labelled = _by_response(

@@ -9,7 +9,7 @@ from sqlalchemy import Float, case, cast
 from sqlmodel import Session, col, func, select
 
 from core.labeling.order import own_order
-from core.labeling.places import FILLS_A_PLACE
+from core.labeling.places import annotator_raters
 from core.labeling.seat import Seat
 from db.queries import columns
 from db.tables import Draw, Lease
@@ -34,14 +34,14 @@ class Prospect:
 
 def openings(db: Session, seat: Seat, among: Collection[int]) -> list[Opening]:
     """The oldest batch first, and within it the person's own order."""
-    each = _places(seat, col(Draw.response_id).in_(among)).c
+    each = _places(db, seat, col(Draw.response_id).in_(among)).c
     found = select(each.response_id, each.batch_id, _is_free(each)).where(each.given < each.wanted)
     return list(map(Opening._make, db.exec(found.order_by(each.batch_id, each.turn))))
 
 
 def prospect(db: Session, seat: Seat, first: int) -> Prospect:
     """In one pass and few rows, since the desk asks every few labels."""
-    each, at_work = _places(seat, True).c, _people_at_work(db, seat)
+    each, at_work = _places(db, seat, True).c, _people_at_work(db, seat)
     takers = case((each.wanted > at_work, each.wanted), else_=at_work) - each.given
     share = case((_is_free(each), cast(each.wanted - each.given, Float) / takers), else_=0.0)
     is_taken = case((_is_free(each), 0), else_=1)
@@ -56,9 +56,9 @@ def prospect(db: Session, seat: Seat, first: int) -> Prospect:
     return Prospect(free, ceil(round(shares, 6)), with_others)
 
 
-def _places(seat: Seat, narrowed: Any) -> Any:
-    given = seat.labels_by(seat.voters(), Draw.response_id).where(FILLS_A_PLACE)
-    given = given.with_only_columns(func.count())
+def _places(db: Session, seat: Seat, narrowed: Any) -> Any:
+    annotators = annotator_raters(db, seat.project_id)
+    given = seat.labels_by(annotators, Draw.response_id).with_only_columns(func.count())
     held = select(Lease.response_id).where(col(Lease.known_answer_id).is_(None), *_of_others(seat))
     leases = held.where(Lease.response_id == Draw.response_id).with_only_columns(func.count())
     places = columns(

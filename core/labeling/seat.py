@@ -37,10 +37,6 @@ class Seat:
     # The open ones in which the person takes part: each one's `check_every`, by its id.
     batches: dict[int, int]
 
-    def voters(self) -> Any:
-        """The raters of all who label. A query, since one may join while the seat is held."""
-        return select(Rater.id).where(Rater.project_id == self.project_id, Rater.say == Say.VOTES)
-
     def labels_by(self, rater_ids: Any, response_id: Any) -> Any:
         # `+ 0` keeps the rater's index out of it, which would read all their labels each time.
         # `IS TRUE` makes PostgreSQL look the raters up once, and not for each response.
