@@ -34,7 +34,7 @@ _NOTES = {
 
 def describe_parcel(parcel: Parcel) -> list[str]:
     tiers, total = " or ".join(SENSITIVE_TIERS), len(parcel.records)
-    lines = [f"All of `{parcel.batch}` goes: {count_of(total, 'response')}, with the prompts."]
+    lines = [f"The whole batch goes: {count_of(total, 'response')}, with the prompts."]
     if parcel.sensitive:
         lines.append(
             f"Responses to sensitive items ({tiers}): {parcel.sensitive:,}. They are not "

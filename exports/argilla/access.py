@@ -18,7 +18,7 @@ def checked_address(given: str | None) -> str:
     address = ((given or "").strip() or address_in_environment()).rstrip("/")
     if not address:
         raise InvalidInput(
-            f"Give the address of the Argilla server: pass --url, or set {ADDRESS_VARIABLE}."
+            f"Give the address of the Argilla server (--url), or set {ADDRESS_VARIABLE}."
         )
     try:
         parts = urlsplit(address)

@@ -90,7 +90,7 @@ def _workspace(server: Server, name: str | None) -> tuple[str, str]:
         )
     if not name and len(usable) > 1:
         raise InvalidInput(
-            f"Argilla has several workspaces: {some_of(names)}. Name one, with --workspace."
+            f"Argilla has several workspaces: {some_of(names)}. Name one (--workspace)."
         )
     places = {each: place for place, each in enumerate(names)}
     return usable[pick(places, name or names[0], "Argilla workspace")]
@@ -118,6 +118,6 @@ def _own_dataset(
         raise Conflict(
             f"Argilla already has a dataset `{excerpt(named.name)}`, which holds "
             f"{holds if is_of_batch else 'something else'}. It was not touched. "
-            "Give the dataset another name, with --dataset."
+            "Give the dataset another name (--dataset)."
         )
     return None

@@ -58,6 +58,7 @@ def _show_batch(visit: Visit, batch: BatchView, people: list[str]) -> None:
         _offer_people(visit, batch, people, f"{key}-{batch.people}")
         switching = st.button("Reopen" if batch.closed else "Close", key=f"{batch.closed}-{key}")
         visit.link("annotators", "Its annotators", batch=batch.name)
+        visit.link("argilla", "Label in Argilla", batch=batch.name)
     if switching and is_deliberate():
         with errors_shown():
             set_closed(*visit.scope, batch.name, not batch.closed)
