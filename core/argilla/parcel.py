@@ -15,6 +15,7 @@ from core.labeling.raters import raters_of
 from core.names import MAX_NAME_LENGTH, clean_name, pick
 from core.phrases import excerpt
 from core.projects import ProjectView, get_project
+from core.runs.withheld import IS_WITHHELD
 from core.screening.report import Place, ScanReport
 from core.screening.screen import Screen
 from core.workspace import Workspace
@@ -87,6 +88,11 @@ def pack_batch(
         )
         drawn = drawn.select_from(Draw).join(Response).join(Cell).join(Revision)
         drawn = drawn.join(Item, col(Item.id) == Revision.item_id).where(Draw.batch_id == batch.id)
+        if db.exec(drawn.where(IS_WITHHELD).limit(1)).first():
+            raise InvalidInput(
+                f"{batch.name} came in a release, which withheld the text of some of its "
+                "responses. Draw a new batch."
+            )
         # Any order but the random one would follow the models or the strata.
         rows = db.connection().execute(drawn.order_by(Draw.shuffle, Response.public_id)).all()
         is_named = dataset is not None

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, true
+from sqlalchemy import ColumnElement, exists, true
 from sqlmodel import Session, and_, col, or_, select
 
 from core.labeling.opt_outs import in_tiers, tiers_declined
@@ -20,6 +20,7 @@ from db.tables import (
     Participant,
     Rater,
     Remark,
+    WithheldText,
 )
 
 
@@ -69,6 +70,8 @@ class Seat:
             col(response_id).not_in(self.own_skips()),
             col(response_id).not_in(self.own_attempts()),
             ~in_tiers(response_id, self.declined),
+            # A batch from a release may have drawn one whose text stayed behind.
+            ~exists().where(col(WithheldText.response_id) == response_id),
         )
 
 

@@ -87,10 +87,12 @@ def set_credit(
         everyone = contributors_of(db, project_id)
         place = _place_of(db, actor, everyone, who)
         found = everyone[place]
+        # Someone from an imported release has a second rater if they also adjudicated.
+        same = [each for each in everyone if each.public_name == found.public_name]
         if name := name.strip() and clean_name(name, "name"):
-            _check_free(db, project_id, name, [each for each in everyone if each != found])
-        if name or found.is_credited:
-            ids = {"person_id": found.person_id, "rater_id": found.rater_id}
+            _check_free(db, project_id, name, [each for each in everyone if each not in same])
+        for each in same if name or found.is_credited else ():
+            ids = {"person_id": each.person_id, "rater_id": each.rater_id}
             db.add(Credit(project_id=project_id, name=name, **ids))
         return contributors_of(db, project_id)[place]
 
