@@ -59,7 +59,7 @@ def _confirm(visit: Visit, upload: UploadedFile, project: str | None) -> None:
 
 def _show_preview(preview: ReleaseImport) -> None:
     st.header("Preview")
-    prose(f"{preview.title}. Every file matches its checksum.")
+    prose(f"This is {preview.title}, and every file matches its checksum.")
     table(list(preview.rows), [[f"{count:,}" for count in preview.rows.values()]])
     if not preview.is_new:
         notice("info", f"The project {preview.project} has this release, so nothing is added.")

@@ -69,8 +69,8 @@ def _notes(release: CheckedRelease, into: Destination) -> Iterator[str]:
         yield f"It is added to the work in {into.name}, which keeps its own guidelines."
     if withheld := release.responses.withheld:
         yield (
-            f"The release withholds the text of {count_of(withheld, 'response')}. Their labels "
-            "count, and they cannot be judged or labelled again."
+            f"The release withholds the text of {count_of(withheld, 'response')}. Such a response "
+            "counts by its labels, and cannot be given new ones."
         )
     judges = [each.name for each in stated.methods.judges if each.method is not JudgeMethod.MARKERS]
     if judges:
