@@ -60,7 +60,9 @@ class Parcel:
         return [record.id for record in self.records if record.suggestion]
 
     def raise_if_blocked(self) -> None:
-        self.scan.raise_if_blocked(f"Sending `{excerpt(self.batch)}` to Argilla")
+        # A release's scan leaves out the responses that it withholds.
+        own_page = "For this batch's own list, and to waive there: Batches, Label in Argilla."
+        self.scan.raise_if_blocked(f"Sending `{excerpt(self.batch)}` to Argilla", own_page)
 
 
 def pack_batch(

@@ -64,7 +64,9 @@ def list_shipments(
     """The oldest first."""
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
-        chosen = [named_batch(db, project_id, batch)] if batch else batches_of(db, project_id)
+        chosen = (
+            batches_of(db, project_id) if batch is None else [named_batch(db, project_id, batch)]
+        )
         names = {each.id: each.name for each in chosen}
         sent = shipments_in(db, project_id)
         return [_view(each, names[each.batch_id]) for each in sent if each.batch_id in names]

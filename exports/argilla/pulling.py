@@ -33,7 +33,7 @@ def fetch_answers(
     shipments = list_shipments(workspace, actor, project_id, batch)
     if not shipments:
         what = f"`{excerpt(batch)}` has not been" if batch else "No batch has been"
-        raise NotFound(f"{what} sent to Argilla. Send it with `demur argilla push BATCH`.")
+        raise NotFound(f"{what} sent to Argilla. First run `demur argilla push BATCH`.")
     by_server: defaultdict[str, list[ShipmentView]] = defaultdict(list)
     for each in shipments:
         where = address or address_in_environment() or each.dataset.address
