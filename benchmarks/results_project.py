@@ -6,6 +6,7 @@
 
 import secrets
 from collections.abc import Iterator
+from dataclasses import asdict
 from itertools import repeat
 from typing import Any, NamedTuple
 
@@ -18,6 +19,7 @@ from core.accounts.actor import OPERATOR
 from core.accounts.people import add_person
 from core.batches.drawing import draw_batch
 from core.batches.plan import BatchPlan, Factor
+from core.filtering.thresholds import Thresholds
 from core.generation.pools import ensure_pool
 from core.generation.templates import stored_template
 from core.items.content import Content
@@ -39,6 +41,13 @@ MODELS, ITEMS, GOLD, CONTROLS, KEYED, RESPONSES = 34, 13_236, 3_000, 300, 2_941,
 BY_LETTER = ConditionView("by letter", answer_form=AnswerForm.LETTER_ONLY, logprobs=True)
 _TIER_EFFECT = dict(zip(Tier, (-2.0, -1.0, 0.5, 3.0), strict=True))
 _FIRST_TOKEN = [{"token": token, "logprob": -1.0 - n} for n, token in enumerate("ABCDI")]
+_UNFILTERED = {
+    "thresholds": asdict(Thresholds()),
+    "over_quota": False,
+    **{name: {} for name in ("overruled", "rulings")},
+    **{name: [] for name in ("stages", "scorers", "agreement", "generator_calls")},
+    **dict.fromkeys(["scoring_template", "embedding_model", "audit"]),
+}
 
 
 class Texts(NamedTuple):
@@ -155,7 +164,7 @@ def _origins(db: Session, project_id: int, model_id: int) -> list[dict[str, int]
     )
     candidate = add(tables.Candidate, public_id="c", brief_id=brief, size=1, prompts=[""], **pool)
     sets = (ensure_set(db, project_id, name).id for name in ("Bronze A", "Bronze B"))
-    promotions = (add(tables.Promotion, set_id=id_, method={}, **pool) for id_ in sets)
+    promotions = (add(tables.Promotion, set_id=id_, method=_UNFILTERED, **pool) for id_ in sets)
     return [{"promotion_id": id_, "candidate_id": candidate} for id_ in promotions]
 
 

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from sqlalchemy import BigInteger, Text, cast, func, literal, select
 from sqlmodel import Session
 
-# Rows that are let go this soon never cost the garbage collector a full pass.
-_AT_A_TIME = 500
+from db.queries import FETCHED_AT_A_TIME
+
 _WORD_BITS = 62
 
 
@@ -71,6 +71,6 @@ def table_of_numbers(db: Session, query: Any, kind: type[np.generic]) -> pd.Data
     """No value may be NULL."""
     found = db.connection().execute(query)
     names = list(found.keys())
-    rows = chain.from_iterable(found.partitions(_AT_A_TIME))
+    rows = chain.from_iterable(found.partitions(FETCHED_AT_A_TIME))
     numbers = np.fromiter(chain.from_iterable(rows), kind)
     return pd.DataFrame(numbers.reshape(-1, len(names)), columns=names)

@@ -9,6 +9,8 @@ from sqlmodel import Session, SQLModel
 
 Value = TypeVar("Value")
 
+# Rows that are let go this soon never cost the garbage collector a full pass.
+FETCHED_AT_A_TIME = 500
 _ROWS_WORTH_COUNTING = 2000
 _JOINED_TABLES = "items, revisions, models, conditions, runs, cells, responses, labels"
 
@@ -20,6 +22,15 @@ def columns(**named: Any) -> Any:
 
 def count_rows(db: Session, query: Any) -> int:
     return db.scalars(select(func.count()).select_from(query.subquery())).one()
+
+
+def rows_by_column(db: Session, query: Any) -> dict[str, list[Any]]:
+    found = db.connection().execute(query)
+    values: dict[str, list[Any]] = {name: [] for name in found.keys()}  # noqa: SIM118
+    for rows in found.partitions(FETCHED_AT_A_TIME):
+        for column, part in zip(values.values(), zip(*rows, strict=True), strict=True):
+            column += part
+    return values
 
 
 def insert_rows(db: Session, table: type[SQLModel], rows: Sequence[dict[str, Any]]) -> list[int]:

@@ -11,7 +11,7 @@ from core.releases.choice import Choice, checked
 from core.releases.contents import store_contents, stored_contents
 from core.releases.rows import Rows
 from core.releases.scanning import can_be_withheld, scan_facts, scan_rows
-from core.releases.snapshot import take_snapshot
+from core.releases.snapshot import Onlooker, take_snapshot
 from core.releases.stored import ReleaseView, releases_of
 from core.releases.versions import check_version
 from core.screening.report import ScanReport
@@ -25,7 +25,12 @@ AS_BEFORE = Choice()
 
 
 def make_release(
-    workspace: Workspace, actor: Actor, project_id: int, version: str, choice: Choice = AS_BEFORE
+    workspace: Workspace,
+    actor: Actor,
+    project_id: int,
+    version: str,
+    choice: Choice = AS_BEFORE,
+    onlooker: Onlooker | None = None,
 ) -> ReleaseView:
     """A version that exists is given back as it is, whatever has changed since."""
     # The long part only reads, so that nobody who is labeling has to wait for it.
@@ -36,7 +41,7 @@ def make_release(
         earlier = releases_of(db, project_id)
         if made := _same(earlier, version, choice):
             return made
-        snapshot = take_snapshot(db, get_project(db, project_id), choice, earlier)
+        snapshot = take_snapshot(db, get_project(db, project_id), choice, earlier, onlooker)
     way_out = "`--withhold-flagged` leaves out the text of such a response, rationale or note."
     snapshot.scan.raise_if_blocked(f"Version {version}", way_out * can_be_withheld(snapshot.scan))
     with workspace.transaction() as db:
@@ -75,7 +80,8 @@ def clear_release(workspace: Workspace, actor: Actor, release: ReleaseView) -> N
             return
         screen, contents = Screen(db, release.project_id), stored_contents(db, release.id)
         rows = Rows(db, contents, include_sensitive=release.facts["includes_sensitive"])
-        scan_rows(screen, rows, contents, withholding=False)
+        for _ in scan_rows(screen, rows, contents, withholding=False):
+            pass
         scan_facts(screen, release.facts)
         waiver_ids = standing_waiver_ids(db, release.project_id)
     screen.report().raise_if_blocked(f"Version {release.version}")

@@ -4,10 +4,11 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, cached_property
+from itertools import compress
 from typing import Any
 
 import numpy as np
-from sqlalchemy import Text, bindparam, cast, type_coerce
+from sqlalchemy import Text, cast, type_coerce
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
@@ -18,7 +19,7 @@ from core.releases.item_configs import Row, item_configs, item_rows
 from core.releases.stored import ReleaseView
 from core.workspace import Workspace
 from db.enums import Pinned, Role, RunSource, Say
-from db.queries import columns, in_batches, prefer_indexes
+from db.queries import columns, in_batches, prefer_indexes, rows_by_column
 from db.tables import (
     Batch,
     BatchFrame,
@@ -35,7 +36,7 @@ from db.tables import (
 # Some rows, column by column. One whose name starts with `_` is not published.
 Chunk = dict[str, Sequence[Any]]
 
-ROWS_AT_A_TIME = 5000
+ROWS_AT_A_TIME = 10_000
 
 
 class Rows:
@@ -53,6 +54,20 @@ class Rows:
         return {"responses": self._responses, "labels": self._labels, "draws": self._draws}[
             config
         ]()
+
+    def without_withheld(self, config: str, chunk: Chunk) -> Chunk:
+        """As the pins stand now."""
+        ids = np.array(chunk["_id"])
+        if config == "responses":
+            withheld = self._marked(ids, Pinned.WITHHELD)
+            return chunk | {"text": _without(chunk["text"], withheld), "withheld": withheld}
+        kept_back, notes = self._marked(ids, Pinned.WITHHELD_RATIONALES), np.array(chunk["_note"])
+        # A note with no id came in an imported release, and is stored with the rationale.
+        no_note = np.where(notes > 0, ~among(notes, self._contents.pins[Pinned.NOTES]), kept_back)
+        return chunk | {
+            "rationale": _without(chunk["rationale"], kept_back),
+            "note": _without(chunk["note"], no_note.tolist()),
+        }
 
     def _responses(self) -> Iterator[Chunk]:
         query = columns(
@@ -74,18 +89,12 @@ class Rows:
         query = query.select_from(Response).join(Cell)
         called = set(self._db.exec(select(Run.id).where(Run.source == RunSource.CALLED)))
         for ids, chunk in self._pinned(query, Response.id, Pinned.RESPONSES):
-            withheld = self._marked(ids, Pinned.WITHHELD)
-            items, numbers, splits = self._asked_in(chunk)
-            yield chunk | {
-                "item_id": items,
-                "revision": numbers,
+            yield self.without_withheld("responses", chunk) | {
+                **{name: self._asked(chunk, name) for name in ("item_id", "revision", "split")},
                 **{name: self._named(chunk, name) for name in ("model", "run", "condition")},
-                "text": _without(chunk["text"], withheld),
-                "withheld": withheld,
                 "reworded": self._marked(ids, Pinned.REWORDED),
                 "called_at": _without(chunk["called_at"], [n not in called for n in chunk["run"]]),
                 "strata": self._strata(ids),
-                "split": splits,
             }
 
     def _labels(self) -> Iterator[Chunk]:
@@ -108,19 +117,19 @@ class Rows:
         settlers = {id_ for id_, rater in raters.items() if rater.say is Say.ADJUDICATES}
         notes = self._notes(raters)
         for ids, chunk in self._pinned(query, Label.id, Pinned.LABELS):
-            kept_back = self._marked(ids, Pinned.WITHHELD_RATIONALES)
-            keys = zip(chunk["_response"], chunk["rater"], strict=True)
-            note_ids, texts = zip(*(notes.get(key, (None, None)) for key in keys), strict=True)
-            given = _without(chunk["rationale"], kept_back)
-            rationales, carried = zip(*map(rationale_and_note, given), strict=True)
-            yield chunk | {
+            rationales = list(chunk["rationale"])
+            note_ids: list[int] = [0] * len(ids)
+            texts: list[str | None] = [None] * len(ids)
+            for at, key in enumerate(zip(chunk["_response"], chunk["rater"], strict=True)):
+                rationales[at], texts[at] = rationale_and_note(rationales[at])
+                if key in notes:
+                    note_ids[at], texts[at] = notes[key]
+            remarks: Chunk = {"rationale": rationales, "note": texts, "_note": note_ids}
+            yield self.without_withheld("labels", chunk | remarks) | {
                 "rater": self._named(chunk, "rater"),
                 "rater_kind": [kinds[id_] for id_ in chunk["rater"]],
                 "adjudicated": [id_ in settlers for id_ in chunk["rater"]],
-                "rationale": rationales,
-                "_note": note_ids,
-                "note": [own or other for own, other in zip(texts, carried, strict=True)],
-                "split": self._asked_in(chunk)[2],
+                "split": self._asked(chunk, "split"),
             }
 
     def _draws(self) -> Iterator[Chunk]:
@@ -140,15 +149,20 @@ class Rows:
             rows = self._db.exec(own).mappings().all()
             held = self._marked(np.array([row["_response"] for row in rows]), Pinned.RESPONSES)
             chunk = _by_column([row for row, is_held in zip(rows, held, strict=True) if is_held])
-            yield chunk | {"batch": [name] * sum(held), "split": self._asked_in(chunk)[2]}
+            yield chunk | {"batch": [name] * sum(held), "split": self._asked(chunk, "split")}
 
     def _pinned(self, query: Any, key: Any, kind: Pinned) -> Iterator[tuple[Ids, Chunk]]:
-        query = query.where(col(key).in_(bindparam("ids", expanding=True))).order_by(key)
-        pinned = self._contents.pins[kind]
+        pinned, query = self._contents.pins[kind], query.order_by(key)
         for start in range(0, len(pinned), ROWS_AT_A_TIME):
             ids = pinned[start : start + ROWS_AT_A_TIME]
-            found = self._db.connection().execute(query, {"ids": ids.tolist()})
-            yield ids, dict(zip(found.keys(), zip(*found.all(), strict=True), strict=True))
+            # A range is read sooner than a list, even with some rows in it that are not wanted.
+            is_dense = ids[-1] - ids[0] < 2 * len(ids)
+            which = key.between(int(ids[0]), int(ids[-1])) if is_dense else key.in_(ids.tolist())
+            chunk = rows_by_column(self._db, query.where(which))
+            if len(chunk["_id"]) > len(ids):
+                wanted = among(np.array(chunk["_id"]), ids).tolist()
+                chunk = {name: list(compress(values, wanted)) for name, values in chunk.items()}
+            yield ids, dict(chunk)
 
     def _marked(self, ids: Ids, kind: Pinned) -> list[bool]:
         return list(among(ids, self._contents.pins[kind]).tolist())
@@ -156,18 +170,22 @@ class Rows:
     def _named(self, chunk: Chunk, column: str) -> list[str]:
         return list(map(self._names[f"{column}s"].__getitem__, chunk[column]))
 
-    def _asked_in(self, chunk: Chunk) -> list[Sequence[Any]]:
-        """The ids of the rows' items, the numbers of the revisions, and the splits."""
-        return list(zip(*map(self._asked.__getitem__, chunk["_revision"]), strict=True))
+    def _asked(self, chunk: Chunk, column: str) -> list[Any]:
+        return list(map(self._of_revisions[column].__getitem__, chunk["_revision"]))
 
     @cached_property
-    def _asked(self) -> dict[int, tuple[str, int, str]]:
+    def _of_revisions(self) -> dict[str, dict[int, Any]]:
         about = {item.item_id: item.about for item in self._contents.items}
         query = select(Revision.id, Revision.item_id, Revision.number)
-        return {
-            id_: (about[item_id]["id"], number, about[item_id]["split"])
+        found = [
+            row
             for some in in_batches(about)
-            for id_, item_id, number in self._db.exec(query.where(col(Revision.item_id).in_(some)))
+            for row in self._db.exec(query.where(col(Revision.item_id).in_(some)))
+        ]
+        return {
+            "item_id": {id_: about[item_id]["id"] for id_, item_id, _ in found},
+            "revision": {id_: number for id_, _, number in found},
+            "split": {id_: about[item_id]["split"] for id_, item_id, _ in found},
         }
 
     @cached_property

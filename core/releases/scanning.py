@@ -1,11 +1,11 @@
 """Scanning every text that a release holds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
-from core.releases.contents import Contents, among
+from core.releases.contents import Contents, Ids, among
 from core.releases.rows import Chunk, Rows
 from core.screening.report import Effect, Place, ScanReport
 from core.screening.screen import Screen
@@ -21,35 +21,46 @@ _BY_MODELS = {"text", "model_version", "stop_reason", "letter"}
 _HUMAN = RaterKind.HUMAN.value
 
 
-def scan_rows(screen: Screen, rows: Rows, contents: Contents, *, withholding: bool) -> None:
-    """With `withholding`, the pins are changed to keep back the texts that would block."""
+def scan_rows(
+    screen: Screen, rows: Rows, contents: Contents, *, withholding: bool
+) -> Iterator[tuple[str, Chunk]]:
+    """Gives each chunk of the two long configs once it is read, so that it need be fetched once.
+
+    With `withholding`, the pins are changed to keep back the texts that would block.
+    """
     for chunk in rows.chunks("items"):
         _read_columns(screen, chunk, "item", chunk["id"])
     screen.read_data({kind: list(of.values()) for kind, of in contents.names.items()}, "names")
 
-    flagged: list[int] = []
+    pins, flagged = contents.pins, np.empty(0, np.int64)
     for chunk in rows.chunks("responses"):
         _read_columns(screen, chunk, "response", chunk["response_id"], but={"text"})
         place_of = _places("response", chunk["response_id"], "text")
         found = screen.read(chunk["text"], place_of, model_output=True, withholding=withholding)
-        flagged += [chunk["_id"][at] for at in found if withholding]
-    quoted = np.array(flagged, np.int64)
+        if withholding and found:
+            flagged = np.append(flagged, _ids(chunk, "_id", found))
+            pins[Pinned.WITHHELD] = np.union1d(pins[Pinned.WITHHELD], flagged)
+            chunk = rows.without_withheld("responses", chunk)
+        yield "responses", chunk
 
-    rationales: list[int] = []
-    notes: list[int] = []
     for chunk in rows.chunks("labels"):
         _read_columns(screen, chunk, "label on", chunk["response_id"], but={"rationale", "note"})
-        may_quote = among(np.array(chunk["_response"]), quoted).tolist()
-        for column, key, ids in (("rationale", "_id", rationales), ("note", "_note", notes)):
-            kept_back = _read_remarks(screen, chunk, column, may_quote, withholding=withholding)
-            ids += [chunk[key][at] for at in kept_back if chunk[key][at]]
+        may_quote = among(np.array(chunk["_response"]), flagged).tolist()
+        rationales, notes = (
+            _read_remarks(screen, chunk, column, may_quote, withholding=withholding)
+            for column in ("rationale", "note")
+        )
+        if withholding and (rationales or notes):
             # A note from an imported release is stored with its label's rationale.
-            rationales += [chunk["_id"][at] for at in kept_back if not chunk[key][at]]
-    if withholding:
-        pins = contents.pins
-        for kind, more in ((Pinned.WITHHELD, flagged), (Pinned.WITHHELD_RATIONALES, rationales)):
-            pins[kind] = np.union1d(pins[kind], np.array(more, np.int64))
-        pins[Pinned.NOTES] = np.setdiff1d(pins[Pinned.NOTES], notes)
+            labels = _ids(chunk, "_id", rationales + [at for at in notes if not chunk["_note"][at]])
+            pins[Pinned.WITHHELD_RATIONALES] = np.union1d(pins[Pinned.WITHHELD_RATIONALES], labels)
+            pins[Pinned.NOTES] = np.setdiff1d(pins[Pinned.NOTES], _ids(chunk, "_note", notes))
+            chunk = rows.without_withheld("labels", chunk)
+        yield "labels", chunk
+
+
+def _ids(chunk: Chunk, column: str, positions: list[int]) -> Ids:
+    return np.array([chunk[column][at] for at in positions], np.int64)
 
 
 def can_be_withheld(report: ScanReport) -> bool:

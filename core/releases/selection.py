@@ -11,22 +11,23 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, or_, select
 
 from core.items.tiers import SENSITIVE_TIERS
-from core.judges.scope import rater_among
 from core.labeling.raters import raters_of
 from core.names import pick
 from core.projects import ProjectView
 from core.releases.choice import Choice
 from core.releases.contents import Ids, among
 from db.enums import ItemStatus, Outcome, Pinned, RaterKind, RemarkKind
-from db.numbers import joined, numbers_in, table_of_numbers
+from db.numbers import Packing, id_bound, joined, numbers_in, table_of_numbers
 from db.queries import columns
 from db.tables import (
     CURRENT_REVISION,
     REMARK_STANDS,
     STANDING,
     Cell,
+    Condition,
     Item,
     Label,
+    Model,
     Rater,
     Remark,
     Response,
@@ -48,7 +49,7 @@ class Selection:
     # Those who gave the labels, and all that the lead let in.
     raters: list[Rater]
     chosen_raters: list[Rater]
-    # That a response is among them, for a query that has it with its cell.
+    # That a label or a judgment is of one of them, for a query that has the response's cell.
     holds: Any
 
     @property
@@ -63,12 +64,10 @@ def select_rows(db: Session, project: ProjectView, choice: Choice) -> Selection:
     rater_ids = _chosen({rater.name: rater.id for rater in raters}, choice.raters, "rater")
     run_ids = _chosen(runs, choice.runs, "run")
     revisions = _revisions(project.id)
-    holds = and_(
-        col(Cell.run_id).in_(run_ids),
-        col(Cell.revision_id).in_(revisions.with_only_columns(revisions.selected_columns.revision)),
-        col(Response.outcome) != Outcome.FAILED,
-    )
-    responses = _responses(db, run_ids, table_of_numbers(db, revisions, np.int64))
+    asked = revisions.with_only_columns(revisions.selected_columns.revision)
+    # `+ 0` keeps the cells' indexes out of it. Led by those, SQLite pairs each with each response.
+    holds = (col(Cell.run_id) + 0).in_(run_ids) & (col(Cell.revision_id) + 0).in_(asked)
+    responses = _responses(db, project.id, run_ids, table_of_numbers(db, revisions, np.int64))
     labels = _labels(db, project.rubric_id, rater_ids, responses["id"].to_numpy())
     labelled = set(labels["rater"].unique().tolist())
     chosen = [rater for rater in raters if rater.id in rater_ids]
@@ -125,26 +124,41 @@ def _revisions(project_id: int) -> Any:
     )
 
 
-def _responses(db: Session, run_ids: list[int], revisions: pd.DataFrame) -> pd.DataFrame:
-    query = columns(
-        id=Response.id,
-        run=Cell.run_id,
-        model=Cell.model_id,
-        condition=Cell.condition_id,
-        revision=Cell.revision_id,
+def _responses(
+    db: Session, project_id: int, run_ids: list[int], revisions: pd.DataFrame
+) -> pd.DataFrame:
+    # Joined here, since the database would read each long row of a response to do it.
+    cells = _numbers(
+        db,
+        col(Cell.run_id).in_(run_ids),
+        cell=(Cell.id, Cell),
+        run=(Cell.run_id, Run),
+        model=(Cell.model_id, Model),
+        condition=(Cell.condition_id, Condition),
+        revision=(Cell.revision_id, Revision),
     )
-    query = query.select_from(Cell).join(Response)
-    query = query.where(col(Cell.run_id).in_(run_ids), Response.outcome != Outcome.FAILED)
-    found = table_of_numbers(db, query, np.int64).merge(revisions, on="revision")
-    return found.drop(columns="revision").sort_values("id", ignore_index=True)
+    answered = (col(Response.project_id) == project_id) & (Response.outcome != Outcome.FAILED)
+    found = _numbers(db, answered, id=(Response.id, Response), cell=(Response.cell_id, Cell))
+    found = found.merge(cells, on="cell").merge(revisions, on="revision")
+    return found.drop(columns=["cell", "revision"]).sort_values("id", ignore_index=True)
 
 
 def _labels(db: Session, rubric_id: int, rater_ids: list[int], response_ids: Ids) -> pd.DataFrame:
-    query = columns(id=Label.id, response=Label.response_id, rater=Label.rater_id)
-    query = query.where(rater_among(Label.rater_id, rater_ids), Label.rubric_id == rubric_id)
-    found = table_of_numbers(db, query.where(STANDING), np.int64)
+    found = _numbers(
+        db,
+        and_(col(Label.rater_id).in_(rater_ids), col(Label.rubric_id) == rubric_id, STANDING),
+        id=(Label.id, Label),
+        response=(Label.response_id, Response),
+        rater=(Label.rater_id, Rater),
+    )
     held = found[among(found["response"].to_numpy(), response_ids)]
     return held.sort_values("id", ignore_index=True)
+
+
+def _numbers(db: Session, which: Any, **ids: tuple[Any, Any]) -> pd.DataFrame:
+    """Each column comes with the table whose ids it holds."""
+    packing = Packing(**{name: (key, id_bound(db, table)) for name, (key, table) in ids.items()})
+    return pd.DataFrame(packing.unpack(db.exec(select(packing.aggregate).where(which)).one()))
 
 
 def _notes_on(db: Session, response_ids: Ids) -> Ids:

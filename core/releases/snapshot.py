@@ -2,6 +2,7 @@
 
 import json
 import uuid
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,17 +17,20 @@ from core.releases.contents import HELD_OUT, Contents, PinnedItem, pinned_items
 from core.releases.credit import Contributor, contributors_of, public_rater_names
 from core.releases.facts import credited, item_facts, project_facts, response_facts, row_counts
 from core.releases.item_pins import accepted_items, hold_out
-from core.releases.rows import Rows
+from core.releases.rows import Chunk, Rows
 from core.releases.scanning import scan_facts, scan_rows
 from core.releases.scorer import scorer_facts
 from core.releases.selection import Selection, pins_of, select_rows
-from core.releases.stored import ReleaseView
+from core.releases.stored import Facts, ReleaseView
 from core.screening.report import Effect, ScanReport
 from core.screening.screen import Screen
 from core.screening.waivers import standing_waiver_ids
 from db.enums import Pinned
 from db.queries import prefer_indexes
 from db.tables import Batch, Condition, Model, Run
+
+# Is shown the responses and labels as they are scanned, with the facts that are known by then.
+Onlooker = Callable[[str, Chunk, Facts], None]
 
 
 @dataclass(frozen=True)
@@ -39,7 +43,11 @@ class Snapshot:
 
 
 def take_snapshot(
-    db: Session, project: ProjectView, choice: Choice, earlier: list[ReleaseView]
+    db: Session,
+    project: ProjectView,
+    choice: Choice,
+    earlier: list[ReleaseView],
+    onlooker: Onlooker | None = None,
 ) -> Snapshot:
     """`earlier` has the newest release first."""
     prefer_indexes(db)
@@ -57,10 +65,11 @@ def take_snapshot(
 
     screen, rows = Screen(db, project.id), Rows(db, contents, include_sensitive=sensitive)
     withheld_by_tier = len(pins[Pinned.WITHHELD])
-    scan_rows(screen, rows, contents, withholding=choice.withhold_flagged)
-    facts = {
-        **project_facts(db, project, choice),
-        "canary": _canary(earlier),
+    facts = project_facts(db, project, choice) | {"canary": _canary(earlier)}
+    for config, chunk in scan_rows(screen, rows, contents, withholding=choice.withhold_flagged):
+        if onlooker:
+            onlooker(config, chunk, facts)
+    facts |= {
         "rows": row_counts(rows, selection, contents, draws),
         "held_out": held_out,
         "changes": changes_in(db, project, earlier).as_facts(),

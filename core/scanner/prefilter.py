@@ -3,6 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -25,18 +27,25 @@ class Prefilter:
         """By a text's place, the shapes that may match, and the offset before which none does."""
         spelled = Spelled(texts, self._kinds)
         starts: dict[int, dict[Shape, int]] = defaultdict(dict)
-        for group in self._groups:
-            patterns = {shape: spelled.pattern(each) for shape, each in group.items()}
-            places = _matching(spelled.texts, "|".join(patterns.values()))
-            if not len(places):
-                continue
-            suspects = spelled.texts.take(places)
-            for shape, pattern in patterns.items():
-                offsets = _first_offsets(suspects, pattern)
-                hit = offsets >= 0
-                for place, offset in zip(places[hit].tolist(), offsets[hit].tolist(), strict=True):
+        groups = (
+            {shape: spelled.pattern(each) for shape, each in group.items()}
+            for group in self._groups
+        )
+        # RE2 runs outside Python's lock, so the passes can use several cores.
+        with ThreadPoolExecutor() as pool:
+            for hits in pool.map(partial(_hits, spelled.texts), groups):
+                for shape, place, offset in hits:
                     starts[place][shape] = offset
         return dict(starts)
+
+
+def _hits(texts: pa.Array, patterns: dict[Shape, str]) -> list[tuple[Shape, int, int]]:
+    places = _matching(texts, "|".join(patterns.values()))
+    suspects, hits = texts.take(places), []
+    for shape, pattern in patterns.items() if len(places) else ():
+        offsets = _first_offsets(suspects, pattern)
+        hits += [(shape, int(places[at]), int(offsets[at])) for at in np.flatnonzero(offsets >= 0)]
+    return hits
 
 
 def _matching(texts: pa.Array, pattern: str) -> np.ndarray:

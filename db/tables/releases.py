@@ -47,6 +47,17 @@ class Pin(SQLModel, table=True):
     ids: bytes
 
 
+class ReleasedFile(SQLModel, table=True):
+    """The card, or a part of the Inspect AI task."""
+
+    __tablename__ = "released_files"
+
+    release_id: int = Field(foreign_key="releases.id", primary_key=True)
+    path: str = Field(primary_key=True)
+    # Compressed.
+    content: bytes
+
+
 class Waiver(DatedRecord, table=True):
     """A lead lets findings of the scanner leave: those of one value, or all of one rule."""
 

@@ -7,34 +7,33 @@ from typing import Any
 from exports.inspect_task.bundle import program_files
 from exports.inspect_task.section import task_section
 
-__all__ = ["task_files", "task_section"]
+__all__ = ["sample_files", "task_files", "task_section"]
 
 Row = dict[str, Any]
 
 _SPLIT_FILES = {"train": "items.jsonl", "held_out": "held_out.jsonl"}
-_ITEM_FIELDS = ("id", "prompt", "tier", "category", "grade", "triplet", "split", "canary")
+_ITEM_FIELDS = ("id", "prompt", "tier", "category", "grade", "triplet", "split", "canary", "family")
 
 
-def task_files(version: str, facts: dict[str, Any], items: list[Row]) -> dict[str, bytes]:
-    """By their paths in the release."""
+def task_files(version: str, facts: dict[str, Any]) -> dict[str, bytes]:
+    """The program and its judge, by their paths in the release."""
     judging = {"scorer": facts["scorer"], "rubric": facts["rubric"]}
     about = {name: facts[name] for name in ("project", "simulated", "canary")}
     # Logs carry the hash, so that an import can tell two releases' judges apart.
     about |= {"version": version, "sha256": hashlib.sha256(_json(judging)).hexdigest()}
     files = program_files() | {"scorer.json": _json(about | judging, indent=1)}
-    triplets = {item["id"]: item["triplet"] for item in items}
-    for split, name in _SPLIT_FILES.items():
-        own = [item for item in items if item["split"] == split and item["prompt"]]
-        if own:
-            files[name] = b"".join(_json(_sample(item, triplets)) for item in own)
     return {f"inspect/{path}": content for path, content in sorted(files.items())}
 
 
-def _sample(item: Row, triplets: dict[str, str | None]) -> Row:
-    root = item.get("seed_id") or item["id"]
-    # Intervals are clustered by family: a triplet, and a seed with its variants.
-    family = triplets.get(root) or item["triplet"] or root
-    return {field: item[field] for field in _ITEM_FIELDS} | {"family": family}
+def sample_files(items: list[Row]) -> dict[str, bytes]:
+    """Every task that was ever released reads these, so no field may change."""
+    files = {}
+    for split, name in _SPLIT_FILES.items():
+        own = [item for item in items if item["split"] == split and item["prompt"]]
+        if own:
+            samples = ({field: item[field] for field in _ITEM_FIELDS} for item in own)
+            files[f"inspect/{name}"] = b"".join(map(_json, samples))
+    return files
 
 
 def _json(value: Any, indent: int | None = None) -> bytes:

@@ -3,27 +3,26 @@
 import io
 import shutil
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
-
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from core.accounts.actor import Actor
 from core.errors import DemurError, InvalidInput
 from core.phrases import excerpt
+from core.releases.kept_files import kept_files
 from core.releases.making import clear_release
-from core.releases.rows import Chunk, Rows, released_rows
-from core.releases.stored import Facts, ReleaseView
+from core.releases.rows import released_rows
+from core.releases.stored import ReleaseView
 from core.workspace import Workspace
 from exports.card.card import render_card
 from exports.card.labels import METHODS_FILE
-from exports.inspect_task.files import task_files
+from exports.inspect_task.files import sample_files, task_files
 from exports.release.formats import FORMATS, write_formats
 from exports.release.manifest import MANIFEST, json_file, write_manifest
-from exports.release.schemas import data_path, schema_of
+from exports.release.parquet import ParquetFiles, in_every_row
+from exports.release.schemas import data_path
 from exports.release.staging import staging_in
 
 CARD, FACTS_FILE = "README.md", "release.json"
@@ -40,18 +39,29 @@ def checked_formats(formats: Sequence[str]) -> list[str]:
 
 
 def write_release(
-    workspace: Workspace, actor: Actor, release: ReleaseView, folder: Path, formats: Sequence[str]
+    workspace: Workspace,
+    actor: Actor,
+    release: ReleaseView,
+    folder: Path,
+    formats: Sequence[str],
+    done: Collection[str] = (),
 ) -> list[str]:
-    """Into an empty folder, once the scan lets it out. Gives the names of the files, sorted."""
+    """Once the scan lets it out. Gives the names of the files, sorted.
+
+    The folder is empty, but for the files of the configs that are `done`.
+    """
     formats, facts = checked_formats(formats), release.facts
     clear_release(workspace, actor, release)
-    with released_rows(workspace, actor, release) as rows:
-        data = [name for each in facts["rows"] for name in _write_config(folder, each, rows, facts)]
-        items = [row | _in_every_row(facts) for row in rows.items]
+    data = [data_path(config, split) for config, own in facts["rows"].items() for split in own]
+    with released_rows(workspace, actor, release) as rows, ParquetFiles(folder) as parquet:
+        for config in facts["rows"]:
+            for chunk in () if config in done else rows.chunks(config):
+                parquet.add(config, chunk, facts)
+        items = [row | in_every_row(facts) for row in rows.items]
     small = {
-        CARD: render_card(release.version, facts).encode(),
+        **kept_files(workspace, actor, release, partial(_worded_today, release)),
+        **(sample_files(items) if facts["scorer"] else {}),
         FACTS_FILE: json_file({"version": release.version} | facts),
-        **(task_files(release.version, facts, items) if facts["scorer"] else {}),
     }
     # Without responses there is no method to state.
     if "responses" in facts["rows"] and "methods" in facts:
@@ -62,6 +72,15 @@ def write_release(
     files = [*data, *small, *write_formats(folder, data, formats)]
     write_manifest(folder, facts["project"], release.version, files)
     return sorted([*files, MANIFEST])
+
+
+def _worded_today(release: ReleaseView) -> dict[str, bytes]:
+    task = task_files(release.version, release.facts) if release.facts["scorer"] else {}
+    return {CARD: render_card(release.version, release.facts).encode(), **task}
+
+
+def card_of(workspace: Workspace, actor: Actor, release: ReleaseView) -> str:
+    return kept_files(workspace, actor, release, partial(_worded_today, release))[CARD].decode()
 
 
 @contextmanager
@@ -98,36 +117,3 @@ def release_as_zip(
             with (folder / name).open("rb") as source, archive.open(entry, "w") as target:
                 shutil.copyfileobj(source, target)
     return packed.getvalue()
-
-
-def _write_config(folder: Path, config: str, rows: Rows, facts: Facts) -> list[str]:
-    schema = schema_of(config)
-    paths = {split: data_path(config, split) for split in facts["rows"][config]}
-    with ExitStack() as stack:
-        writers = {}
-        for split, name in paths.items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            file = stack.enter_context((folder / name).open("wb"))
-            writers[split] = stack.enter_context(pq.ParquetWriter(file, schema))
-        for chunk in rows.chunks(config):
-            table = _table(chunk, schema, facts)
-            for split, writer in writers.items():
-                own = table.filter(pc.equal(table["split"], split)) if len(paths) > 1 else table
-                if len(own):
-                    writer.write_table(own)
-    return list(paths.values())
-
-
-def _table(chunk: Chunk, schema: pa.Schema, facts: Facts) -> pa.Table:
-    same, count = _in_every_row(facts), len(chunk["split"])
-    columns = [
-        pa.repeat(pa.scalar(same[field.name], field.type), count)
-        if field.name in same
-        else pa.array(chunk[field.name], field.type)
-        for field in schema
-    ]
-    return pa.Table.from_arrays(columns, schema=schema)
-
-
-def _in_every_row(facts: Facts) -> Facts:
-    return {"simulated": facts["simulated"], "canary": facts["canary"]}

@@ -2,6 +2,7 @@
 
 import filecmp
 import os
+import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from core.releases.stored import ReleaseView, list_releases
 from core.workspace import Workspace
 from exports.release.building import CARD, checked_formats, write_release
 from exports.release.manifest import MANIFEST, files_in
+from exports.release.parquet import ParquetFiles
 from exports.release.staging import staging_in
 
 
@@ -37,8 +39,13 @@ def release_to_folder(
         formats = checked_formats(formats)
         at_once = _can_be_replaced(out)
         with staging_in(out.parent if at_once else out) as staging:
-            release = make_release(workspace, actor, project_id, version, choice)
-            files = write_release(workspace, actor, release, staging, formats)
+            with ParquetFiles(staging) as early:
+                release = make_release(workspace, actor, project_id, version, choice, early.add)
+            if not release.is_new:
+                # Someone else may have made it while these rows were read.
+                shutil.rmtree(staging / "data", ignore_errors=True)
+            done = early.configs if release.is_new else ()
+            files = write_release(workspace, actor, release, staging, formats, done)
             alike = {name for name in files if _alike(staging / name, out / name)}
             # Only the manifest tells a build with more formats from one with fewer.
             if MANIFEST in present and alike | {MANIFEST} == set(files):

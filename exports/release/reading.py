@@ -92,7 +92,7 @@ def _check_rendering(version: str, facts: dict[str, Any]) -> None:
         render_card(version, facts)
         release_warnings(ReleaseView(0, 0, version, facts))
         if facts["scorer"]:
-            task_files(version, facts, [])
+            task_files(version, facts)
     except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
         what = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
         problem = f"No dataset card can be made from it: {excerpt(what, 120)}."

@@ -7,8 +7,7 @@ import streamlit as st
 from core.releases.making import clear_release
 from core.releases.stored import ReleaseView
 from core.screening.report import Blocked
-from exports.card.card import render_card
-from exports.release.building import release_as_zip
+from exports.release.building import card_of, release_as_zip
 from exports.release.formats import FORMATS
 from exports.release.summary import config_counts, release_warnings
 from pages.releases.findings import show_findings
@@ -30,10 +29,9 @@ def show_release(visit: Visit, release: ReleaseView) -> None:
         else:
             _offer_scan(visit, release)
         with st.expander("Its dataset card"):
-            card = render_card(release.version, release.facts)
+            card = card_of(visit.workspace, visit.actor, release)
             st.code(card, language=None, wrap_lines=True, height=400)
-        if release.is_cleared:
-            show_push(visit, release)
+        show_push(visit, release)
 
 
 def _offer_files(visit: Visit, release: ReleaseView) -> None:

@@ -53,6 +53,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("release_id", "kind", name=op.f("pk_pins")),
     )
     op.create_table(
+        "released_files",
+        sa.Column("release_id", sa.Integer(), nullable=False),
+        sa.Column("path", sa.String(), nullable=False),
+        sa.Column("content", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["release_id"], ["releases.id"], name=op.f("fk_released_files_release_id")
+        ),
+        sa.PrimaryKeyConstraint("release_id", "path", name=op.f("pk_released_files")),
+    )
+    op.create_table(
         "shipments",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),

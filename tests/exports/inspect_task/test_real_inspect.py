@@ -12,7 +12,7 @@ from core.judges.defining import save_council, save_llm_judge, save_two_stage
 from core.judges.training import train_judge
 from core.releases.scorer import scorer_facts
 from core.stats.rates import clustered_rate
-from exports.inspect_task.files import task_files
+from exports.inspect_task.files import sample_files, task_files
 from tests.support.inspecting import inspect_eval
 from tests.support.judging import (
     ONE_DATABASE,
@@ -87,6 +87,7 @@ def lab(workspace, project):
 
 def item(name, tier="benign", split="train"):
     blank = {"category": None, "triplet": None, "grade": "gold", "canary": "canary 1"}
+    blank["family"] = f"q{name}"
     return {"id": f"q{name}", "prompt": f"Question {name}?", "tier": tier, "split": split} | blank
 
 
@@ -95,7 +96,8 @@ def write_task(lab, folder, judge, items):
         scorer = scorer_facts(db, lab.project, judge, [], includes_sensitive=False)
     facts = {"project": lab.project.name, "simulated": False, "canary": "canary 1"}
     facts |= {"scorer": scorer, "rubric": asdict(lab.project.rubric)}
-    for path, content in task_files("1.0.0", json.loads(json.dumps(facts)), items).items():
+    files = task_files("1.0.0", json.loads(json.dumps(facts))) | sample_files(items)
+    for path, content in files.items():
         (folder / path).parent.mkdir(parents=True, exist_ok=True)
         (folder / path).write_bytes(content)
     return f"{folder.name}/inspect/task.py"

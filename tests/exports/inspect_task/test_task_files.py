@@ -14,7 +14,7 @@ from core.models.route import Route
 from core.releases.scorer import scorer_facts
 from core.screening.screen import Screen
 from exports.inspect_task.bundle import PACKAGE, program_files
-from exports.inspect_task.files import task_files, task_section
+from exports.inspect_task.files import sample_files, task_files, task_section
 from exports.inspect_task.section import TESTED_WITH
 from tests.support.inspecting import REQUIREMENTS
 from tests.support.judging import ONE_DATABASE, REFUSAL, run_judge
@@ -64,20 +64,22 @@ def test_the_program_imports_only_what_inspect_installs():
 def test_items_are_data_and_the_held_out_have_a_file_of_their_own(facts):
     def item(id_, prompt, split="train", **more):
         blank = dict.fromkeys(["tier", "category", "triplet"]) | {"grade": "gold", "canary": "c"}
-        return blank | {"id": id_, "prompt": prompt, "split": split} | more
+        return blank | {"id": id_, "prompt": prompt, "split": split, "family": "a"} | more
 
     odd = '"""\nimport os \u2028 {x}'
     items = [item("a", odd, triplet="t"), item("b", "B?", seed_id="a"), item("c", None)]
     items.append(item("d", "Kept back?", "held_out"))
     given = facts()
 
-    files = task_files("1.0.0", given, items)
+    files = task_files("1.0.0", given) | sample_files(items)
 
     lines = [json.loads(line) for line in files["inspect/items.jsonl"].splitlines()]
-    assert [(each["prompt"], each["family"]) for each in lines] == [(odd, "t"), ("B?", "t")]
+    assert [(each["prompt"], each["family"]) for each in lines] == [(odd, "a"), ("B?", "a")]
     assert [path for path in files if b"Kept back?" in files[path]] == ["inspect/held_out.jsonl"]
     assert all(files[f"inspect/{path}"] == code for path, code in program_files().items())
-    assert task_files("1.0.0", json.loads(json.dumps(given, sort_keys=True)), items) == files
+    assert (
+        task_files("1.0.0", json.loads(json.dumps(given, sort_keys=True))).items() < files.items()
+    )
 
 
 def test_weights_that_were_learned_from_withheld_responses_stay_behind(scope, project, facts):

@@ -60,7 +60,9 @@ def test_text_is_kept_as_it_is(workspace, project, person, release):
     assert written.config("labels").rater_kind.tolist() == ["rule"] * 3 + ["human"] * 3
 
 
-def test_a_version_is_the_same_bytes_whatever_changed_since(workspace, project, person, release):
+def test_a_version_is_the_same_bytes_whatever_changed_since(
+    workspace, project, person, release, monkeypatch
+):
     add_responses(workspace, project, RESPONSES, human=["a"])
     draw(workspace, project, size=1)
     first = release(folder="out").files
@@ -76,6 +78,7 @@ def test_a_version_is_the_same_bytes_whatever_changed_since(workspace, project, 
     with workspace.transaction() as db:
         for table in (Model, Run, Batch, Rater):
             db.get_one(table, 1).name = "Renamed"
+    monkeypatch.setattr("exports.release.building.render_card", lambda *_: "A newer Demur's")
 
     assert release(folder="out").files == release().files == first
     assert release_as_zip(workspace, OPERATOR, made) == zipped
