@@ -62,7 +62,6 @@ def main(responses: int) -> None:
         measure("the same file again", *importing)
         measure("agreement", "agreement", "--json")
         measure("responses --json", "responses", "--json")
-        measure("release", "release", "1.0.0", "--out", Path(folder, "release"))
 
 
 if __name__ == "__main__":
