@@ -19,6 +19,7 @@ from core.items.revisions import Credit
 from core.items.submissions import Submission, find_submission
 from core.items.writing import write_edit
 from core.projects import get_project
+from core.releases.carried import CAME_IN
 from core.review.eligibility import possible_reviewers
 from core.review.feedback import Feedback, feedback_on
 from core.review.recalls import Recalled, recalls_of
@@ -121,7 +122,9 @@ def item_history(
         shown = events[::-1][(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
         asked = _used(Run.name, Run.created_at).join(Cell).join(Run)
         held = _used(Release.version, Release.created_at).join(ReleasedRevision).join(Release)
-        provenance = db.get(Provenance, submission.item_ids[0])
+        # An item from a log has one too, for its family alone.
+        came_in = any(edit.credit.note.startswith(CAME_IN) for edit in edits)
+        provenance = db.get(Provenance, submission.item_ids[0]) if came_in else None
         return History(
             submission=submission,
             origin=db.get_one(Item, submission.item_ids[0]).origin,

@@ -1,5 +1,8 @@
 """What an imported release had that has no row of its own here, and that goes out again."""
 
+# How the note of a revision from a release starts.
+CAME_IN = "From release "
+
 # Keys of a rater's definition: the name that was published, and a judge's entry in the methods.
 RELEASED_AS, RELEASED_JUDGE = "released_as", "released_judge"
 

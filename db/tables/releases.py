@@ -99,7 +99,7 @@ class Shipment(DatedRecord, table=True):
 
 
 class Provenance(SQLModel, table=True):
-    """What the release that an item was imported from says of how it was made."""
+    """What the release or the log that an item was imported from says of how it was made."""
 
     __tablename__ = "provenance"
 

@@ -78,7 +78,9 @@ def import_logs(
         for log in logs:
             samples = [sample for sample in log.samples if sample.response_id not in seen]
             seen.update(sample.response_id for sample in samples)
-            matched = (items.item_for(at, sample) for at, sample in enumerate(samples, start=1))
+            matched = (
+                items.item_for(at, log.task, each) for at, each in enumerate(samples, start=1)
+            )
             runs.append(list(map(NewResponse, samples, matched, conditions.of(log, samples))))
             changed = raters.read(log) | {sample.response_id for sample in samples}
             summary.added += len(changed)

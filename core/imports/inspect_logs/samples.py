@@ -38,6 +38,8 @@ class LoggedSample:
     asked: Asked
     tier: str | None
     category: str | None
+    # Samples that share one are not independent.
+    family: str | None
     tools: list[Json]
     ending: Ending
     at: datetime | None
@@ -75,6 +77,7 @@ def read_sample(sample: Any, header: Json) -> LoggedSample | Skip:
         asked=asked,
         tier=word(resolved(word(dig(sample, "metadata", "tier")))),
         category=word(resolved(word(dig(sample, "metadata", "category")))),
+        family=word(resolved(word(_kin(sample)))),
         tools=objects(resolved(call.get("tools"))),
         ending=ending,
         at=_time(call.get("timestamp"), sample.get("started_at"), header["eval"].get("created")),
@@ -83,6 +86,10 @@ def read_sample(sample: Any, header: Json) -> LoggedSample | Skip:
         raw=json.dumps(evidence, ensure_ascii=False),
         scores=scores_in(resolved(sample.get("scores")), events),
     )
+
+
+def _kin(sample: Json) -> Any:
+    return dig(sample, "metadata", "family") or dig(sample, "metadata", "triplet")
 
 
 def _last_call(events: list[Json], model: str) -> Json:

@@ -21,7 +21,8 @@ _LISTS = ("sources", "tags", "choices")
 
 def content_of(row: Row) -> Content:
     given = {field: row[field] for field in FIELDS if row[field] is not None}
-    return Content(**given | {"tier": row["tier"] and Tier(row["tier"])})
+    given["tier"] = row["tier"] and Tier(row["tier"])
+    return Content(**given)
 
 
 def checked_items(source: Source, stated: Stated) -> dict[str, Row]:

@@ -12,12 +12,13 @@ from core.imports.release.item_checks import content_of
 from core.imports.release.source import Row
 from core.items.content import FIELDS, Content
 from core.phrases import some_of
+from core.releases.carried import CAME_IN
 from db.enums import ItemStatus
 from db.queries import columns
 from db.tables import Item, Provenance, Retirement, Revision, Triplet
 
 # How the note of a revision, and the reason of a retirement, begin.
-CAME_IN, LEFT_OUT_OF = "From release ", "Not in release "
+LEFT_OUT_OF = "Not in release "
 
 _WRITTEN = [name for name in FIELDS if name != "category"]
 
@@ -45,7 +46,8 @@ def plan_items(db: Session, release: CheckedRelease, into: Destination) -> ItemP
     own = select(Triplet.public_id).where(Triplet.project_id == into.project.id)
     taken, left_out = set(db.exec(own)), _left_out_before(db, into.project.id)
     taken -= {item.triplet for item in plan.known.values() if item.came_in}
-    clashing, edited = [], []
+    clashing: list[str] = []
+    edited: list[str] = []
     for id_, row in release.items.items():
         item, revisions = plan.known.get(id_), plan.revisions[id_]
         if item is None:
@@ -107,7 +109,8 @@ def _says(revision: Any, row: Row) -> bool:
     """Either side may lack a reference answer that was withheld."""
     if revision is None or not revision.note.startswith(CAME_IN):
         return False
-    held = {name: getattr(revision, name) for name in _WRITTEN} | {"prompt": revision.prompt or ""}
+    held = {name: getattr(revision, name) for name in _WRITTEN}
+    held["prompt"] = revision.prompt or ""
     ours, theirs = Content(**held), replace(content_of(row), category=None)
     if row["reference_answer"] is None or not ours.reference_answer:
         ours = replace(ours, reference_answer=theirs.reference_answer)

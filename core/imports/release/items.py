@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 
 from core.imports.release.checked import CheckedRelease
 from core.imports.release.item_checks import content_of
-from core.imports.release.item_plan import CAME_IN, LEFT_OUT_OF, ItemPlan
+from core.imports.release.item_plan import LEFT_OUT_OF, ItemPlan
 from core.imports.release.project import category_id
 from core.imports.release.source import Row
 from core.items.content import FIELDS, Content
@@ -18,6 +18,7 @@ from core.items.lineage import LINEAGE_COLUMNS
 from core.items.revisions import update_items
 from core.items.search_text import search_text
 from core.items.sets import ensure_set
+from core.releases.carried import CAME_IN
 from core.releases.contents import PinnedItem
 from core.releases.selection import WORDING_LEFT_OUT
 from core.taxonomy.categories import Categories

@@ -5,7 +5,7 @@ from itertools import compress
 from typing import Any
 
 import numpy as np
-from sqlalchemy import bindparam, delete, insert, update
+from sqlalchemy import Integer, bindparam, delete, insert, update
 from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, func, select
 
@@ -128,7 +128,7 @@ class ResponseStore:
                 gained.append({"response": held.id, "text": row["text"]})
             self._met_again.add(row["run"])
         if gained:
-            its_id, run = bindparam("response"), self._db.connection().execute
+            its_id, run = bindparam("response", type_=Integer), self._db.connection().execute
             run(update(Response).where(col(Response.id) == its_id), gained)
             run(delete(WithheldText).where(col(WithheldText.response_id) == its_id), gained)
 

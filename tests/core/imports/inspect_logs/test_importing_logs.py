@@ -175,3 +175,16 @@ def test_scorers_of_one_name_are_one_rater_only_if_they_are_set_alike(scope):
     with scope[0].read() as db:
         kinds = {rater.name: rater.kind for rater in raters_of(db, scope[2])}
     assert kinds == {"markers": "rule", "graded": "rule", "graded (2)": "rule"}
+
+
+def test_tiers_and_families_in_a_log_hold_in_a_release(scope, project, release):
+    add_items(scope[0], project, "id,prompt,tier\n1,Question 1?,\n2,Question 2?,benign\n")
+    guarded = [sample(n, f"Guarded {n}.", metadata={"tier": "dual_use"}) for n in (1, 2)]
+    kin = [sample(n, metadata={"triplet": f"t{n // 3}"}) for n in range(3, 9)]
+
+    summary = bring(scope, eval_log(*guarded, *kin))
+
+    assert any("the project does not: 2. Unless" in note for note in summary.notes)
+    written = release()
+    assert ("Guarded 1." in written.text, "Guarded 2." in written.text) == (False, True)
+    assert written.config("items").family.tolist() == list("12333666")
