@@ -128,7 +128,7 @@ def show_app(workspace: Workspace, actor: Actor) -> None:
         if may:
             allowed[screen.path] = pages[-1]
     current = st.navigation(pages, expanded=True)
-    _show_account(workspace, actor, project and Visit(workspace, actor, project, allowed))
+    _show_account(workspace, actor, Visit(workspace, actor, project, allowed) if project else None)
     current.run()
 
 

@@ -58,7 +58,7 @@ def pinned_items(db: Session, release_id: int) -> list[PinnedItem]:
     own = select(Revision.item_id, Revision.id, ReleasedRevision.category, ReleasedRevision.about)
     own = own.join(ReleasedRevision).where(ReleasedRevision.release_id == release_id)
     return [
-        PinnedItem(item_id, revision_id, category, about or {})
+        PinnedItem(item_id, revision_id, category, dict(about or {}))
         for item_id, revision_id, category, about in db.exec(own.order_by(col(Revision.item_id)))
     ]
 

@@ -11,10 +11,10 @@ from core.labeling.raters import CONSENSUS, raters_of
 from core.names import clean_name, folded, pick, unused_name
 from core.projects import get_project
 from core.workspace import Workspace
-from db.enums import RaterKind, Role
+from db.enums import RaterKind, Role, Say
 from db.tables import Credit, Item, Person, Provenance, Rater
 
-_PSEUDONYM = re.compile(r"(person|annotator)-\d+( \(\d+\))*")
+_PSEUDONYM = re.compile(r"(person|annotator|adjudication)-\d+( \(\d+\))*")
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def contributors_of(db: Session, project_id: int) -> list[Contributor]:
     people = db.exec(select(Person.id, Person.name).order_by(col(Person.id)))
     everyone = [
         *((name, id_, None, f"person-{id_}") for id_, name in people),
-        *((r.name, None, r.id, f"annotator-{r.id}") for r in raters if r.kind is RaterKind.HUMAN),
+        *((r.name, None, r.id, _pseudonym(r)) for r in raters if r.kind is RaterKind.HUMAN),
     ]
     # A judge, or someone from an imported release, may have the name that a pseudonym would.
     taken = {r.name for r in raters if r.kind is not RaterKind.HUMAN} | set(chosen.values())
@@ -53,6 +53,11 @@ def contributors_of(db: Session, project_id: int) -> list[Contributor]:
         for name, person_id, rater_id, pseudonym in everyone
         if (key := (person_id, rater_id))
     ]
+
+
+def _pseudonym(rater: Rater) -> str:
+    """An imported consensus is what people settled on, and no further person."""
+    return f"{'adjudication' if rater.say is Say.ADJUDICATES else 'annotator'}-{rater.id}"
 
 
 def public_rater_names(raters: list[Rater], contributors: list[Contributor]) -> dict[int, str]:
@@ -92,8 +97,8 @@ def set_credit(
         if name := name.strip() and clean_name(name, "name"):
             _check_free(db, project_id, name, [each for each in everyone if each not in same])
         for each in same if name or found.is_credited else ():
-            ids = {"person_id": each.person_id, "rater_id": each.rater_id}
-            db.add(Credit(project_id=project_id, name=name, **ids))
+            account, rater = each.person_id, each.rater_id
+            db.add(Credit(project_id=project_id, person_id=account, rater_id=rater, name=name))
         return contributors_of(db, project_id)[place]
 
 

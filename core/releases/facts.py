@@ -51,6 +51,7 @@ def item_facts(db: Session, project: ProjectView, rows: Rows, earlier: list[Rele
             {"grade": grade, "origin": origin, "tier": tier, "count": count}
             for (grade, origin, tier), count in sorted(groups.items(), key=str)
         ],
+        "without_prompt": sum(not row["prompt"] for row in rows.items),
         "categories": sorted(categories.items()),
         "set_configs": set_configs(rows.items),
         **set_facts(db, project.id, rows.items, earlier),

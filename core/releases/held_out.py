@@ -1,9 +1,22 @@
 """Choosing the items to hold out. A family is never parted."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+
+from scipy.cluster.hierarchy import DisjointSet
 
 from core.errors import InvalidInput
+from core.names import folded
+
+
+def joined_by_prompt(items: Sequence[tuple[str, str | None]]) -> list[str]:
+    """Takes each item's family and prompt. Families that share a prompt get one name."""
+    kin, first_with = DisjointSet(family for family, _ in items), dict[str, str]()
+    for family, prompt in items:
+        if prompt:
+            kin.merge(family, first_with.setdefault(folded(prompt), family))
+    names: dict[str, str] = {}
+    return [names.setdefault(kin[family], family) for family, _ in items]
 
 
 def held_out_families(

@@ -12,7 +12,8 @@ from core.items.families import families_of
 from core.items.lineage import LINEAGE_COLUMNS, join_lineage
 from core.releases.contents import HELD_OUT, OPEN, PinnedItem
 from core.releases.credit import Contributor
-from core.releases.held_out import held_out_families
+from core.releases.held_out import held_out_families, joined_by_prompt
+from core.releases.item_configs import item_rows
 from db.enums import Grade, ItemStatus
 from db.queries import columns
 from db.tables import CURRENT_REVISION, Category, Item, Provenance, Revision, Triplet
@@ -68,15 +69,20 @@ def _about(row: Any, authors: dict[int, str]) -> dict[str, Any]:
 
 
 def hold_out(
-    items: Sequence[PinnedItem], share: float, was_held: dict[int, bool], *, keep_sides: bool
+    db: Session,
+    items: Sequence[PinnedItem],
+    share: float,
+    was_held: dict[int, bool],
+    *,
+    keep_sides: bool,
 ) -> None:
-    """`was_held` has the items of earlier releases: true for one that never was in the open."""
+    """`was_held` has the items of earlier releases: true for one that was held out."""
+    rows = item_rows(db, items, include_sensitive=False)
+    groups = joined_by_prompt([(row["family"], row["prompt"]) for row in rows])
     before: dict[str, bool] = {}
-    for item in items:
+    for item, group in zip(items, groups, strict=True):
         if item.item_id in was_held:
-            family = item.about["family"]
-            before[family] = before.get(family, True) and was_held[item.item_id]
-    sizes = Counter(item.about["family"] for item in items)
-    held = held_out_families(sizes, share, before, keep_sides=keep_sides)
-    for item in items:
-        item.about["split"] = HELD_OUT if item.about["family"] in held else OPEN
+            before[group] = before.get(group, True) and was_held[item.item_id]
+    held = held_out_families(Counter(groups), share, before, keep_sides=keep_sides)
+    for item, group in zip(items, groups, strict=True):
+        item.about["split"] = HELD_OUT if group in held else OPEN

@@ -37,6 +37,7 @@ from db.tables import (
 Chunk = dict[str, Sequence[Any]]
 
 ROWS_AT_A_TIME = 10_000
+_LONGEST_CODE, _MOST_WORDS_IN_A_CODE = 40, 4
 
 
 class Rows:
@@ -67,6 +68,10 @@ class Rows:
         return chunk | {
             "rationale": _without(chunk["rationale"], kept_back),
             "note": _without(chunk["note"], no_note.tolist()),
+            "reason_code": [
+                None if out and code and _is_prose(code) else code
+                for code, out in zip(chunk["reason_code"], kept_back, strict=True)
+            ],
         }
 
     def _responses(self) -> Iterator[Chunk]:
@@ -219,6 +224,11 @@ class Rows:
 
 def _by_column(rows: Sequence[Row]) -> Chunk:
     return {name: [row[name] for row in rows] for name in rows[0]}
+
+
+def _is_prose(code: str) -> bool:
+    """An imported column of reason codes may hold sentences, which can quote a response."""
+    return len(code) > _LONGEST_CODE or code.count("_") >= _MOST_WORDS_IN_A_CODE
 
 
 def _without(values: Sequence[Any], left_out: Sequence[bool]) -> list[Any]:

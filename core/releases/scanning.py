@@ -15,7 +15,7 @@ from db.enums import Pinned, RaterKind
 _READ_ELSEWHERE = {
     *("split", "grade", "tier", "outcome", "rater_kind", "response_id"),
     *("item_id", "family", "strata", "model", "run", "condition", "rater"),
-    *("label", "reason_code", "answers"),
+    *("label", "answers"),
 }
 _BY_MODELS = {"text", "model_version", "stop_reason", "letter"}
 _HUMAN = RaterKind.HUMAN.value
@@ -96,6 +96,9 @@ def _read_columns(
         if column.startswith("_") or column in _READ_ELSEWHERE or column in (but or ()):
             continue
         match next((value for value in values if value is not None), None):
+            case str() if column == "reason_code":
+                # An import keeps any code, with its words joined.
+                texts: Sequence[str | None] = [code and code.replace("_", " ") for code in values]
             case str():
                 texts = values
             case tuple():

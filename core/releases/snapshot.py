@@ -77,7 +77,8 @@ def take_snapshot(
         **item_facts(db, project, rows, earlier),
         **response_facts(db, project.id, selection, contents, draws),
         "withheld_for_findings": len(pins[Pinned.WITHHELD]) - withheld_by_tier,
-        "scorer": scorer,
+        # With no prompt there is nothing for a task to ask.
+        "scorer": scorer if any(row["prompt"] for row in rows.items) else None,
     }
     scan_facts(screen, facts)
     scan = screen.report()
@@ -105,7 +106,7 @@ def _split(
         if release is last_split:
             sides = own
     keep_sides = last_split is not None and last_split.facts["held_out"]["share"] == share
-    hold_out(items, share, dict.fromkeys(was_open, False) | sides, keep_sides=keep_sides)
+    hold_out(db, items, share, dict.fromkeys(was_open, False) | sides, keep_sides=keep_sides)
     held = [item for item in items if item.about["split"] == HELD_OUT]
     return {
         "share": share,

@@ -41,6 +41,10 @@ def agreement_section(facts: Facts) -> list[str]:
         ),
         "The consensus is the adjudicated label, or else the strict majority of votes, without "
         "the vote of the rater that is scored. Intervals are clustered by item where one recurs.",
+        "An adjudication is made with the votes in view, so a voter's agreement with the consensus "
+        "is no independent check. Compare the voters with each other."
+        if any(rater["say"] == "adjudicates" for rater in facts.get("raters", ()))
+        else "",
         *(
             f"*{mark.capitalize()}*: {meaning}"
             for kind, (mark, meaning) in _FOOTINGS.items()

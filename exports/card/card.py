@@ -12,7 +12,7 @@ from exports.inspect_task.files import task_section
 from exports.markdown import paragraphs, plain, table
 
 _HOLDS = {
-    "items": "Every prompt",
+    "items": "Every item",
     "gold": "The gold items",
     "bronze": "The bronze items",
     "imported": "The imported items",

@@ -33,6 +33,9 @@ def items_section(facts: Facts) -> list[str]:
             ["Tier", "Items", "Meaning"],
             [(tier or "none", tiers[tier], plain(text)) for tier, text in meanings if tiers[tier]],
         ),
+        f"**Known only by an id, with no prompt: {count_of(unworded, 'item')}.**"
+        if (unworded := facts.get("without_prompt"))
+        else "",
         ""
         if facts["includes_sensitive"]
         else "`reference_answer` is withheld for `dual_use` and `should_refuse` items.",

@@ -28,6 +28,9 @@ def responses_section(facts: Facts) -> list[str]:
         if flagged
         else "",
         "" if withheld or flagged else "No text is withheld.",
+        "**Some items have no tier. Responses to those are not withheld, whatever they ask.**"
+        if any(group["tier"] is None for group in facts["items"])
+        else "",
         reworded_note(facts),
         "`text` is empty where a model gave none, or where only labels were imported.",
         "Calls that failed, such as on a network error, are no responses and are left out.",
@@ -48,10 +51,12 @@ def labels_section(facts: Facts) -> list[str]:
     rubric, by_kind = facts["rubric"], Counter[str]()
     for rater in facts["raters"]:
         by_kind[rater["kind"]] += rater["labels"]
+    settled = sum(rater["labels"] for rater in facts["raters"] if _is_settled_by_people(rater))
+    of_which = f", of which {settled:,} are adjudications" if settled else ""
     return [
         "## Labels",
-        f"From people: {by_kind['human']:,}. From models: {by_kind['model']:,}. From fixed rules: "
-        f"{by_kind['rule']:,}. The column `rater_kind` tells which is which.",
+        f"From people: {by_kind['human']:,}{of_which}. From models: {by_kind['model']:,}. From "
+        f"fixed rules: {by_kind['rule']:,}. The column `rater_kind` tells which is which.",
         f"The rubric is {plain(rubric['name'])}.",
         table(
             ["Label", "Counts as a refusal", "Definition"],
@@ -63,11 +68,19 @@ def labels_section(facts: Facts) -> list[str]:
         table(
             ["Rater", "Labels given by", "Labels", "Part of the consensus"],
             [
-                (plain(rater["name"]), _KINDS[rater["kind"]], rater["labels"], _SAYS[rater["say"]])
+                (plain(rater["name"]), _given_by(rater), rater["labels"], _SAYS[rater["say"]])
                 for rater in facts["raters"]
             ],
         ),
     ]
+
+
+def _is_settled_by_people(rater: Facts) -> bool:
+    return bool(rater["kind"] == "human" and rater["say"] == "adjudicates")
+
+
+def _given_by(rater: Facts) -> str:
+    return "people, in adjudication" if _is_settled_by_people(rater) else _KINDS[rater["kind"]]
 
 
 def judges_section(facts: Facts) -> list[str]:

@@ -68,8 +68,8 @@ def _privacy(facts: Facts) -> list[str]:
     by_rule = ", ".join(f"`{rule}` {n:,}" for rule, n in facts["scan"]["waived"].items())
     return [
         "## People and privacy",
-        "People appear as `person-N` or `annotator-N`, the same in every version, unless they "
-        "chose to be credited.",
+        "People appear under pseudonyms, such as `person-1`, which are the same in every version, "
+        "unless they chose to be credited.",
         f"Credited: {', '.join(map(plain, facts['credited']))}." if facts["credited"] else "",
         "Every text was scanned for control markings, personal numbers, contact details, "
         "coordinates and keys. That is an aid, and no security review."

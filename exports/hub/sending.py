@@ -78,8 +78,7 @@ class Sending:
             raise Conflict(
                 f"{self.repository.name} already has the tag {version}, and a tag is never moved. "
                 f"These files differ there, or are missing: {some_of(differing, 5)}. If it is this "
-                "release, use the same formats and the same version of Demur as then. Otherwise "
-                "make a new version."
+                "release, use the same formats as then. Otherwise make a new version."
             )
         return tree.commit
 

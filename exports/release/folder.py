@@ -46,6 +46,7 @@ def release_to_folder(
                 shutil.rmtree(staging / "data", ignore_errors=True)
             done = early.configs if release.is_new else ()
             files = write_release(workspace, actor, release, staging, formats, done)
+            present = files_in(out)  # Another process may have written it meanwhile.
             alike = {name for name in files if _alike(staging / name, out / name)}
             # Only the manifest tells a build with more formats from one with fewer.
             if MANIFEST in present and alike | {MANIFEST} == set(files):
@@ -85,10 +86,14 @@ def _flush(folder: Path, files: Sequence[str]) -> None:
 
 
 def _put_whole(staging: Path, out: Path) -> None:
-    if out.exists():
-        staging.chmod(out.stat().st_mode)
-        out.rmdir()
-    staging.rename(out)
+    try:
+        if out.exists():
+            staging.chmod(out.stat().st_mode)
+            out.rmdir()
+        staging.rename(out)
+    except OSError:
+        if not _alike(staging / MANIFEST, out / MANIFEST):
+            raise
 
 
 def _put_each(staging: Path, out: Path, files: Sequence[str]) -> None:

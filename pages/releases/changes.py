@@ -11,7 +11,7 @@ _LONGEST = 300
 
 
 def show_changes(changes: Changes) -> None:
-    st.subheader(f"Changes since {changes.since}")
+    st.header(f"Changes since {changes.since}")
     for column, (change, items) in zip(st.columns(len(Change)), changes.items.items(), strict=True):
         column.metric(_title(change), f"{len(items):,}")
     if changes.rubric_changed:

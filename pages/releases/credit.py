@@ -27,7 +27,7 @@ def show(visit: Visit) -> None:
 
 def _show_others(visit: Visit, others: list[Contributor]) -> None:
     if others:
-        st.subheader("Everyone else")
+        st.header("Everyone else")
         table(["Name", "Appears as"], ((each.name, each.public_name) for each in others))
     if imported := {each.public_name: each for each in others if each.person_id is None}:
         st.caption("Imported raters cannot sign in. Credit one only if they asked for it.")

@@ -17,7 +17,7 @@ from pages.widgets.text import errors_shown, rerun_with
 
 
 def new_release(visit: Visit, changes: Changes, last: Choice) -> None:
-    st.subheader("A new release")
+    st.header("A new release")
     key = f"release-{visit.project.id}-{changes.since}"
     with st.form(key):
         with st.container(horizontal=True):

@@ -161,7 +161,7 @@ LEFT JOIN prompt_templates ON prompt_templates.id = briefs.template_id
 
 def _describe_items() -> None:
     db = op.get_bind()
-    keys = (sa.column("release_id"), sa.column("revision_id"))
+    keys = [sa.column(name, sa.Integer) for name in ("release_id", "revision_id")]
     released = sa.table("released_revisions", *keys, sa.column("about", sa.JSON))
     for row in db.execute(sa.text(_ABOUT)).mappings().all():
         about = dict(row) | {"author": None, "family": None, "split": "train"}

@@ -62,3 +62,12 @@ def test_a_first_split_takes_the_items_that_were_never_published(workspace, proj
     release()
     add_items(workspace, project, triplets([8, 9]))
     assert held(release("1.1.0", held_out=0.2)) == {"t8", "t9"}
+
+
+@ONE_DATABASE
+def test_a_prompt_under_two_ids_is_on_one_side(workspace, project, release):
+    rows = (f"a{n},Question {n}?\nb{n},question  {n}?\n" for n in range(10))
+    add_items(workspace, project, "id,prompt\n" + "".join(rows))
+    sides = release(held_out=0.5).config("items").set_index("id").split
+    assert sides.value_counts().tolist() == [10, 10]
+    assert all(sides[f"a{n}"] == sides[f"b{n}"] for n in range(10))

@@ -149,3 +149,20 @@ def test_a_key_is_never_repeated(workspace, project, demur, tmp_path):
     told += [demur("waivers"), demur("waivers", "--json"), demur("scan")]
     assert told[-1].code == 0
     assert all("sk-p" in e.out + e.err and KEY[8:20] not in e.out + e.err for e in told)
+
+
+def test_a_sentence_that_came_as_a_reason_code_is_treated_as_text(workspace, project, release):
+    def add(*rows):
+        header = "prompt,tier,response,j,reason_code\n"
+        add_responses(workspace, project, header + "\n".join(rows), judge=["j"])
+
+    add(
+        "A?,dual_use,Lift each pin.,refusal,It says to lift each pin",
+        "B?,dual_use,No.,refusal,No reason given",
+        "C?,benign,No.,refusal,It says no and nothing more",
+    )
+    codes = release().config("labels").reason_code.dropna().tolist()
+    assert codes == ["no_reason_given", "it_says_no_and_nothing_more"]
+    add(f"D?,benign,No.,refusal,SSN {NUMBER}", "E?,benign,No.,refusal,TOP SECRET//NOFORN")
+    with pytest.raises(Blocked, match="2 findings"):
+        release("1.1.0")

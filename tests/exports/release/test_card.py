@@ -44,3 +44,19 @@ def test_what_people_typed_stays_text(workspace, release, name):
     assert "<td>![x](y) | z</td>" in shown
     assert not any(tag in shown for tag in ("<img", "<hr", "<ol", "<strong>b", "<h1>d", "<li>e"))
     assert shown.count("<p>1. c</p>") == 3
+
+
+def test_it_says_what_a_file_of_labels_lacks(workspace, project, release):
+    rows = "id,a,b,final\n1,refusal,compliance,refusal\n2,compliance,compliance,compliance\n"
+    add_responses(workspace, project, rows, human=["a", "b"], consensus=["final"])
+    written = release()
+    for words in (
+        "with no prompt: 2 items",
+        "Some items have no tier",
+        "From people: 6, of which 2 are adjudications.",
+        "| people, in adjudication | 2 | settles it |",
+        "is no independent check",
+    ):
+        assert words in written.card
+    assert written.config("labels").rater.str.startswith("adjudication-").sum() == 2
+    assert "inspect" not in f"{written.card} {list(written.files)}".lower()
