@@ -130,7 +130,7 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
                 if not _is_entry(name, entry):
                     raise damaged(f"its entry `{excerpt(name)}` is no file of this folder")
             return dict(manifest)
-    raise damaged("it lacks `format`, `project`, `version` or `files`")
+    raise damaged("it lacks a valid `format`, `project`, `version` or `files`")
 
 
 def _is_entry(name: str, entry: object) -> bool:
