@@ -64,13 +64,6 @@ def checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def verify_folder(folder: Path) -> Verified:
-    """Raises InvalidInput unless the folder is a release, whole and unchanged."""
-    checked = check_folder(folder)
-    checked.raise_if_faulty(folder)
-    return checked
-
-
 def check_folder(folder: Path) -> Verified:
     try:
         manifest = _read_manifest(folder)

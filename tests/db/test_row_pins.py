@@ -12,7 +12,7 @@ from core.rubrics.rubric import built_in_rubric
 from core.workspace import _database_url, open_workspace
 from db.engine import connect
 from db.migrate import _lock, alembic_config
-from exports.release.manifest import verify_folder
+from exports.release.manifest import check_folder
 from tests.db.test_single_model_runs import THEN, old_rows, quoted
 from tests.support.releasing import releaser
 
@@ -54,7 +54,8 @@ def test_it_opens_whole_and_a_later_one_follows_it(database, home, tmp_path):
     with closing(open_workspace(home)) as workspace:
         release = releaser(workspace, list_projects(workspace, OPERATOR)[0], tmp_path)
         old, later = release(), release("1.0.1")
-    assert verify_folder(old.folder).version == "1.0.0"
+    checked = check_folder(old.folder)
+    assert (checked.version, checked.faults) == ("1.0.0", [])
     assert old.config("items")[["id", "prompt", "category"]].to_numpy().tolist() == [
         ["a", "Why?", "Locks"]
     ]
