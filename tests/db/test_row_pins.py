@@ -12,6 +12,8 @@ from core.rubrics.rubric import built_in_rubric
 from core.workspace import _database_url, open_workspace
 from db.engine import connect
 from db.migrate import _lock, alembic_config
+from exports.hub.pushing import push_warnings
+from exports.hub.target import Access, Target
 from exports.release.manifest import check_folder
 from tests.db.test_single_model_runs import THEN, old_rows, quoted
 from tests.support.releasing import releaser
@@ -54,6 +56,9 @@ def test_it_opens_whole_and_a_later_one_follows_it(database, home, tmp_path):
     with closing(open_workspace(home)) as workspace:
         release = releaser(workspace, list_projects(workspace, OPERATOR)[0], tmp_path)
         old, later = release(), release("1.0.1")
+        public = Target("lab/old", Access.PUBLIC)
+        warnings = push_warnings(workspace, OPERATOR, 1, "1.0.0", public)
+    assert [each[:14] for each in warnings] == ["Some items hav", "No licence was"]
     checked = check_folder(old.folder)
     assert (checked.version, checked.faults) == ("1.0.0", [])
     assert old.config("items")[["id", "prompt", "category"]].to_numpy().tolist() == [

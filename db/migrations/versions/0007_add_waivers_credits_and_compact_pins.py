@@ -189,6 +189,7 @@ def _freeze_names() -> None:
         }
         facts["rows"] = {config: {"train": count} for config, count in rows.items() if count}
         facts |= dict.fromkeys(["canary", "scorer", "held_out"]) | {"licence": "unknown"}
+        facts["includes_notes"] = False
         choice = {"include_sensitive": facts["includes_sensitive"]}
         frozen = sa.update(releases).where(releases.c.id == id_)
         db.execute(frozen.values(facts=facts, names=names, choice=choice))
