@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+from cli import release_options as options
 from cli.common import (
     DEFAULT_HOME,
     AsJson,
@@ -28,12 +29,7 @@ def push(
         bool,
         typer.Option("--gated", help="Show the card to anyone, and the data to those you admit."),
     ] = False,
-    formats: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--format", metavar="FORMAT", help="Also jsonl, csv or xlsx. Repeat for several."
-        ),
-    ] = None,
+    formats: options.Formats = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List what would go. Needs no token or network.")
     ] = False,

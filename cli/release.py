@@ -29,12 +29,7 @@ def _for_card(what: str) -> Any:
 def release(
     version: Annotated[str, typer.Argument(metavar="VERSION", help="Such as 1.0.0.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="A new or empty folder.")],
-    formats: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--format", metavar="NAME", help="Also jsonl, csv or xlsx. Repeat for several."
-        ),
-    ] = None,
+    formats: options.Formats = None,
     include_sensitive: options.IncludeSensitive = False,
     include_notes: options.IncludeNotes = False,
     withhold_flagged: options.WithholdFlagged = False,

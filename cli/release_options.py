@@ -1,4 +1,4 @@
-"""The options that say what a release holds, which `release` and `scan` share."""
+"""The options that say what a release holds, which `release`, `scan` and `push` share."""
 
 from typing import Annotated
 
@@ -6,6 +6,10 @@ import typer
 
 from cli.common import several
 
+Formats = Annotated[
+    list[str] | None,
+    typer.Option("--format", metavar="FORMAT", help="Also jsonl, csv or xlsx. Repeat for several."),
+]
 IncludeSensitive = Annotated[
     bool,
     typer.Option(

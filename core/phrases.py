@@ -24,5 +24,5 @@ def some_of(names: Iterable[object], most: int = 12) -> str:
     return shown if len(listed) <= most else f"{shown} and {len(listed) - most:,} more"
 
 
-def list_rows(numbers: Sequence[int], most: int = 5) -> str:
-    return f"{'rows' if len(numbers) > 1 else 'row'} {some_of(numbers, most)}"
+def list_rows(numbers: Sequence[int], most: int = 5, unit: str = "row") -> str:
+    return f"{unit}{'s' if len(numbers) > 1 else ''} {some_of(numbers, most)}"

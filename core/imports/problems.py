@@ -6,7 +6,7 @@ from itertools import groupby
 
 from core.errors import InvalidInput
 from core.names import clean_name
-from core.phrases import count_of, some_of
+from core.phrases import count_of, list_rows, some_of
 from core.readers.table import Row
 
 MOST_LISTED = 50
@@ -14,7 +14,7 @@ MOST_LISTED = 50
 
 def _numbered(rows: list[int], unit: str) -> str:
     if len(rows) <= 20:
-        return f"{unit}{'s' if len(rows) > 1 else ''} {some_of(rows, 20)}"
+        return list_rows(rows, 20, unit)
     stretches = [list(group) for _, group in groupby(enumerate(rows), lambda at: at[1] - at[0])]
     spans = [f"{at[0][1]}-{at[-1][1]}" if len(at) > 1 else at[0][1] for at in stretches]
     return f"{len(rows):,} {unit}s, {some_of(spans, MOST_LISTED)}"

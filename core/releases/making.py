@@ -59,7 +59,7 @@ def make_release(
         )
         release.facts = {"date": f"{release.created_at:%Y-%m-%d}"} | snapshot.facts
         store_contents(db, release, snapshot.contents)
-        return replace(releases_of(db, project_id)[0], is_new=True, scan=snapshot.scan)
+        return replace(releases_of(db, project_id)[0], scan=snapshot.scan)
 
 
 def scan_next_release(

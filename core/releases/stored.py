@@ -28,9 +28,12 @@ class ReleaseView:
     choice: Choice = field(default_factory=Choice)
     # Its scan passed, and no waiver that stood then has been withdrawn.
     is_cleared: bool = False
-    is_new: bool = False
     # Only of one that was made just now.
     scan: ScanReport | None = None
+
+    @property
+    def is_new(self) -> bool:
+        return self.scan is not None
 
 
 def releases_of(db: Session, project_id: int) -> list[ReleaseView]:
