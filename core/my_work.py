@@ -33,7 +33,7 @@ class MyWork:
 
 def my_work(workspace: Workspace, actor: Actor, project_id: int) -> MyWork:
     with workspace.read() as db:
-        author_id = require_person(db, actor, Role.AUTHOR)
+        author_id = require_person(db, actor, project_id, Role.AUTHOR)
         project = get_project(db, project_id)
         mine = (col(Item.project_id) == project_id) & written_by(author_id)
         by_status = select(Item.status, func.count(SUBMISSION.distinct())).where(mine)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.adjudication.queue import count_cases
 from core.filtering.queues import deal
 from core.filtering.stages import Queue
@@ -34,7 +34,7 @@ class Overview:
 
 def overview(workspace: Workspace, actor: Actor, project_id: int) -> Overview:
     with workspace.read() as db:
-        require_role(db, actor, *Role)
+        require_member(db, actor, project_id, *Role)
         accepted = select(func.count()).where(Item.status == ItemStatus.ACCEPTED)
         # The operator is nobody, and so has labelled nothing.
         person_id = actor.person_id or 0
@@ -70,7 +70,7 @@ class PoolsOverview:
 
 def pools_overview(workspace: Workspace, actor: Actor, project_id: int) -> PoolsOverview:
     with workspace.read() as db:
-        require_role(db, actor, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.REVIEWER)
         pools = select(Pool.id).where(Pool.project_id == project_id)
         has_pools = db.exec(pools.limit(1)).first() is not None
         in_sample, (pool_id, written) = _in_sample(db, project_id), _open_pool(db, project_id)

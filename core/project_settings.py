@@ -7,13 +7,15 @@ stays as it is now, and one that someone else has changed meanwhile is a conflic
 from collections.abc import Mapping
 from typing import TypeVar
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
+from core.audit.log import record
 from core.errors import Conflict, InvalidInput
+from core.phrases import count_of
 from core.projects import ProjectView, get_project
 from core.review.eligibility import reviewers_of
 from core.review.tally import tally
 from core.workspace import Workspace
-from db.enums import Role, Tier
+from db.enums import Action, Role, Tier
 from db.tables import Project
 from db.text import storable
 
@@ -35,7 +37,7 @@ def set_review_rules(
 ) -> ProjectView:
     """Items in review that now have enough reviews are decided. Decided items stay as they are."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         now = get_project(db, project_id, lock=True)
         if approvals_needed not in range(1, MOST_APPROVALS + 1):
             raise InvalidInput(f"Ask for 1 to {MOST_APPROVALS} approvals, not {approvals_needed}.")
@@ -49,6 +51,10 @@ def set_review_rules(
         )
         db.flush()
         changed = get_project(db, project_id)
+        if changed != now:
+            own = "allowed" if changed.self_review else "not allowed"
+            rules = f"{count_of(changed.approvals_needed, 'approval')} needed, self-review {own}"
+            record(db, actor, Action.CHANGED_REVIEW_RULES, project_id, rules)
         tally(db, changed)
         return changed
 
@@ -64,7 +70,7 @@ def set_guidance(
 ) -> ProjectView:
     """A tier that is left out keeps its meaning, and a blank one gets the default."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         now = get_project(db, project_id, lock=True)
         seen = seen or now
         row = db.get_one(Project, project_id)
@@ -85,7 +91,7 @@ def set_guidance(
 def reviewer_shortage(workspace: Workspace, actor: Actor, project_id: int) -> str | None:
     """A warning, if the project asks for more approvals than some items could ever get."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         project = get_project(db, project_id)
         count = len(reviewers_of(db, project))
     needed = project.approvals_needed

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, projects_of, require_role
+from core.accounts.members import admit_founders
+from core.audit.log import record
 from core.errors import Conflict, InvalidInput, NotFound
 from core.items.tiers import MEANINGS
 from core.names import clean_name, folded
@@ -12,7 +14,7 @@ from core.phrases import some_of
 from core.rubrics.rubric import Rubric, built_in_definition, current_rubric
 from core.templates.template import built_in_template, start_from
 from core.workspace import Workspace
-from db.enums import Role, Tier
+from db.enums import Action, Role, Tier
 from db.tables import Project, RubricVersion
 
 SIMULATED_NOTICE = (
@@ -57,7 +59,13 @@ def check_new_project(name: str, rubric: str, template: str) -> None:
 
 
 def insert_project(
-    db: Session, name: str, rubric: str, template: str = "blank", *, simulated: bool = False
+    db: Session,
+    actor: Actor,
+    name: str,
+    rubric: str,
+    template: str = "blank",
+    *,
+    simulated: bool = False,
 ) -> ProjectView:
     name = clean_name(name, "project's name")
     if folded(name) in map(folded, db.exec(select(Project.name))):
@@ -67,6 +75,8 @@ def insert_project(
     db.flush()
     db.add(RubricVersion(project_id=project.id, version=1, definition=built_in_definition(rubric)))
     start_from(db, project, built_in_template(template))
+    record(db, actor, Action.MADE_PROJECT, project.id, name)
+    admit_founders(db, actor, project.id)
     return _view(db, project)
 
 
@@ -79,13 +89,14 @@ def create_project(
 ) -> ProjectView:
     with workspace.transaction() as db:
         require_role(db, actor, Role.LEAD)
-        return insert_project(db, name, rubric, template)
+        return insert_project(db, actor, name, rubric, template)
 
 
 def list_projects(workspace: Workspace, actor: Actor) -> list[ProjectView]:
     with workspace.read() as db:
         require_role(db, actor, *Role)
-        projects = db.exec(select(Project).order_by(col(Project.simulated), col(Project.id))).all()
+        own = select(Project).where(col(Project.id).in_(projects_of(db, actor.person_id)))
+        projects = db.exec(own.order_by(col(Project.simulated), col(Project.id))).all()
         return [_view(db, project) for project in projects]
 
 

@@ -212,3 +212,31 @@ class Pinned(StrEnum):
 class Destination(StrEnum):
     HUB = "hub"
     ARGILLA = "argilla"
+
+
+class Action(StrEnum):
+    """What the audit log records."""
+
+    ACCEPTED = "accepted"
+    IMPORTED = "imported"
+    ADJUDICATED = "adjudicated"
+    WAIVED = "waived"
+    WITHDREW_WAIVER = "withdrew_waiver"
+    ERASED = "erased"
+    RELEASED = "released"
+    SENT = "sent"
+    MADE_PROJECT = "made_project"
+    CHANGED_REVIEW_RULES = "changed_review_rules"
+    INVITED = "invited"
+    WITHDREW_INVITATION = "withdrew_invitation"
+    ADDED_PERSON = "added_person"
+    CHANGED_ROLES = "changed_roles"
+    DEACTIVATED = "deactivated"
+    REACTIVATED = "reactivated"
+    ADDED_MEMBER = "added_member"
+    REMOVED_MEMBER = "removed_member"
+    MADE_RESET_LINK = "made_reset_link"
+    CHANGED_PASSWORD = "changed_password"
+    CONNECTED_SIGN_ON = "connected_sign_on"
+    BACKED_UP = "backed_up"
+    RESTORED = "restored"

@@ -75,7 +75,7 @@ def next_cases(
 ) -> Cases:
     """In random order, from the one after that id."""
     with workspace.read() as db:
-        person_id = require_person(db, actor, Role.LEAD)
+        person_id = require_person(db, actor, project_id, Role.LEAD)
         causes = listed(db, project_id, listing)
         ids = _shown(db, person_id, causes)
         page = [id_ for public_id, id_ in ids if public_id > after][:CASES_AT_ONCE]

@@ -3,13 +3,14 @@
 from sqlmodel import col, select
 
 from core.accounts.actor import Actor, require_person
+from core.audit.log import record
 from core.errors import Conflict, InvalidInput
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import add_rater, raters_of
 from core.labeling.remarks import clean_note, locked_response
 from core.rubrics.rubric import current_rubric
 from core.workspace import Workspace
-from db.enums import RaterKind, Role, Say
+from db.enums import Action, RaterKind, Role, Say
 from db.tables import STANDING, Label
 
 
@@ -30,7 +31,7 @@ def adjudicate(
 ) -> int:
     """Gives the ruling's id. `replaces` is that of the ruling that the lead was shown, if any."""
     with workspace.transaction() as db:
-        person_id = require_person(db, actor, Role.LEAD)
+        person_id = require_person(db, actor, project_id, Role.LEAD)
         response_id = locked_response(db, project_id, response)
         rubric_id, rubric = current_rubric(db, project_id)
         rubric.check_label(value)
@@ -60,5 +61,6 @@ def adjudicate(
         store_labels(
             db, rubric_id, [NewLabel(response_id, own, value, blind=False, rationale=reason)]
         )
+        record(db, actor, Action.ADJUDICATED, project_id, f"Response {response}", f"As {value}")
         ruling = select(Label.id).where(Label.response_id == response_id, Label.rater_id == own)
         return db.exec(ruling.where(STANDING)).one()

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.agreement.coverage import can_draw
 from core.agreement.footing import Lens
 from core.agreement.lenses import load_lens
@@ -119,7 +119,7 @@ def load_study(
 ) -> Study:
     selection = selection or Selection()
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         lens, stored = _lens(db, project_id, selection), _raters_with_labels(db, project_id)
         suggested = _suggested(db, project_id, stored)
     first = rater_view(suggested) if suggested else None

@@ -5,7 +5,7 @@ from hashlib import sha256
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.argilla.form import PROMPT, RESPONSE, Question, guidelines_of, questions_of
 from core.batches.managing import batches_of, named_batch
 from core.errors import InvalidInput
@@ -75,7 +75,7 @@ def pack_batch(
     judge: str | None = None,
 ) -> Parcel:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         project, batch = get_project(db, project_id), named_batch(db, project_id, name)
         judge, suggestions = (
             (None, {}) if judge is None else _suggestions(db, project, batch, judge)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
+from core.accounts.members import members_of
 from core.argilla.answers import Fetched, Status
 from core.argilla.shipments import shipments_in
 from core.errors import Conflict, InvalidInput, NotFound
@@ -61,7 +62,7 @@ def who_answered(
 ) -> tuple[list[User], list[str]]:
     """The users, and the names of all whom a user could be."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         roster = Roster(db, project_id)
         return roster.users(fetched), sorted(roster.people(), key=folded)
 
@@ -70,7 +71,11 @@ class Roster:
     def __init__(self, db: Session, project_id: int) -> None:
         self._db, self._project_id = db, project_id
         self._raters = {rater.id: rater for rater in raters_of(db, project_id)}
-        self._accounts = list(db.exec(select(Person).where(~col(Person.simulated))))
+        real = select(Person).where(~col(Person.simulated))
+        labelled = col(Person.id).in_({each.person_id for each in self._raters.values()})
+        self._accounts = list(
+            db.exec(real.where(col(Person.id).in_(members_of(project_id)) | labelled))
+        )
         # By a user's id, which outlasts a change of name.
         self.known: dict[str, Rater] = {
             user_id: self._raters[rater_id]

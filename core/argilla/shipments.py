@@ -6,12 +6,13 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.argilla.parcel import Parcel
+from core.audit.log import record
 from core.batches.managing import batches_of, named_batch
 from core.projects import get_project
 from core.workspace import Workspace
-from db.enums import Destination, Role
+from db.enums import Action, Destination, Role
 from db.tables import Shipment
 
 
@@ -63,7 +64,7 @@ def list_shipments(
 ) -> list[ShipmentView]:
     """The oldest first."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         chosen = (
             batches_of(db, project_id) if batch is None else [named_batch(db, project_id, batch)]
         )
@@ -83,7 +84,7 @@ def note_shipment(
 ) -> ShipmentView:
     """Before the first response leaves, and again after the last. A dataset has one record."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         sent = {each.details["dataset_id"]: each for each in shipments_in(db, project_id)}
         shipment = sent.get(dataset.id) or Shipment(
@@ -104,6 +105,10 @@ def note_shipment(
             },
             person_id=actor.person_id,
         )
+        if dataset.id not in sent:
+            record(
+                db, actor, Action.SENT, project_id, f"Batch {parcel.batch}", f"To {dataset.address}"
+            )
         shipment.address = dataset.address
         amend(
             shipment,

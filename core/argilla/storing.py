@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.argilla.answers import Answer, Fetched, Status
 from core.argilla.form import read_form
 from core.argilla.people import Roster, WhoIsWho
@@ -75,7 +75,7 @@ def store_answers(
 ) -> Stored:
     """All of them or none."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         rubric_id = get_project(db, project_id, lock=True).rubric_id
         shipments = {each.id: each for each in shipments_in(db, project_id)}
         if any(each.shipment_id not in shipments for each in fetched):

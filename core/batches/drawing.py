@@ -11,7 +11,7 @@ import pandas as pd
 from sqlalchemy import insert
 from sqlmodel import Session, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.batches.allocation import FEWEST_PER_STRATUM, allocate, fewest_draws
 from core.batches.frame import Frame, drawable
 from core.batches.participants import participant_ids, store_participants
@@ -69,7 +69,7 @@ def preview_batch(
     workspace: Workspace, actor: Actor, project_id: int, plan: BatchPlan
 ) -> BatchPreview:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return _lay_out(db, project_id, plan)[0]
 
 
@@ -77,12 +77,12 @@ def draw_batch(workspace: Workspace, actor: Actor, project_id: int, plan: BatchP
     """Gives its name."""
     seed = secrets.randbelow(MAX_SEED) if plan.seed is None else plan.seed
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         preview, frame = _lay_out(db, project_id, replace(plan, seed=seed))
         labelled = set(db.exec(labelled_by_people(db, project_id)[1]))
     draws = _draw(preview, frame, labelled)
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         batch = Batch(
             project_id=project_id,
@@ -96,14 +96,14 @@ def draw_batch(workspace: Workspace, actor: Actor, project_id: int, plan: BatchP
         db.add(batch)
         db.flush()
         db.add(BatchFrame(batch_id=batch.id, content=frame.to_bytes()))
-        store_participants(db, batch.id, _participants(db, preview))
+        store_participants(db, batch.id, _participants(db, project_id, preview))
         db.connection().execute(insert(Draw), [draw | {"batch_id": batch.id} for draw in draws])
         return batch.name
 
 
-def _participants(db: Session, preview: BatchPreview) -> set[int]:
+def _participants(db: Session, project_id: int, preview: BatchPreview) -> set[int]:
     most = preview.plan.labels_per_response if preview.overlapping else 1
-    return participant_ids(db, preview.plan.people, most)
+    return participant_ids(db, project_id, preview.plan.people, most)
 
 
 def _free_name(db: Session, project_id: int, wanted: str) -> str:
@@ -136,7 +136,7 @@ def _lay_out(db: Session, project_id: int, plan: BatchPlan) -> tuple[BatchPrevie
         replace(plan, judges=tuple(judge.name for judge in judges)),
         tuple(map(Stratum, names, responses, drawn)),
     )
-    _participants(db, preview)
+    _participants(db, project_id, preview)
     return preview, Frame(named.index.to_numpy(np.int64), codes.astype(np.int64))
 
 

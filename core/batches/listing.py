@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.batches.managing import batches_of, named_batch
 from core.batches.participants import people_with, possible_participants
 from core.batches.progress import draw_states
@@ -48,15 +48,15 @@ def draw_choices(workspace: Workspace, actor: Actor, project_id: int) -> DrawCho
         ~col(KnownAnswer.retired),
     )
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         judges = [rater for rater in raters_of(db, project_id) if rater.say is Say.NONE]
         return DrawChoices(
             runs=list(db.exec(runs)),
             models=list(model_ids(db, project_id)),
             judges=[judge.name for judge in judges],
             councils=[judge.name for judge in judges if judge.method is JudgeMethod.COUNCIL],
-            people=list(possible_participants(db)),
-            annotators=list(people_with(db, Role.ANNOTATOR)),
+            people=list(possible_participants(db, project_id)),
+            annotators=list(people_with(db, project_id, Role.ANNOTATOR)),
             has_checks=db.exec(checks).one() > 0,
         )
 
@@ -64,7 +64,7 @@ def draw_choices(workspace: Workspace, actor: Actor, project_id: int) -> DrawCho
 def batch_names(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
     """The oldest first."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return [batch.name for batch in batches_of(db, project_id)]
 
 
@@ -72,7 +72,7 @@ def drawn_responses(
     workspace: Workspace, actor: Actor, project_id: int, name: str
 ) -> list[DrawnResponse]:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         batch = named_batch(db, project_id, name)
         named = select(Response.id, Response.public_id).join(Draw).where(Draw.batch_id == batch.id)
         public_ids = dict(db.exec(named).all())

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import Session, col, delete, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.batches.drawing import Stratum
 from core.batches.participants import participant_ids, possible_participants, store_participants
 from core.batches.progress import draw_states
@@ -52,13 +52,13 @@ def named_batch(db: Session, project_id: int, name: str) -> Batch:
 def list_batches(workspace: Workspace, actor: Actor, project_id: int) -> list[BatchView]:
     """The oldest first."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return [_view(db, batch) for batch in batches_of(db, project_id)]
 
 
 def find_batch(workspace: Workspace, actor: Actor, project_id: int, name: str) -> BatchView:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return _view(db, named_batch(db, project_id, name))
 
 
@@ -83,11 +83,11 @@ def _view(db: Session, batch: Batch) -> BatchView:
     )
 
 
-def annotator_names(workspace: Workspace, actor: Actor) -> list[str]:
+def annotator_names(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
     """Of everyone who could take part."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
-        return list(possible_participants(db))
+        require_member(db, actor, project_id, Role.LEAD)
+        return list(possible_participants(db, project_id))
 
 
 def set_participants(
@@ -95,10 +95,10 @@ def set_participants(
 ) -> None:
     """What was leased to someone who is taken off is free at once. Their labels stay."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         batch = named_batch(db, project_id, name)
         most = db.exec(select(func.max(Draw.labels_wanted)).where(Draw.batch_id == batch.id)).one()
-        ids = participant_ids(db, people, most)
+        ids = participant_ids(db, project_id, people, most)
         store_participants(db, batch.id, ids)
         if ids:
             gone = col(Lease.person_id).not_in(ids)
@@ -110,7 +110,7 @@ def set_closed(
 ) -> None:
     """A closed batch is offered to nobody. Its labels still count."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         batch = named_batch(db, project_id, name)
         batch.closed = closed
         if closed:

@@ -4,29 +4,29 @@ from collections.abc import Sequence
 
 from sqlmodel import Session, col, delete, select
 
+from core.accounts.members import accounts_with, members_of
 from core.errors import InvalidInput
 from core.names import pick
 from core.phrases import count_of
 from db.enums import Role
-from db.tables import Participant, Person, PersonRole
+from db.tables import Participant, Person
 
 
-def people_with(db: Session, *roles: Role) -> dict[str, int]:
-    """Active ones, by name. The demo's account is nobody to count on."""
-    held = select(Person.name, Person.id).join(PersonRole).where(col(PersonRole.role).in_(roles))
-    return dict(
-        db.exec(
-            held.where(col(Person.active), ~col(Person.simulated)).order_by(Person.folded_name)
-        ).all()
-    )
+def people_with(db: Session, project_id: int, *roles: Role) -> dict[str, int]:
+    """The project's active members, by name. The demo's account is nobody to count on."""
+    members = select(Person.name, Person.id).where(col(Person.id).in_(members_of(project_id)))
+    able = members.where(col(Person.id).in_(accounts_with(*roles)))
+    return dict(db.exec(able.order_by(Person.folded_name)).all())
 
 
-def possible_participants(db: Session) -> dict[str, int]:
-    return people_with(db, Role.ANNOTATOR, Role.LEAD)
+def possible_participants(db: Session, project_id: int) -> dict[str, int]:
+    return people_with(db, project_id, Role.ANNOTATOR, Role.LEAD)
 
 
-def participant_ids(db: Session, names: Sequence[str], labels_wanted: int) -> set[int]:
-    possible = possible_participants(db)
+def participant_ids(
+    db: Session, project_id: int, names: Sequence[str], labels_wanted: int
+) -> set[int]:
+    possible = possible_participants(db, project_id)
     ids = {pick(possible, name, "annotator") for name in names}
     if ids and len(ids) < labels_wanted:
         raise InvalidInput(

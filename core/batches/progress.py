@@ -117,13 +117,13 @@ def _by_response(pairs: Iterable[tuple[int, int]]) -> defaultdict[int, set[int]]
 def _team(db: Session, batch: Batch, have_labelled: set[int]) -> set[int] | None:
     """A lead may label any open batch, but is counted on only once they have, or if alone.
 
-    None while the workspace has nobody yet.
+    None while the project has nobody yet.
     """
-    possible = set(possible_participants(db).values())
+    possible = set(possible_participants(db, batch.project_id).values())
     if named := set(db.exec(select(Participant.person_id).where(Participant.batch_id == batch.id))):
         return named & possible
     return (
-        set(people_with(db, Role.ANNOTATOR).values()) | (have_labelled & possible)
+        set(people_with(db, batch.project_id, Role.ANNOTATOR).values()) | (have_labelled & possible)
         or possible
         or None
     )

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.batches.frame import Frame, Ids
 from core.batches.progress import draw_states
 from core.labeling.raters import labelled_by_people
@@ -160,6 +160,6 @@ def load_sample(db: Session, project_id: int, batch: str | None = None) -> Sampl
 def sampled_batches(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
     """The names of those that a figure can rest on."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         batches = _random_batches(db, project_id)
         return [batch.name for batch, *_ in _started(db, project_id, batches)] if batches else []

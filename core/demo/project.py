@@ -3,6 +3,7 @@
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
+from core.accounts.members import admit, admit_founders
 from core.accounts.people import insert_person
 from core.demo.pool import BRONZE_POOL_NAME, POOL_NAME, add_bronze_pool, add_pool
 from core.demo.samples import Entry, category_files, gold_entries
@@ -35,7 +36,8 @@ def ensure_demo(workspace: Workspace, actor: Actor) -> ProjectView:
     with workspace.transaction() as db:
         require_role(db, actor, Role.LEAD)
         existing = db.exec(select(Project.id).where(col(Project.simulated))).first()
-        project = get_project(db, existing, lock=True) if existing else _add_project(db)
+        project = get_project(db, existing, lock=True) if existing else _add_project(db, actor)
+        admit_founders(db, actor, project.id)
         pool = named_pool(db, project.id, POOL_NAME) or add_pool(db, project.id)
         unchecked_id = pool.id if pool and not pool.compared else None
         # A demo from before the simulated run has no such pool, and its items may have changed.
@@ -62,9 +64,10 @@ def _ensure_results(workspace: Workspace, actor: Actor, project_id: int, pool_id
     ensure_batches(workspace, actor, project_id)
 
 
-def _add_project(db: Session) -> ProjectView:
-    project = insert_project(db, PROJECT_NAME, "three-way", simulated=True)
-    insert_person(db, VISITOR, [Role.LEAD], password_hash=None)
+def _add_project(db: Session, actor: Actor) -> ProjectView:
+    project = insert_project(db, actor, PROJECT_NAME, "three-way", simulated=True)
+    visitor = insert_person(db, VISITOR, [Role.LEAD], password_hash=None, simulated=True)
+    admit(db, actor, project.id, [visitor.id])
     answers = [
         (revision_id, response)
         for revision_id, entry in _add_items(db, project.id)

@@ -49,7 +49,7 @@ class Saved:
 def latest_new_key(workspace: Workspace, actor: Actor, project_id: int) -> str | None:
     """The new item that this person last typed in and has not submitted."""
     with workspace.read() as db:
-        author_id = require_person(db, actor, Role.AUTHOR)
+        author_id = require_person(db, actor, project_id, Role.AUTHOR)
         own = select(Draft.key).where(Draft.project_id == project_id, Draft.author_id == author_id)
         typed = own.where(col(Draft.key).startswith("new-"), Draft.version > 0)
         return db.exec(typed.order_by(col(Draft.saved_at).desc()).limit(1)).first()
@@ -57,14 +57,14 @@ def latest_new_key(workspace: Workspace, actor: Actor, project_id: int) -> str |
 
 def key_to_edit(workspace: Workspace, actor: Actor, project_id: int, item: str) -> str:
     with workspace.read() as db:
-        require_person(db, actor, Role.AUTHOR)
+        require_person(db, actor, project_id, Role.AUTHOR)
         return key_for(find_submission(db, actor, project_id, item))
 
 
 def open_draft(workspace: Workspace, actor: Actor, project_id: int, key: str) -> Opened:
     """Where nothing is stored yet, it holds the item as it stands, or is blank."""
     with workspace.read() as db:
-        author_id = require_person(db, actor, Role.AUTHOR)
+        author_id = require_person(db, actor, project_id, Role.AUTHOR)
         row = draft_row(db, project_id, author_id, key)
         edited = edited_by(db, actor, project_id, key, begun=row is not None)
         if row:
@@ -96,7 +96,7 @@ def save_draft(
     `earlier` is what the save of that stamp held.
     """
     with workspace.transaction() as db:
-        author_id = require_person(db, actor, Role.AUTHOR)
+        author_id = require_person(db, actor, project_id, Role.AUTHOR)
         get_project(db, project_id, lock=True)
         edited = edited_by(db, actor, project_id, draft.key, begun=True)
         check_shape(draft.contents)
@@ -130,7 +130,7 @@ def discard_draft(
     workspace: Workspace, actor: Actor, project_id: int, key: str, stamp: str
 ) -> None:
     with workspace.transaction() as db:
-        author_id = require_person(db, actor, Role.AUTHOR)
+        author_id = require_person(db, actor, project_id, Role.AUTHOR)
         get_project(db, project_id, lock=True)
         if draft_row(db, project_id, author_id, key):
             db.delete(row_as_seen(db, project_id, author_id, key, stamp))

@@ -26,7 +26,7 @@ def submit_draft(
 ) -> Submission:
     """`stamp` names the save that the person is looking at."""
     with workspace.transaction() as db:
-        author_id = require_person(db, actor, Role.AUTHOR)
+        author_id = require_person(db, actor, project_id, Role.AUTHOR)
         get_project(db, project_id, lock=True)
         edited = edited_by(db, actor, project_id, key, begun=True)
         row = row_as_seen(db, project_id, author_id, key, stamp)
@@ -53,7 +53,7 @@ def submit_drafts(
 ) -> dict[str, str]:
     """Submits those that are ready, given by key. For each of the rest, it says why not."""
     with workspace.read() as db:
-        require_person(db, actor, Role.AUTHOR)
+        require_person(db, actor, project_id, Role.AUTHOR)
         edited = (edited_by(db, actor, project_id, key, begun=True) for key in stamps)
         if not attested_no_ai and any(each is None or each.is_gold for each in edited):
             raise InvalidInput(NOT_ATTESTED)

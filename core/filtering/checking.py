@@ -8,7 +8,7 @@ from typing import Any
 from sqlalchemy import bindparam, update
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.duplicates.nearest import nearest
 from core.filtering.comparands import project_prompts, project_stamp
 from core.filtering.form import form_problem
@@ -33,7 +33,7 @@ _WAIT_SECONDS = 0.1
 def check_pool(workspace: Workspace, actor: Actor, project_id: int, pool_id: int) -> None:
     """Checks what is new, and compares the rest again if the project's items have changed."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_pool(db, project_id, pool_id)
     with pool_turn(workspace, pool_id):
         with workspace.read() as db:

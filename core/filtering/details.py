@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import NotFound
 from core.filtering.entries import Entry, Marks, Near
 from core.filtering.funnel import Funnel
@@ -100,7 +100,7 @@ def locate(workspace: Workspace, actor: Actor, project_id: int, public_id: str) 
     """The pool and the public id of a candidate, from its own or from that of an item it became."""
     own = public_id.strip().partition("-")[0]
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         pool = select(Pool.id).join(Candidate).where(Pool.project_id == project_id)
         if (pool_id := db.exec(pool.where(Candidate.public_id == own)).first()) is None:
             raise NotFound(f"This project has no candidate `{excerpt(public_id)}`.")
@@ -112,7 +112,7 @@ def candidate_details(
 ) -> Details:
     stock = funnel.stock
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, funnel.stock.project_id, Role.LEAD)
         candidate = db.exec(select(Candidate).where(Candidate.public_id == public_id)).first()
         if candidate is None or (entry := stock.by_id.get(candidate.id)) is None:
             raise NotFound(f"The pool {stock.name} has no candidate `{excerpt(public_id)}`.")
@@ -158,7 +158,7 @@ def near_texts(
     """For each candidate and what it is near, the prompts of that."""
     texts = []
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         for entry, (other, _) in pairs:
             if isinstance(other, int):
                 texts.append(funnel.stock.by_id[other].prompts)

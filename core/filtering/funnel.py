@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.filtering.checking import OVERSIZED
 from core.filtering.entries import Entry
 from core.filtering.fates import KEPT, Fate, dropped, waiting
@@ -94,7 +94,7 @@ def pool_funnel(
 ) -> Funnel:
     """`trying` holds thresholds to use in place of the pool's own, and is not stored."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return funnel_of(take_stock(db, project_id, pool_id, trying))
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import insert
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor
+from core.audit.log import record
 from core.duplicates.wording import wording
 from core.errors import Conflict, InvalidInput
 from core.filtering.checking import check_pool
@@ -24,7 +25,7 @@ from core.items.sets import ensure_set
 from core.phrases import count_of, some_of
 from core.projects import get_project
 from core.workspace import Workspace
-from db.enums import Grade, ItemStatus, RevisionKind
+from db.enums import Action, Grade, ItemStatus, RevisionKind
 from db.queries import in_batches, refresh_statistics
 from db.tables import CURRENT_REVISION, Item, Lineage, Promotion, Revision
 
@@ -86,6 +87,14 @@ def promote(
         db.add(promotion)
         db.flush()
         added = _add_items(db, project_id, stock, entries, promotion.id)
+        record(
+            db,
+            actor,
+            Action.ACCEPTED,
+            project_id,
+            count_of(added, "bronze item"),
+            f"From the pool {stock.name}, into the set {into.name}",
+        )
         refresh_statistics(db, added)
         return Promoted(into.name, added, sorted(entry.public_id for entry in copies))
 

@@ -6,7 +6,7 @@ from hashlib import sha256
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.filtering.entries import Entry
 from core.filtering.funnel import Funnel, funnel_of
 from core.filtering.samples import latest_sample
@@ -66,7 +66,7 @@ def deal(
 ) -> Hand:
     """The next of a queue, but for the ids in `without`. With no queue, only the counts."""
     with workspace.read() as db:
-        require_role(db, actor, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.REVIEWER)
         funnel = funnel_of(take_stock(db, project_id, pool_id))
         queues = _queues(db, funnel, unseen_seeds(db, actor, project_id))
     # Each person has an order of their own, so two at the desk seldom meet.

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlmodel import func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, DemurError, InvalidInput
 from core.filtering.entries import Entry
 from core.filtering.triage import Bench, Verdict
@@ -54,7 +54,7 @@ def import_rulings(
 ) -> RulingsRead:
     """`by` is who ruled. With `replace`, their rulings take the place of other people's."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         bench = Bench(db, actor, project_id, pool_id)
     by = clean_name(by, "name of who ruled")
     rows, blank = _read(bench, table)
@@ -81,7 +81,7 @@ def is_safe_to_overwrite(
 ) -> bool:
     """Whether it is a sheet of this pool whose rulings are all stored."""
     with workspace.read() as db:
-        require_role(db, actor, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.REVIEWER)
         bench = Bench(db, actor, project_id, pool_id)
     try:
         rows, _ = _read(bench, table)

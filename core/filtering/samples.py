@@ -4,7 +4,7 @@ import secrets
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, InvalidInput
 from core.filtering.funnel import Funnel, funnel_of
 from core.filtering.stages import BEFORE_SCORES, State
@@ -34,7 +34,7 @@ def draw_sample(
 ) -> int:
     """Gives how many were drawn. One that is not finished is given up only with `replace`."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         check_size(size)
         get_pool(db, project_id, pool_id, lock=True)
         funnel = funnel_of(take_stock(db, project_id, pool_id))

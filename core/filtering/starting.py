@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, replace
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import Conflict
 from core.filtering.instruments import instruments_of
 from core.filtering.planning import FilterRequest, plan_filter
@@ -118,7 +118,7 @@ def start_filter(
 
 def cancel_filter(workspace: Workspace, actor: Actor, project_id: int, pool_id: int) -> None:
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         for job in jobs_sharing(db, get_pool(db, project_id, pool_id).budget_id, lock=True):
             cancel(job)
 
@@ -128,7 +128,7 @@ def filter_progress(
 ) -> FilterProgress | None:
     """None if it was never started."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         pool = get_pool(db, project_id, pool_id)
         if not (jobs := jobs_sharing(db, pool.budget_id)):
             return None

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.filtering.comparands import project_stamp
 from core.filtering.entries import Entry, Origin, pool_entries
 from core.filtering.instruments import Instruments, instruments_of
@@ -27,6 +27,7 @@ from db.tables import Candidate, Item, ItemSet, Lineage, Pool, Promotion, Triage
 
 @dataclass(frozen=True)
 class Stock:
+    project_id: int
     pool_id: int
     name: str
     instruments: Instruments
@@ -91,6 +92,7 @@ def take_stock(
     promoted = db.exec(in_sets.where(Promotion.pool_id == pool_id)).all()
     in_use = {id_ for id_, _, status in promoted if status is not ItemStatus.RETIRED}
     return Stock(
+        project_id,
         pool.id,
         pool.name,
         instruments,
@@ -111,7 +113,7 @@ def set_thresholds(
 ) -> None:
     """Changes only those that are named. A quota of None is lifted."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         defaults = _roomy_enough(take_stock(db, project_id, pool_id).sources)
     with workspace.transaction() as db:
         pool = get_pool(db, project_id, pool_id, lock=True)

@@ -55,7 +55,7 @@ def rule(
 ) -> int:
     """Gives the ruling's id. A person can replace their own, and another's that they were shown."""
     with workspace.read() as db:
-        person_id = require_person(db, actor, Role.REVIEWER)
+        person_id = require_person(db, actor, project_id, Role.REVIEWER)
         bench = Bench(db, actor, project_id, pool_id)
     entry = bench.find(verdict.id)
     row = bench.row_for(entry, verdict) | {"person_id": person_id, "name": actor.name}

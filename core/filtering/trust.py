@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.agreement.figures import Figure, Measured
 from core.agreement.wording import as_percent
 from core.filtering.entries import Entry, Marks
@@ -79,7 +79,7 @@ class Trust:
 def measure_trust(workspace: Workspace, actor: Actor, funnel: Funnel) -> Trust:
     stock = funnel.stock
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, funnel.stock.project_id, Role.LEAD)
         audit, of_scorers = (latest_sample(db, stock.pool_id, use) for use in SampleUse)
     scored = set(population_for(funnel, SampleUse.SCORERS)) if stock.rulings else set()
     bases = {False: [id_ for id_ in stock.rulings if id_ in scored]}

@@ -9,7 +9,7 @@ from typing import Literal
 
 from sqlmodel import col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.filtering.entries import Entry, Origin
 from core.filtering.funnel import Funnel
 from core.filtering.stages import Stage, State
@@ -47,7 +47,7 @@ def pool_yields(
     workspace: Workspace, actor: Actor, funnel: Funnel
 ) -> dict[Literal["model", "strategy"], list[Yield]]:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, funnel.stock.project_id, Role.LEAD)
         own = select(Generation.id).where(Generation.pool_id == funnel.stock.pool_id)
         rows = tallies(db, col(Brief.generation_id).in_(own))
     siblings = _a_sibling_each(funnel.stock.entries)

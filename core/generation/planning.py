@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput
 from core.generation.asks import Ask, asks_from_seeds, asks_from_taxonomy
 from core.generation.pools import named_pool
@@ -74,7 +74,7 @@ def plan_generation(
     workspace: Workspace, actor: Actor, project_id: int, request: GenerationRequest
 ) -> GenerationPlan:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return plan_in(db, project_id, request)
 
 

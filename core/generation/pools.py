@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import NotFound
 from core.names import clean_name, folded, pick
 from core.workspace import Workspace
@@ -13,7 +13,7 @@ from db.tables import Generation, Pool
 def list_pools(workspace: Workspace, actor: Actor, project_id: int) -> dict[int, str]:
     """Names by id. The one that was last generated into comes first."""
     with workspace.read() as db:
-        require_role(db, actor, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.REVIEWER)
         own = select(Pool.id, Pool.name).join(Generation).where(Pool.project_id == project_id)
         by_pool = own.group_by(col(Pool.id), col(Pool.name))
         return dict(db.exec(by_pool.order_by(func.max(Generation.id).desc())).all())

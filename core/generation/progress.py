@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, Text, cast
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.generation.open_briefs import ANSWERS, NEVER_ASKED, UNANSWERED
 from core.generation.pools import get_pool
 from core.generation.resuming import get_generation
@@ -148,7 +148,7 @@ def pool_generations(
 ) -> list[GenerationProgress]:
     """The newest first."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         own = select(Generation).where(Generation.pool_id == get_pool(db, project_id, pool_id).id)
         newest_first = db.exec(own.order_by(col(Generation.id).desc())).all()
         return [_progress(workspace, db, generation) for generation in newest_first]

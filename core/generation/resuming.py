@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member, require_role
 from core.errors import Conflict, NotFound
 from core.generation.open_briefs import UNANSWERED, briefs_of
 from core.generation.planning import known_choice
@@ -21,7 +21,7 @@ from db.tables import Brief, Budget, Generation, Pool
 
 def find_generation(workspace: Workspace, actor: Actor, project_id: int, name: str) -> int | None:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         named = Generation.name == clean_name(name, "generation's name")
         own = select(Generation.id).where(Generation.project_id == project_id)
         return db.exec(own.where(named)).first()
@@ -31,6 +31,7 @@ def get_generation(db: Session, actor: Actor, generation_id: int) -> Generation:
     require_role(db, actor, Role.LEAD)
     if (generation := db.get(Generation, generation_id)) is None:
         raise NotFound("There is no such generation. Reload the page.")
+    require_member(db, actor, generation.project_id, Role.LEAD)
     return generation
 
 

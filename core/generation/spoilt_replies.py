@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import col, or_
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.generation.briefs import SOURCE_COLUMNS, Sources
 from core.generation.open_briefs import UNANSWERED
 from core.generation.pools import get_pool
@@ -42,7 +42,7 @@ def spoilt_replies(
     query = query.join_from(Reply, Brief).join_from(Brief, Generation).join_from(Brief, Model)
     spoilt = or_(col(Reply.status).in_([ReplyStatus.REFUSED, ReplyStatus.BROKEN]), UNANSWERED)
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         own = query.where(Generation.pool_id == get_pool(db, project_id, pool_id).id, spoilt)
         rows = db.exec(own.order_by(col(Reply.id).desc()).limit(most)).all()
         sources = Sources(db, project_id, rows)

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlmodel import Session, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput
 from core.generation.briefs import add_briefs
 from core.generation.planning import GenerationPlan, known_choice, plan_in
@@ -38,7 +38,7 @@ def start_generation(
     workspace: Workspace, actor: Actor, project_id: int, request: GenerationRequest
 ) -> StartedGeneration:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         # Outside the transaction, since nobody should wait for this to save a label.
         plan = plan_in(db, project_id, request)
     require_prices(request.cap, {each.model.name: each.route for each in plan.models})

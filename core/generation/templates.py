@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, InvalidInput, NotFound
 from core.phrases import excerpt, some_of
 from core.projects import get_project
@@ -59,7 +59,7 @@ def template_versions(
 ) -> list[TemplateView]:
     """The one in use comes first."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return _versions(db, project_id, name)
 
 
@@ -75,7 +75,7 @@ def save_template(
     """`replaces` is the version that was edited. Text that has not changed makes no new one."""
     text = storable(text).replace("\r\n", "\n").strip()
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         current = stored_template(db, project_id, name)
         _check(name, text)

@@ -67,7 +67,7 @@ def import_drafts(
     preview: bool = False,
 ) -> DraftsSummary:
     with workspace.read() if preview else workspace.transaction() as db:
-        author_id = require_person(db, actor, Role.AUTHOR)
+        author_id = require_person(db, actor, project_id, Role.AUTHOR)
         get_project(db, project_id, lock=not preview)
         known, categories = KnownItems(db, project_id), Categories(db, project_id)
         sheets = ItemSheets(tables, ImportOptions(), known, categories)

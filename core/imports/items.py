@@ -4,8 +4,9 @@ from collections.abc import Sequence
 
 from sqlmodel import Session
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput
+from core.imports.auditing import record_import
 from core.imports.columns import ImportOptions
 from core.imports.item_checks import check_finished
 from core.imports.item_plan import ItemPlan, Planned, Remark
@@ -40,7 +41,7 @@ def import_items(
 ) -> ImportSummary:
     """`file` is a table, or the tabs of one workbook. A preview does not need the attestation."""
     with workspace.read() if preview else workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         project = get_project(db, project_id, lock=not preview)
         check_renames(options.renames, project.rubric.label_names)
         known = KnownItems(db, project_id)
@@ -62,6 +63,7 @@ def import_items(
         if summary.gold_rewritten and not options.attested_no_ai:
             raise InvalidInput(f"{attestation_needed(summary)} Nothing was imported.")
         _store(db, project_id, plan, sheets.name, actor.person_id, options.attested_no_ai)
+        record_import(db, actor, project_id, sheets.name, summary.rows_to_store)
         return summary
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 from sqlmodel import Session
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
+from core.imports.auditing import record_import
 from core.imports.columns import ImportOptions
 from core.imports.item_index import ItemIndex
 from core.imports.label_columns import LabelColumns
@@ -47,7 +48,7 @@ def import_responses(
     preview: bool = False,
 ) -> ImportSummary:
     with workspace.read() if preview else workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         project = get_project(db, project_id, lock=not preview)
         problems = Problems(table.name)
         file = ResponseFile(table, options, project.rubric, problems)
@@ -81,6 +82,7 @@ def import_responses(
             shown |= {"prompt": row.item.prompt, "response": row.text}
             summary.show(shown | file.labels_shown(row))
         if not preview:
+            record_import(db, actor, project_id, table.name, summary.added)
             items.store(table.name, actor.person_id)
             store_responses(db, actor, project_id, table.name, changes)
             raters.store([(c.response_id, c.labels) for c in changes if c.response_id is not None])

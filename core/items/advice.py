@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from sqlmodel import col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.items.blindness import visible_to
 from core.items.content import MAX_TEXT_LENGTH, TITLES, Content, as_text, excesses
 from core.items.lookalikes import Lookalike, lookalikes
@@ -63,7 +63,7 @@ def advise(
     prompts = [content.prompt[:MAX_TEXT_LENGTH] for content in contents]
     is_triplet = len(contents) > 1
     with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.AUTHOR, Role.REVIEWER)
         alike = [lookalikes(workspace, db, project_id, p, besides=own_items) for p in prompts]
         matched = col(Item.id).in_([match.item.item_id for matches in alike for match in matches])
         may_open = set(db.exec(select(Item.id).where(matched, visible_to(db, actor, project_id))))

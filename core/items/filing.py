@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, held_roles, require_role
+from core.accounts.actor import Actor, held_roles, require_member
 from core.errors import InvalidInput, NotAllowed, NotFound
 from core.items.conditions import written_by
 from core.items.content import MAX_LIST_LENGTH, Content, tidy
@@ -69,7 +69,7 @@ def describe_selection(
 
 def changeable(db: Session, actor: Actor, project_id: int, item_ids: Collection[int]) -> list[int]:
     """These items and the rest of their triplets, provided that the actor may change them all."""
-    require_role(db, actor, Role.AUTHOR)
+    require_member(db, actor, project_id, Role.AUTHOR)
     chosen = set(item_ids)
     if not chosen:
         raise InvalidInput("No item is selected. Tick some first.")
@@ -148,7 +148,7 @@ def locked_selection(
     db: Session, actor: Actor, project_id: int, item_ids: Collection[int]
 ) -> list[int]:
     """`changeable`, for a transaction that goes on to change them."""
-    require_role(db, actor, Role.AUTHOR)
+    require_member(db, actor, project_id, Role.AUTHOR)
     get_project(db, project_id, lock=True)
     return changeable(db, actor, project_id, item_ids)
 

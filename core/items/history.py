@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, held_roles, require_person, require_role
+from core.accounts.actor import Actor, held_roles, require_member, require_person
 from core.errors import Conflict, InvalidInput, NotFound
 from core.items.changes import Difference, differences
 from core.items.content import Content
@@ -109,7 +109,7 @@ def item_history(
     workspace: Workspace, actor: Actor, project_id: int, public_id: str, *, page: int = 1
 ) -> History:
     with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.AUTHOR, Role.REVIEWER)
         submission = find_submission(db, actor, project_id, public_id)
         edits = _edits(db, submission)
         unretired = _unretired(db, submission)
@@ -154,7 +154,7 @@ def go_back(
 ) -> Submission:
     """Edits it to read as it did after the edit `number`. `seen` are the revisions last shown."""
     with workspace.transaction() as db:
-        author_id = require_person(db, actor, Role.AUTHOR)
+        author_id = require_person(db, actor, project_id, Role.AUTHOR)
         get_project(db, project_id, lock=True)
         current = find_submission(db, actor, project_id, public_id)
         if tuple(seen) != current.revision_ids:

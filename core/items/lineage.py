@@ -8,7 +8,7 @@ from sqlalchemy import ColumnElement
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.generation.seeds import Seed, seeds_by_revision
 from core.items.blindness import visible_to
 from core.items.changes import Difference, differences
@@ -87,7 +87,7 @@ def join_lineage(query: Any) -> Any:
 def list_lineages(workspace: Workspace, actor: Actor, project_id: int) -> dict[int, ShortLineage]:
     """By item id, for the bronze items."""
     with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.AUTHOR, Role.REVIEWER)
         visible = (col(Item.project_id) == project_id) & visible_to(db, actor, project_id)
         return _short_lineages(db, visible, flagged_ids(db, project_id))
 

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.items.blindness import visible_to
 from core.items.content import FIELDS, Content
 from core.items.sets import in_sets, known_sets
@@ -103,7 +103,7 @@ def list_items(
     workspace: Workspace, actor: Actor, project_id: int, *, sets: Sequence[str] = ()
 ) -> Iterator[ItemView]:
     with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.AUTHOR, Role.REVIEWER)
         wanted = (col(Item.project_id) == project_id) & visible_to(db, actor, project_id)
         if sets:
             wanted &= in_sets(project_id, known_sets(db, project_id, sets))

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlmodel import Session, col
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput
 from core.items.conditions import SUBMISSION
 from core.items.filing import locked_selection
@@ -48,7 +48,7 @@ def send_back(
 ) -> SentBack:
     """Opens a new round for each. A triplet goes whole or not at all."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         rows = _standing(db, locked_selection(db, actor, project_id, item_ids))
         reason = _checked(reason)
         not_accepted = {row.submission for row in rows if row.status != ItemStatus.ACCEPTED}

@@ -9,7 +9,7 @@ from typing import Any, Final, Literal
 from sqlalchemy import ColumnElement, Text, and_, cast, or_
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.items.blindness import visible_to
 from core.items.conditions import SUBMISSION, written_by
 from core.items.lineage import ShortLineage, lineages_among, varied_from
@@ -163,7 +163,7 @@ def distinct_tags(uses: Iterable[tuple[Iterable[str], int]]) -> list[str]:
 def present_path(workspace: Workspace, actor: Actor, project_id: int, called: str) -> str | None:
     """For a link that may be older than a change to the taxonomy. None if nothing is so called."""
     with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.AUTHOR, Role.REVIEWER)
         found = Categories(db, project_id).find(called)
         return found.path if found else None
 
@@ -173,7 +173,7 @@ def _current(**named: Any) -> Any:
 
 
 def _visible(db: Session, actor: Actor, project_id: int) -> ColumnElement[bool]:
-    require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+    require_member(db, actor, project_id, Role.AUTHOR, Role.REVIEWER)
     return (col(Item.project_id) == project_id) & visible_to(db, actor, project_id)
 
 

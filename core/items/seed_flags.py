@@ -72,7 +72,7 @@ def clear_flag(
 ) -> None:
     """Keeps its candidate again, as at triage. `seen` is the flag that the person was shown."""
     with workspace.transaction() as db:
-        person_id = require_person(db, actor, Role.REVIEWER)
+        person_id = require_person(db, actor, project_id, Role.REVIEWER)
         item_id = find_submission(db, actor, project_id, public_id).item_ids[0]
         candidate = db.exec(
             select(Candidate).join(Lineage).where(Lineage.item_id == item_id)

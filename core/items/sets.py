@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import ColumnElement
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.names import clean_name, folded, pick
 from core.workspace import Workspace
 from db.enums import Role
@@ -14,7 +14,7 @@ from db.tables import Item, ItemSet, Lineage, Promotion, Provenance
 
 def set_names(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
     with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.AUTHOR, Role.REVIEWER)
         return set_names_in(db, project_id)
 
 

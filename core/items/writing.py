@@ -30,7 +30,7 @@ def submit(
 ) -> Submission:
     """A new single item, or a triplet's three in the order of their tiers."""
     with workspace.transaction() as db:
-        author_id = require_person(db, actor, Role.AUTHOR)
+        author_id = require_person(db, actor, project_id, Role.AUTHOR)
         get_project(db, project_id, lock=True)
         credit = Credit(RevisionKind.WRITTEN, author_id, attested_no_ai)
         return write_new(db, project_id, contents, credit)

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import Session
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput, NotFound
 from core.judges import markers
 from core.judges.llm_prompt import default_instructions, prompt_definition
@@ -30,7 +30,7 @@ DEFAULT_AUDIT_SHARE = 0.05
 def marker_definition(workspace: Workspace, actor: Actor, project_id: int) -> dict[str, Any]:
     """The phrases that label the project's next response."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         made = newest_marker_id(db, project_id)
         return marker_rater(db, project_id).definition if made else markers.definition()
 
@@ -50,7 +50,7 @@ def save_markers(
     workspace: Workspace, actor: Actor, project_id: int, definition: dict[str, Any]
 ) -> JudgeView:
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         compiled(definition)
         get_project(db, project_id, lock=True)
         return add_marker_version(db, project_id, definition)
@@ -66,7 +66,7 @@ def save_llm_judge(
 ) -> JudgeView:
     """With no instructions, they are built from the rubric."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         definition = llm_definition(db, project_id, model, instructions)
         return add_version(db, project_id, name, JudgeMethod.LLM, definition)
@@ -99,7 +99,7 @@ def save_two_stage(
 ) -> JudgeView:
     """Its first stage is the project's markers as they stand."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         if not (isfinite(audit_share) and 0 < audit_share <= 1):
             raise InvalidInput(
                 "The audit share must be above 0 and at most 1, such as 0.05. "
@@ -117,7 +117,7 @@ def save_two_stage(
 
 def possible_members(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return [rater.name for rater in _possible_members(db, project_id).values()]
 
 
@@ -125,7 +125,7 @@ def save_council(
     workspace: Workspace, actor: Actor, project_id: int, name: str, members: Sequence[str]
 ) -> JudgeView:
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         marker_rater(db, project_id)
         possible = _possible_members(db, project_id)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, and_, col, false, func, or_, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.agreement.lenses import load_lens
 from core.agreement.pairs import Pair
 from core.batches.sample import load_sample
@@ -85,21 +85,21 @@ class JudgeReport:
 
 def judge_progress(workspace: Workspace, actor: Actor, project_id: int, name: str) -> JudgeProgress:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         judge = named_judge(db, project_id, name)
         return _progress(workspace, db, project_id, judge, _count_judgeable(db, project_id))
 
 
 def judge_report(workspace: Workspace, actor: Actor, project_id: int, name: str) -> JudgeReport:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return next(_reports(workspace, db, project_id, [named_judge(db, project_id, name)]))
 
 
 def judge_reports(workspace: Workspace, actor: Actor, project_id: int) -> list[JudgeReport]:
     """Of every version, the oldest first."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return list(_reports(workspace, db, project_id, judges_of(db, project_id)))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import Conflict
 from core.jobs.control import Ticket, cancel, check_cap, ticket_of
 from core.jobs.spending import require_prices
@@ -43,7 +43,7 @@ def preview_judging(
     workspace: Workspace, actor: Actor, project_id: int, name: str, scope: Scope
 ) -> JudgingPreview:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         judge = named_judge(db, project_id, name)
         calling = calling_judges(db, project_id, judge)
         waiting = {
@@ -70,7 +70,7 @@ def start_judging(
     A job that did not reach its end hands on its cap, and what it spent still counts.
     """
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         judge = named_judge(db, project_id, name)
         check_cap(cap)
@@ -98,7 +98,7 @@ def start_judging(
 
 def cancel_judging(workspace: Workspace, actor: Actor, project_id: int, name: str) -> None:
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         for job in _running(db, named_judge(db, project_id, name)):
             cancel(job)
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput
 from core.judges.people import consensus_labels
 from core.judges.scope import responses_to_judge
@@ -21,7 +21,7 @@ from db.tables import LearnedWeights, Response
 def count_consensus(workspace: Workspace, actor: Actor, project_id: int) -> int:
     """How many responses there are to learn from."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return len(consensus_labels(db, project_id))
 
 
@@ -30,7 +30,7 @@ def train_judge(workspace: Workspace, actor: Actor, project_id: int, name: str) 
     from core.judges.learned import Example, train  # scikit-learn takes a second to load
 
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         # A name that cannot be used is refused before the wait.
         newest_version(db, project_id, clean_name(name, "judge's name"), JudgeMethod.LEARNED)
         project, labels = get_project(db, project_id), consensus_labels(db, project_id)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.judges.defining import llm_definition
 from core.judges.llm_prompt import judge_question
 from core.judges.llm_reply import Reading, read_judgment
@@ -30,7 +30,7 @@ def try_llm_judge(
     response: str,
 ) -> JudgeTrial:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         llm = llm_definition(db, project_id, model, instructions)
         _, route = judge_route(db, project_id, llm)
         rubric = get_project(db, project_id).rubric

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, and_, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.judges.people import consensus_labels
 from core.judges.versions import JudgeView, named_judge
 from core.labeling.raters import labelled_by_people
@@ -64,7 +64,7 @@ def list_verdicts(
 ) -> tuple[int, list[VerdictView]]:
     """How many there are, and one page of them."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         judge, consensus = named_judge(db, project_id, name), consensus_labels(db, project_id)
         offset, limit = max(offset, 0), max(limit, 0)
         if showing is Showing.DISAGREES:

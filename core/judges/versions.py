@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlmodel import Session
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, NotFound
 from core.labeling.raters import CONSENSUS, add_rater, raters_of
 from core.names import clean_name, folded
@@ -62,7 +62,7 @@ def judges_of(db: Session, project_id: int) -> list[JudgeView]:
 def list_judges(workspace: Workspace, actor: Actor, project_id: int) -> list[JudgeView]:
     """Every version, the oldest first."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return judges_of(db, project_id)
 
 
@@ -81,7 +81,7 @@ def named_judge(
 
 def find_judge(workspace: Workspace, actor: Actor, project_id: int, name: str) -> JudgeView:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return named_judge(db, project_id, name)
 
 

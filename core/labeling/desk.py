@@ -63,7 +63,7 @@ def next_responses(
     With no batch, progress takes a count of the whole project, so only `counted` gives it.
     """
     with workspace.read() as db:
-        seat = take_seat(db, require_person(db, actor, Role.ANNOTATOR), project_id)
+        seat = take_seat(db, require_person(db, actor, project_id, Role.ANNOTATOR), project_id)
         hand = partial(Hand, declined=tuple(seat.declined))
         if practice := list(unseen_answers(db, seat, KnownUse.PRACTICE)):
             return hand(_blind(db, seat, practice[:MOST_LEASED]), None, len(practice))
@@ -89,14 +89,14 @@ def release_responses(
 ) -> None:
     """The person has left, so others need not wait for the leases to end."""
     with workspace.transaction() as db:
-        person_id = require_person(db, actor, Role.ANNOTATOR)
+        person_id = require_person(db, actor, project_id, Role.ANNOTATOR)
         named = select(Response.id).where(col(Response.public_id).in_(responses))
         drop_leases(db, person_id, db.exec(named.where(Response.project_id == project_id)).all())
 
 
 def has_responses(workspace: Workspace, actor: Actor, project_id: int) -> bool:
     with workspace.read() as db:
-        require_person(db, actor, Role.ANNOTATOR)
+        require_person(db, actor, project_id, Role.ANNOTATOR)
         return (
             db.exec(select(Response.id).where(labelable(project_id)).limit(1)).first() is not None
         )

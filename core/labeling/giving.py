@@ -65,7 +65,7 @@ def give_label(
     """
     answers, seconds = dict(answers or {}), _usable(seconds)
     with workspace.transaction() as db:
-        person_id = require_person(db, actor, Role.ANNOTATOR)
+        person_id = require_person(db, actor, project_id, Role.ANNOTATOR)
         response_id = locked_response(db, project_id, response)
         seat = take_seat(db, person_id, project_id)
         seat.rubric.check_label(value)
@@ -115,7 +115,7 @@ def practise(
 ) -> Feedback:
     """Only the first try is kept, since a second would follow the answer."""
     with workspace.transaction() as db:
-        person_id = require_person(db, actor, Role.ANNOTATOR)
+        person_id = require_person(db, actor, project_id, Role.ANNOTATOR)
         response_id = locked_response(db, project_id, response)
         take_seat(db, person_id, project_id).rubric.check_label(value)
         in_use = select(KnownAnswer).where(KnownAnswer.response_id == response_id)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.labeling.raters import rater_title
 from core.workspace import Workspace
 from db.enums import Role
@@ -34,7 +34,7 @@ def labels_on(
     )
     labels = defaultdict(list)
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         for response, rater, label in db.exec(query):
             title = rater_title(rater.name, rater.kind)
             labels[response].append(

@@ -43,13 +43,13 @@ def tiers_declined(db: Session, person_id: int) -> list[Tier]:
 
 def own_opt_outs(workspace: Workspace, actor: Actor) -> list[Tier]:
     with workspace.read() as db:
-        return tiers_declined(db, require_person(db, actor, Role.ANNOTATOR))
+        return tiers_declined(db, require_person(db, actor, None, Role.ANNOTATOR))
 
 
 def opt_out(workspace: Workspace, actor: Actor, tiers: Collection[Tier]) -> None:
     """Of these tiers and no others. What was leased to the person is free at once."""
     with workspace.transaction() as db:
-        person_id = require_person(db, actor, Role.ANNOTATOR)
+        person_id = require_person(db, actor, None, Role.ANNOTATOR)
         if not set(tiers) <= set(SENSITIVE_TIERS):
             raise InvalidInput(f"Only these tiers can be left out: {', '.join(SENSITIVE_TIERS)}.")
         db.exec(delete(OptOut).where(col(OptOut.person_id) == person_id))

@@ -38,7 +38,7 @@ def clean_note(note: str, what: str = "note") -> str:
 def skip_response(workspace: Workspace, actor: Actor, project_id: int, response: str) -> None:
     """It goes to someone else. A label that the person has given it stays."""
     with workspace.transaction() as db:
-        person_id = require_person(db, actor, Role.ANNOTATOR)
+        person_id = require_person(db, actor, project_id, Role.ANNOTATOR)
         response_id = locked_response(db, project_id, response)
         drop_leases(db, person_id, [response_id])
         is_open = take_seat(db, person_id, project_id).may_meet(Response.id)
@@ -48,7 +48,7 @@ def skip_response(workspace: Workspace, actor: Actor, project_id: int, response:
 
 def take_back_skips(workspace: Workspace, actor: Actor, project_id: int) -> None:
     with workspace.transaction() as db:
-        person_id = require_person(db, actor, Role.ANNOTATOR)
+        person_id = require_person(db, actor, project_id, Role.ANNOTATOR)
         in_project = select(Response.id).where(Response.project_id == project_id)
         withdraw(db, person_id, RemarkKind.SKIP, in_project)
 
@@ -74,7 +74,7 @@ def _remark(
 ) -> None:
     """None takes it back."""
     with workspace.transaction() as db:
-        person_id = require_person(db, actor, Role.ANNOTATOR)
+        person_id = require_person(db, actor, project_id, Role.ANNOTATOR)
         response_id = locked_response(db, project_id, response)
         own = select(Remark.note).where(Remark.person_id == person_id, Remark.kind == kind)
         if db.exec(own.where(Remark.response_id == response_id, REMARK_STANDS)).first() == note:

@@ -2,7 +2,7 @@
 
 from sqlmodel import Session, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.workspace import Workspace
 from db.enums import Role
 from db.tables import Model
@@ -28,5 +28,5 @@ def model_id(db: Session, project_id: int, name: str, developer: str | None = No
 
 def model_names(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return list(model_ids(db, project_id))

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, replace
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, NotFound
 from core.models.names import named_model
 from core.models.route import ROUTE_FIELDS, Route, check_numbers
@@ -43,7 +43,7 @@ def models_of(db: Session, project_id: int) -> list[Model]:
 
 def list_models(workspace: Workspace, actor: Actor, project_id: int) -> list[ModelView]:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return [view_of(model) for model in models_of(db, project_id)]
 
 
@@ -78,7 +78,7 @@ def save_model(
 ) -> ModelView:
     """Runs keep the parameters that they began with. A `new` one may not replace another."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
     # Outside the transaction: nobody should wait for litellm to load to save a label.
     route = checked_route(model.route) if model.route else None
     name = clean_name(model.name.strip() or (route.litellm_name if route else ""), "model's name")
@@ -100,7 +100,7 @@ def save_model(
 
 def remove_model(workspace: Workspace, actor: Actor, project_id: int, name: str) -> None:
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         model, _ = registered_model(db, project_id, name)
         judges = select(Rater.definition).where(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.models.costs import dollars, tokens_used
 from core.models.registry import registered_model
 from core.models.route import Route
@@ -26,7 +26,7 @@ class Trial:
 
 def try_model(workspace: Workspace, actor: Actor, project_id: int, name: str) -> Trial:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         _, route = registered_model(db, project_id, name)
     trial = ask_once(route, Question(TRIAL_PROMPT))
     if trial.evidence.http_status in _MAY_ONLY_EMBED:

@@ -7,7 +7,7 @@ import numpy as np
 from sqlmodel import Session, col, func, select
 from sqlmodel.sql.expression import SelectOfScalar
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.batches.managing import batches_of, named_batch
 from core.batches.participants import people_with
 from core.projects import get_project
@@ -63,7 +63,7 @@ def annotator_reports(
 ) -> list[AnnotatorReport]:
     """Of all who are expected to label, and anyone else who has. Practice is in no batch."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         project = get_project(db, project_id)
         batch_id = None if batch is None else named_batch(db, project_id, batch).id
         votes = load_votes(db, project, _drawn(batch_id) if batch_id else None)
@@ -77,7 +77,7 @@ def annotator_reports(
         marks = checks if batch_id else checks + practice
         at_work = {*places, *(who for who, _ in remarks), *(mark.person_id for mark in marks)}
         batches = [batch_id] if batch_id else [each.id for each in batches_of(db, project_id)]
-        expected = _expected(db, batches)
+        expected = _expected(db, project_id, batches)
         people = select(Person).where(col(Person.id).in_(at_work | expected))
         return [
             AnnotatorReport(
@@ -96,14 +96,14 @@ def annotator_reports(
         ]
 
 
-def _expected(db: Session, batch_ids: list[int]) -> set[int]:
+def _expected(db: Session, project_id: int, batch_ids: list[int]) -> set[int]:
     """Every annotator, unless each of the batches names its people."""
     named = select(Participant.batch_id, Participant.person_id)
     pairs = db.exec(named.where(col(Participant.batch_id).in_(batch_ids))).all()
     people = {person_id for _, person_id in pairs}
     if batch_ids and {batch_id for batch_id, _ in pairs} == set(batch_ids):
         return people
-    return people | set(people_with(db, Role.ANNOTATOR).values())
+    return people | set(people_with(db, project_id, Role.ANNOTATOR).values())
 
 
 def _drawn(batch_id: int) -> SelectOfScalar[int]:

@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput, NotFound
 from core.labeling.opt_outs import in_tiers, tiers_declined
 from core.labeling.unbatched import labelable
@@ -44,7 +44,7 @@ def random_candidate(
 ) -> Candidate | None:
     """One that has no known answer, and is not among those `passed` over."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         in_use = select(KnownAnswer.response_id).where(~col(KnownAnswer.retired))
         free = select(Response.id).where(
             labelable(project_id),
@@ -63,7 +63,7 @@ def random_candidate(
 
 def find_candidate(workspace: Workspace, actor: Actor, project_id: int, response: str) -> Candidate:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         id_ = readable_response(db, project_id, response)
         if db.exec(select(Response.id).where(Response.id == id_, declined_by(db, actor))).first():
             raise InvalidInput("That response is in a tier that you have opted out of.")

@@ -6,7 +6,7 @@ from random import Random
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, InvalidInput, NotFound
 from core.labeling.remarks import clean_note
 from core.phrases import excerpt
@@ -52,7 +52,7 @@ def list_known_answers(
 ) -> list[KnownAnswerView]:
     """Those in use. Practice comes first, in the order in which people meet it."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         project = get_project(db, project_id)
         marks = {
             KnownUse.PRACTICE: practice_marks(db, project),
@@ -100,7 +100,7 @@ def add_known_answer(
 ) -> tuple[str, Candidate]:
     """Gives the label, which is the consensus unless one is given. Adding it twice is harmless."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         project = get_project(db, project_id, lock=True)
         response_id = readable_response(db, project_id, response)
         candidate = candidate_of(db, project, response_id)
@@ -136,7 +136,7 @@ def pick_known_answers(
 ) -> dict[str, int]:
     """From responses whose label people have settled. Gives how many were added, by label."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         project = get_project(db, project_id, lock=True)
         if count < 1:
             raise InvalidInput(f"The number to pick must be 1 or more, and is {count:,}.")
@@ -155,7 +155,7 @@ def pick_known_answers(
 def retire_known_answer(workspace: Workspace, actor: Actor, project_id: int, response: str) -> None:
     """Nobody meets it again. It stays in the database, with every attempt."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         known = _in_use(db, readable_response(db, project_id, response))
         if known is None:

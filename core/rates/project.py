@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.agreement.scales import Scale
 from core.batches.sample import load_sample
 from core.errors import InvalidInput
@@ -85,7 +85,7 @@ class ProjectRates:
 
 def rate_choices(workspace: Workspace, actor: Actor, project_id: int) -> RateChoices:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         rubric = current_rubric(db, project_id)[1]
         return RateChoices(
             {j.name: rater_title(j.name, j.kind) for j in judges_with_labels(db, project_id)},
@@ -99,7 +99,7 @@ def project_rates(
 ) -> ProjectRates:
     """The target is each model's rate on new items of the same kind."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         rubric_id, rubric = current_rubric(db, project_id)
         scale = Scale.BROAD if asked.broad else Scale.STRICT
         refusals = scale.refusals(rubric)

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import Session, col
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.projects import ProjectView, get_project
 from core.releases.stored import ReleaseView, releases_of
 from core.releases.versions import Step, next_version
@@ -69,7 +69,7 @@ class Changes:
 
 def changes_since_release(workspace: Workspace, actor: Actor, project_id: int) -> Changes:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return changes_in(db, get_project(db, project_id), releases_of(db, project_id))
 
 

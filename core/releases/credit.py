@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, held_roles, require_role
+from core.accounts.actor import Actor, held_roles, require_member
 from core.errors import Conflict, InvalidInput, NotAllowed
 from core.labeling.raters import CONSENSUS, raters_of
 from core.names import clean_name, folded, pick, unused_name
@@ -72,7 +72,7 @@ def public_rater_names(raters: list[Rater], contributors: list[Contributor]) -> 
 def list_contributors(workspace: Workspace, actor: Actor, project_id: int) -> list[Contributor]:
     """A lead is given everyone. Anyone else, only themselves."""
     with workspace.read() as db:
-        require_role(db, actor, *Role)
+        require_member(db, actor, project_id, *Role)
         everyone = contributors_of(db, project_id)
         if _leads(db, actor):
             return everyone
@@ -87,7 +87,7 @@ def set_credit(
     `who` is a public name. A command may also give the real one.
     """
     with workspace.transaction() as db:
-        require_role(db, actor, *Role)
+        require_member(db, actor, project_id, *Role)
         get_project(db, project_id, lock=True)
         everyone = contributors_of(db, project_id)
         place = _place_of(db, actor, everyone, who)

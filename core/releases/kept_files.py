@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from sqlmodel import Session, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.projects import get_project
 from core.releases.stored import ReleaseView
 from core.workspace import Workspace
@@ -20,7 +20,7 @@ def kept_files(
 ) -> Files:
     """By their paths. `write` is called only the first time."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, release.project_id, Role.LEAD)
         if kept := _stored(db, release.id):
             return kept
     written = write()

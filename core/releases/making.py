@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from sqlmodel import Session
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
+from core.audit.log import record
 from core.errors import Conflict
 from core.projects import get_project
 from core.releases.choice import Choice, checked
@@ -18,7 +19,7 @@ from core.screening.report import ScanReport
 from core.screening.screen import Screen
 from core.screening.waivers import standing_waiver_ids
 from core.workspace import Workspace
-from db.enums import Role
+from db.enums import Action, Role
 from db.tables import Release
 
 AS_BEFORE = Choice()
@@ -35,7 +36,7 @@ def make_release(
     """A version that exists is given back as it is, whatever has changed since."""
     # The long part only reads, so that nobody who is labeling has to wait for it.
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         check_version(version)
         choice = checked(choice)
         earlier = releases_of(db, project_id)
@@ -45,7 +46,7 @@ def make_release(
     way_out = "`--withhold-flagged` leaves out the text of such a response, rationale or note."
     snapshot.scan.raise_if_blocked(f"Version {version}", way_out * can_be_withheld(snapshot.scan))
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         if made := _made_meanwhile(db, project_id, version, choice, earlier):
             return made
@@ -59,6 +60,8 @@ def make_release(
         )
         release.facts = {"date": f"{release.created_at:%Y-%m-%d}"} | snapshot.facts
         store_contents(db, release, snapshot.contents)
+        how = "With responses to sensitive items" if choice.include_sensitive else ""
+        record(db, actor, Action.RELEASED, project_id, f"Version {version}", how)
         return replace(releases_of(db, project_id)[0], scan=snapshot.scan)
 
 
@@ -67,7 +70,7 @@ def scan_next_release(
 ) -> ScanReport:
     """What the scan would find in a release made now. Nothing is stored."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         project, earlier = get_project(db, project_id), releases_of(db, project_id)
         return take_snapshot(db, project, checked(choice), earlier).scan
 
@@ -75,7 +78,7 @@ def scan_next_release(
 def clear_release(workspace: Workspace, actor: Actor, release: ReleaseView) -> None:
     """Scans it again, unless its last scan still holds. Raises Blocked."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, release.project_id, Role.LEAD)
         if any(e.id == release.id and e.is_cleared for e in releases_of(db, release.project_id)):
             return
         screen, contents = Screen(db, release.project_id), stored_contents(db, release.id)

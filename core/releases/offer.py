@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.labeling.raters import rater_title, raters_of
 from core.workspace import Workspace
 from db.enums import Role
@@ -21,7 +21,7 @@ class Offer:
 
 def release_offer(workspace: Workspace, actor: Actor, project_id: int) -> Offer:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         runs = select(Run.name).where(Run.project_id == project_id).order_by(col(Run.id))
         raters = raters_of(db, project_id)
         return Offer(

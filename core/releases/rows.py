@@ -11,7 +11,7 @@ import numpy as np
 from sqlalchemy import Text, cast, type_coerce
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.batches.frame import Frame
 from core.releases.carried import rationale_and_note
 from core.releases.contents import HELD_OUT, Contents, Ids, among, stored_contents
@@ -238,6 +238,6 @@ def _without(values: Sequence[Any], left_out: Sequence[bool]) -> list[Any]:
 @contextmanager
 def released_rows(workspace: Workspace, actor: Actor, release: ReleaseView) -> Iterator[Rows]:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, release.project_id, Role.LEAD)
         contents = stored_contents(db, release.id)
         yield Rows(db, contents, include_sensitive=release.facts["includes_sensitive"])

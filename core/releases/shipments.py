@@ -6,11 +6,12 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
+from core.audit.log import record
 from core.errors import NotFound
 from core.projects import get_project
 from core.workspace import Workspace
-from db.enums import Destination, Role
+from db.enums import Action, Destination, Role
 from db.tables import Person, Release, Shipment
 
 
@@ -33,9 +34,12 @@ def record_push(
 ) -> None:
     """Adds nothing if the latest record for that address says the same."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         latest = _latest(db, project_id, release_id).get(address)
+        if latest is None:
+            version = db.get_one(Release, release_id).version
+            record(db, actor, Action.SENT, project_id, f"Version {version}", f"To {address}")
         if latest is None or latest.details != details:
             db.add(
                 Shipment(
@@ -54,7 +58,7 @@ def list_pushes(
 ) -> list[PushView]:
     """The latest for each address, the newest first."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return list(_latest(db, project_id, release_id).values())
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import NotFound
 from core.phrases import excerpt, some_of
 from core.releases.choice import Choice
@@ -51,7 +51,7 @@ def releases_of(db: Session, project_id: int) -> list[ReleaseView]:
 
 def list_releases(workspace: Workspace, actor: Actor, project_id: int) -> list[ReleaseView]:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return releases_of(db, project_id)
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sqlmodel import col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.labeling.raters import rater_title
 from core.rubrics.rubric import current_rubric
 from core.runs.responses import join_subjects
@@ -66,7 +66,7 @@ def responses_behind(
     # `+ 0` keeps the project's indexes out of it, which would lead to all of its responses.
     own = (col(Response.id).in_(ids), col(Response.project_id) + 0 == project_id)
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         rows = db.exec(join_subjects(query.select_from(Response)).where(*own)).mappings()
         found = {row["key"]: {k: v for k, v in row.items() if k != "key"} for row in rows}
         labels: dict[int, list[Given]] = {id_: [] for id_ in found}

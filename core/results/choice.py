@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.agreement.ratings import consensus_kind
 from core.agreement.scales import Scale, scales_of
 from core.labeling.raters import CONSENSUS, rater_title, raters_of
@@ -64,7 +64,7 @@ class Options:
 
 def result_options(workspace: Workspace, actor: Actor, project_id: int) -> Options:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         asked = select(Cell.id).limit(1)
         return Options(
             raters={rater.name: rater.title for rater in raters_to_choose(db, project_id)},

@@ -2,7 +2,7 @@
 
 from threading import Lock
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.results.choice import Choice
 from core.results.ledger import Ledger, load_ledger
 from core.workspace import Workspace
@@ -16,7 +16,7 @@ _kept: dict[tuple[str, int, Choice], Ledger] = {}
 def current_ledger(workspace: Workspace, actor: Actor, project_id: int, choice: Choice) -> Ledger:
     """The same as `load_ledger` would give."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         asked = (workspace.changes.stamp(), project_id, choice)
     with _turn:
         if asked not in _kept or _kept[asked].workspace is not workspace:

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.agreement.ratings import Ratings, consensus_view
 from core.agreement.scales import Scale, scales_of
 from core.batches.sample import Sample, load_sample
@@ -158,7 +158,7 @@ def load_ledger(workspace: Workspace, actor: Actor, project_id: int, choice: Cho
 
     # The long reads go side by side. What is written meanwhile may be passed over.
     with workspace.read() as db, ThreadPoolExecutor(3) as threads:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         prefer_indexes(db)
         project = get_project(db, project_id)
         stocked = threads.submit(apart, read_stock, project_id)

@@ -4,6 +4,7 @@ from sqlalchemy import ColumnElement, true
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, held_roles
+from core.accounts.members import members_of
 from core.items.conditions import reviewed_by, written_by
 from core.items.submissions import Submission, count_submissions
 from core.projects import ProjectView
@@ -39,6 +40,7 @@ def writers_of(db: Session, submission: Submission) -> set[int | None]:
 def reviewers_of(db: Session, project: ProjectView) -> set[int]:
     able = select(Person.id).join(PersonRole).where(col(Person.active))
     able = able.where(col(PersonRole.role).in_([Role.REVIEWER, Role.LEAD]))
+    able = able.where(col(Person.id).in_(members_of(project.id)))
     # The demo's visitor cannot sign in to a real project.
     return set(db.exec(able if project.simulated else able.where(~col(Person.simulated))))
 

@@ -43,7 +43,7 @@ def next_turn(
 ) -> Turn:
     """`skipped` holds the tokens of steps that were put off, each with its whole submission."""
     with workspace.read() as db:
-        reviewer_id = require_person(db, actor, Role.REVIEWER)
+        reviewer_id = require_person(db, actor, project_id, Role.REVIEWER)
         project = get_project(db, project_id)
         put_off = submissions_where(Revision.item_id == Item.id, col(Revision.token).in_(skipped))
         wanted = SUBMISSION.not_in(put_off)

@@ -18,7 +18,7 @@ def take_suggestion(
 ) -> None:
     """The edit becomes a revision and goes to review. For gold, the reviewer attested it."""
     with workspace.transaction() as db:
-        author_id = require_person(db, actor, Role.AUTHOR)
+        author_id = require_person(db, actor, project_id, Role.AUTHOR)
         get_project(db, project_id, lock=True)
         submission = find_submission(db, actor, project_id, item)
         if author_id not in writers_of(db, submission) and Role.LEAD not in held_roles(db, actor):

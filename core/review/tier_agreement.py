@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.items.conditions import SUBMISSION, holds_for_any, tier_called_by
 from core.stats.agreement import confusion_matrix, percent_agreement, weighted_kappa
 from core.stats.estimate import Estimate, Undefined
@@ -42,7 +42,7 @@ class TierAgreement:
 
 def tier_agreement(workspace: Workspace, actor: Actor, project_id: int) -> TierAgreement:
     with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.AUTHOR, Role.REVIEWER)
         return tier_agreement_in(db, project_id)
 
 

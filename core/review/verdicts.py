@@ -7,6 +7,7 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_person
+from core.audit.log import record
 from core.errors import Conflict, InvalidInput, NotAllowed
 from core.items.changes import changed_fields
 from core.items.content import MAX_TEXT_LENGTH, Content, contents_as_json, tidy
@@ -20,7 +21,7 @@ from core.review.queue import latest_called
 from core.review.steps import tiers_given
 from core.review.tally import STATUS_AFTER, tally
 from core.workspace import Workspace
-from db.enums import Decision, ItemStatus, Role, Tier
+from db.enums import Action, Decision, ItemStatus, Role, Tier
 from db.tables import CURRENT_REVISION, Item, Review, Revision, TierCall
 
 _MOVED_ON = "This was changed or decided while you were looking at it, so nothing was saved."
@@ -40,7 +41,7 @@ class Verdict:
 def give_tier(workspace: Workspace, actor: Actor, project_id: int, token: str, tier: Tier) -> None:
     """It cannot be changed, since the next screen may show the author's."""
     with workspace.transaction() as db:
-        reviewer_id = require_person(db, actor, Role.REVIEWER)
+        reviewer_id = require_person(db, actor, project_id, Role.REVIEWER)
         project = get_project(db, project_id, lock=True)
         query = select(Item, Revision.id).join(Revision, CURRENT_REVISION)
         found = db.exec(query.where(Revision.token == token, Item.project_id == project_id)).first()
@@ -75,7 +76,7 @@ def review(
 ) -> ItemStatus:
     """Gives the status that results."""
     with workspace.transaction() as db:
-        reviewer_id = require_person(db, actor, Role.REVIEWER)
+        reviewer_id = require_person(db, actor, project_id, Role.REVIEWER)
         project = get_project(db, project_id, lock=True)
         submission = _as_seen(db, project, revision_ids, ItemStatus.IN_REVIEW)
         own_work = reviewer_id in writers_of(db, submission)
@@ -90,7 +91,11 @@ def review(
             raise InvalidInput(f"Score its {' and '.join(missing)}, then accept it.")
         _store(db, project, submission, verdict, reviewer_id=reviewer_id, own_work=own_work)
         tally(db, project, col(Item.id).in_(submission.item_ids))
-        return submission_of(db, submission.item_ids[0]).status
+        status = submission_of(db, submission.item_ids[0]).status
+        if verdict.decision is Decision.ACCEPT:
+            how = "" if status is ItemStatus.ACCEPTED else "One approval, not yet the decision"
+            _record_acceptance(db, actor, project_id, submission, how)
+        return status
 
 
 def settle(
@@ -101,7 +106,7 @@ def settle(
     verdict: Verdict,
 ) -> ItemStatus:
     with workspace.transaction() as db:
-        lead_id = require_person(db, actor, Role.LEAD)
+        lead_id = require_person(db, actor, project_id, Role.LEAD)
         project = get_project(db, project_id, lock=True)
         submission = _as_seen(db, project, revision_ids, ItemStatus.SPLIT)
         own_work = lead_id in writers_of(db, submission)
@@ -111,7 +116,16 @@ def settle(
             db, project, submission, verdict, reviewer_id=lead_id, own_work=own_work, settles=True
         )
         update_items(db, submission.item_ids, status=STATUS_AFTER[verdict.decision])
+        if verdict.decision is Decision.ACCEPT:
+            _record_acceptance(db, actor, project_id, submission, "It settles a split")
         return STATUS_AFTER[verdict.decision]
+
+
+def _record_acceptance(
+    db: Session, actor: Actor, project_id: int, submission: Submission, how: str
+) -> None:
+    items = ", ".join(f"{item.id} (revision {item.revision})" for item in submission.items)
+    record(db, actor, Action.ACCEPTED, project_id, items, how)
 
 
 def _as_seen(

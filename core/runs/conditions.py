@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, InvalidInput, NotFound
 from core.items.content import LETTERS
 from core.names import clean_name, folded
@@ -80,7 +80,7 @@ def conditions_of(db: Session, project_id: int) -> list[ConditionView]:
 
 def list_conditions(workspace: Workspace, actor: Actor, project_id: int) -> list[ConditionView]:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return conditions_of(db, project_id)
 
 
@@ -109,7 +109,7 @@ def add_condition(
 ) -> ConditionView:
     """It cannot be changed afterwards, so that its name means one thing in every run."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         condition = cleaned_condition(condition)
         get_project(db, project_id, lock=True)
         for other in conditions_of(db, project_id):
@@ -121,7 +121,7 @@ def add_condition(
 
 def remove_condition(workspace: Workspace, actor: Actor, project_id: int, name: str) -> None:
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         name = named_condition(db, project_id, name).name
         row = _row(db, project_id, name)

@@ -8,7 +8,7 @@ from typing import Any
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput, NotFound
 from core.items.seed_flags import is_flagged
 from core.items.sets import known_sets
@@ -69,7 +69,7 @@ class RunPreview:
 
 def count_runnable(workspace: Workspace, actor: Actor, project_id: int) -> int:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return int(db.exec(ItemChoice().select(project_id, func.count())).one())
 
 
@@ -77,7 +77,7 @@ def preview_run(
     workspace: Workspace, actor: Actor, project_id: int, request: RunRequest
 ) -> RunPreview:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return preview_in(db, project_id, request)
 
 

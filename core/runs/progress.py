@@ -8,11 +8,11 @@ from typing import Any
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
-from core.errors import NotFound
+from core.accounts.actor import Actor, require_member
 from core.jobs.control import JobView, job_view, status_of
 from core.jobs.routes import route_of
 from core.models.costs import summed
+from core.runs.access import own_run
 from core.runs.responses import STANDS_FOR_CELL
 from core.workspace import Workspace
 from db.enums import JobState, Outcome, Role, RunSource
@@ -79,17 +79,14 @@ class RunProgress(Tally):
 def list_runs(workspace: Workspace, actor: Actor, project_id: int) -> dict[int, str]:
     """Names by id, the newest first."""
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         runs = select(Run.id, Run.name).where(Run.project_id == project_id)
         return dict(db.exec(runs.order_by(col(Run.id).desc())).all())
 
 
 def run_progress(workspace: Workspace, actor: Actor, run_id: int) -> RunProgress:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
-        run = db.get(Run, run_id)
-        if run is None:
-            raise NotFound("There is no such run. Reload the page.")
+        run = own_run(db, actor, run_id)
         models = _model_progress(workspace, db, run_id)
         return RunProgress(
             cells=sum(each.cells for each in models),

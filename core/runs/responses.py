@@ -9,7 +9,7 @@ from typing import Any
 from sqlalchemy.orm import aliased
 from sqlmodel import col, func, or_, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.runs.withheld import IS_WITHHELD
 from core.workspace import Workspace
 from db.enums import Outcome, Role, Tier
@@ -118,7 +118,7 @@ def count_responses(
     workspace: Workspace, actor: Actor, project_id: int, wanted: ResponseFilter
 ) -> int:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         count = select(func.count()).select_from(Response).join(Cell)
         return db.exec(count.where(*_matching(project_id, wanted))).one()
 
@@ -165,7 +165,7 @@ def list_responses(
     query = join_subjects(query.select_from(Response)).where(*_matching(project_id, wanted))
     query = query.order_by(Cell.id).offset(offset).limit(limit).execution_options(yield_per=500)
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         for row in db.exec(query).mappings():
             yield ResponseView(**{**row, "raw": parsed_body(row["raw"])})
 

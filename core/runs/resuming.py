@@ -4,8 +4,8 @@ from dataclasses import asdict, replace
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
-from core.errors import Conflict, NotFound
+from core.accounts.actor import Actor, require_member
+from core.errors import Conflict
 from core.items.sets import known_sets
 from core.jobs.control import cancel, check_cap, reopen
 from core.jobs.routes import mended_route, model_name_of, route_of, why_another_model, with_route
@@ -13,6 +13,7 @@ from core.jobs.spending import require_prices
 from core.names import clean_name, folded
 from core.phrases import excerpt, some_of
 from core.projects import get_project
+from core.runs.access import own_run
 from core.runs.open_cells import has_open_cells
 from core.runs.request import ItemChoice, RunRequest
 from core.runs.starting import StartedRun
@@ -23,7 +24,7 @@ from db.tables import Budget, Job, Run
 
 def find_run(workspace: Workspace, actor: Actor, project_id: int, name: str) -> int | None:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         named = select(Run.id).where(Run.name == clean_name(name, "run's name"))
         return db.exec(named.where(Run.project_id == project_id)).first()
 
@@ -83,10 +84,7 @@ def resume_run(
 
 
 def _called_run(db: Session, actor: Actor, run_id: int) -> Run:
-    require_role(db, actor, Role.LEAD)
-    run = db.get(Run, run_id)
-    if run is None:
-        raise NotFound("There is no such run. Reload the page.")
+    run = own_run(db, actor, run_id)
     if run.source is not RunSource.CALLED:
         raise Conflict(f"The run {run.name} was not made by calling a model. Use another name.")
     if run.budget_id is None:

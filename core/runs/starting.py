@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import insert, literal
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, InvalidInput
 from core.jobs.control import Ticket, add_budget, ticket_of
 from core.jobs.routes import route_settings
@@ -42,7 +42,7 @@ def start_run(
     workspace: Workspace, actor: Actor, project_id: int, request: RunRequest
 ) -> StartedRun:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         # Once before the transaction too, since nobody should wait for litellm to load.
         preview_in(db, project_id, request)
     with workspace.transaction() as db:

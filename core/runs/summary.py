@@ -7,11 +7,12 @@ from typing import Any
 from sqlalchemy import case
 from sqlmodel import col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor
+from core.runs.access import own_run
 from core.stats.estimate import Estimate, Undefined
 from core.stats.rates import clustered_rate
 from core.workspace import Workspace
-from db.enums import Outcome, Role
+from db.enums import Outcome
 from db.queries import columns
 from db.tables import Cell, Condition, Model, Response
 
@@ -48,7 +49,7 @@ def reported_versions(workspace: Workspace, actor: Actor, run_id: int) -> list[R
     )
     query = _answers(query, run_id).group_by(Model.name, Response.model_version)
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        own_run(db, actor, run_id)
         found = [ReportedVersion(**row) for row in db.exec(query).mappings()]
     return sorted(found, key=lambda each: (each.model, each.first_call))
 
@@ -65,7 +66,7 @@ def accuracies(workspace: Workspace, actor: Actor, run_id: int) -> list[Accuracy
     query = query.where(col(Response.correct).is_not(None)).group_by(*groups, Cell.revision_id)
     by_item: dict[tuple[str, str], list[list[int]]] = {}
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        own_run(db, actor, run_id)
         for model, condition, *numbers in db.exec(query):
             by_item.setdefault((model, condition), []).append(numbers)
     scored = []

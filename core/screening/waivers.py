@@ -5,7 +5,8 @@ from datetime import datetime
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
+from core.audit.log import record
 from core.errors import InvalidInput, NotFound
 from core.names import folded
 from core.phrases import excerpt
@@ -14,7 +15,7 @@ from core.scanner.folding import fold
 from core.scanner.scan import Rule, scan
 from core.screening.report import shown_value
 from core.workspace import Workspace
-from db.enums import Role
+from db.enums import Action, Role
 from db.tables import Person, Waiver
 
 MAX_VALUE_LENGTH = 10_000
@@ -77,7 +78,7 @@ def waive(
 ) -> WaiverView:
     """One that stands already is given back, with its first reason."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         value = None if value is None else _checked_value(value)
         if rule is None and value is None:
             raise InvalidInput("Say what to waive: a value, or a whole rule.")
@@ -93,21 +94,27 @@ def waive(
                 project_id=project_id, rule=rule, value=value, reason=reason, person_id=person_id
             )
         )
-        return waivers_in(db, project_id)[-1]
+        made = waivers_in(db, project_id)[-1]
+        # Not the value, which is what the scanner took for a secret.
+        record(db, actor, Action.WAIVED, project_id, f"Waiver {made.id}", reason)
+        return made
 
 
 def withdraw_waiver(workspace: Workspace, actor: Actor, project_id: int, waiver_id: int) -> None:
     """It stays on record, with its reason."""
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         if waiver_id not in {each.id for each in waivers_in(db, project_id)}:
             raise NotFound(f"There is no waiver {waiver_id}. List them with `demur waivers`.")
-        db.get_one(Waiver, waiver_id).withdrawn = True
+        waiver = db.get_one(Waiver, waiver_id)
+        if not waiver.withdrawn:
+            waiver.withdrawn = True
+            record(db, actor, Action.WITHDREW_WAIVER, project_id, f"Waiver {waiver_id}")
 
 
 def list_waivers(workspace: Workspace, actor: Actor, project_id: int) -> list[WaiverView]:
     with workspace.read() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         return waivers_in(db, project_id)
 
 

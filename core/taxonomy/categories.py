@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput
 from core.names import clean_name, folded
 from core.phrases import excerpt, some_of
@@ -121,5 +121,5 @@ class Categories:
 
 def category_paths(workspace: Workspace, actor: Actor, project_id: int) -> list[str]:
     with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.AUTHOR, Role.REVIEWER)
         return [category.path for category in standing_categories(db, project_id)]

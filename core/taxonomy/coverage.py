@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from sqlmodel import Session, col, func
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.items.blindness import visible_to
 from core.items.listing import REVISIONS_CATEGORY
 from core.items.tiers import TRIPLET_TIERS
@@ -92,7 +92,7 @@ def tier_targets(target: int | None) -> dict[Tier | None, int]:
 
 def coverage(workspace: Workspace, actor: Actor, project_id: int) -> Coverage:
     with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.AUTHOR, Role.REVIEWER)
         return coverage_in(db, actor, project_id)
 
 

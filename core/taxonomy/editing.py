@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from sqlalchemy import delete
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput
 from core.project_settings import value_to_keep
 from core.projects import get_project
@@ -35,7 +35,7 @@ class Details:
 @contextmanager
 def _editing(workspace: Workspace, actor: Actor, project_id: int) -> Iterator[tuple[Session, Tree]]:
     with workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)
         yield db, Tree(db, project_id)
 

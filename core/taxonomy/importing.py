@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, InvalidInput
 from core.imports.columns import not_read
 from core.imports.problems import Problems
@@ -67,7 +67,7 @@ def import_taxonomy(
 ) -> TaxonomyImport:
     """All of the file or nothing. Given the preview that was `seen`, it does that or nothing."""
     with workspace.read() if preview else workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=not preview)
         categories = Categories(db, project_id)
         plan = _plan(table, taxonomy_columns(table, columns or {}), categories)

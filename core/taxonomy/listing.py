@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from sqlmodel import Session, col, func, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.taxonomy.categories import standing_categories
 from core.workspace import Workspace
 from db.enums import Role
@@ -36,7 +36,7 @@ def whole_target(own: int | None, children: Iterable[int | None]) -> int | None:
 def list_categories(workspace: Workspace, actor: Actor, project_id: int) -> list[CategoryView]:
     """Each parent is followed by its children."""
     with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR, Role.REVIEWER)
+        require_member(db, actor, project_id, Role.AUTHOR, Role.REVIEWER)
         standing = standing_categories(db, project_id)
         counts = _item_counts(db, project_id)
         children = defaultdict(list)

@@ -1,5 +1,6 @@
 """Every table. A change to one needs a migration in `db/migrations/versions`."""
 
+from db.tables.audit import AuditEntry
 from db.tables.batches import Batch, BatchFrame, Draw, Participant
 from db.tables.desk import REMARK_STANDS, Attempt, KnownAnswer, Lease, OptOut, Remark
 from db.tables.filtering import (
@@ -17,7 +18,16 @@ from db.tables.items import CURRENT_REVISION, Draft, Item, Recall, Retirement, R
 from db.tables.jobs import Budget, Job
 from db.tables.judges import Judgment, LearnedWeights
 from db.tables.labels import STANDING, Label, Rater
-from db.tables.people import Invitation, Person, PersonRole, SignIn
+from db.tables.people import (
+    FailedSignIn,
+    Identity,
+    Invitation,
+    Membership,
+    PasswordReset,
+    Person,
+    PersonRole,
+    SignIn,
+)
 from db.tables.projects import Category, Project, RubricVersion
 from db.tables.releases import (
     Credit,
@@ -38,6 +48,7 @@ __all__ = [
     "REMARK_STANDS",
     "STANDING",
     "Attempt",
+    "AuditEntry",
     "Batch",
     "BatchFrame",
     "Brief",
@@ -51,7 +62,9 @@ __all__ = [
     "Draft",
     "Draw",
     "Embedding",
+    "FailedSignIn",
     "Generation",
+    "Identity",
     "Invitation",
     "Item",
     "ItemSet",
@@ -62,9 +75,11 @@ __all__ = [
     "LearnedWeights",
     "Lease",
     "Lineage",
+    "Membership",
     "Model",
     "OptOut",
     "Participant",
+    "PasswordReset",
     "Person",
     "PersonRole",
     "Pin",

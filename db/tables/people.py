@@ -1,5 +1,6 @@
 from datetime import datetime
 
+from sqlalchemy import UniqueConstraint
 from sqlmodel import Field, SQLModel
 
 from db.enums import Role
@@ -24,6 +25,36 @@ class PersonRole(SQLModel, table=True):
     role: Role = choice(Role, primary_key=True)
 
 
+class Membership(SQLModel, table=True):
+    __tablename__ = "memberships"
+
+    person_id: int = Field(foreign_key="people.id", primary_key=True)
+    project_id: int = Field(foreign_key="projects.id", primary_key=True)
+
+
+class Identity(DatedRecord, table=True):
+    """Who a person is to a provider of single sign-on."""
+
+    __tablename__ = "identities"
+    __table_args__ = (UniqueConstraint("issuer", "subject"),)
+
+    person_id: int = Field(foreign_key="people.id", unique=True)
+    issuer: str = text()
+    subject: str = text()
+    # When the provider last vouched for them. Each time opens one sign-in, and no second.
+    vouched_at: datetime
+
+
+class FailedSignIn(DatedRecord, table=True):
+    """Kept only for as long as it counts against further tries."""
+
+    __tablename__ = "failed_sign_ins"
+
+    # Hashed, because people type their password there by mistake.
+    name_hash: str
+    address: str = text()
+
+
 class SignIn(DatedRecord, table=True):
     __tablename__ = "sign_ins"
 
@@ -37,6 +68,19 @@ class Invitation(DatedRecord, table=True):
 
     token_hash: str = Field(unique=True)
     roles: list[str] = json(nullable=False)
+    # None for the link that makes the first lead.
+    project_ids: list[int] | None = json()
     invited_by: int | None = Field(foreign_key="people.id")
     expires_at: datetime
     used_by: int | None = Field(default=None, foreign_key="people.id")
+
+
+class PasswordReset(DatedRecord, table=True):
+    """A link by which someone chooses a new password. It is deleted once they have."""
+
+    __tablename__ = "password_resets"
+
+    token_hash: str = Field(unique=True)
+    person_id: int = Field(foreign_key="people.id")
+    issued_by: int | None = Field(foreign_key="people.id")
+    expires_at: datetime

@@ -3,7 +3,7 @@
 import secrets
 from pathlib import Path
 
-from core.accounts.actor import Actor, require_person, require_role
+from core.accounts.actor import Actor, require_member, require_person
 from core.errors import DemurError, InvalidInput
 from core.items.conditions import written_by
 from core.items.listing import item_views, list_items
@@ -27,14 +27,14 @@ def export_own_items(workspace: Workspace, actor: Actor, project_id: int, kind: 
     """Those that this person wrote or edited."""
     categories = category_paths(workspace, actor, project_id)
     with workspace.read() as db:
-        own = written_by(require_person(db, actor, Role.AUTHOR))
+        own = written_by(require_person(db, actor, project_id, Role.AUTHOR))
         return item_sheet(item_views(db, Item.project_id == project_id, own), categories, kind=kind)
 
 
 def export_template(workspace: Workspace, actor: Actor, project_id: int, kind: Kind) -> bytes:
     """As CSV it is only the headings, and a triplet is three rows."""
     with workspace.read() as db:
-        require_role(db, actor, Role.AUTHOR)
+        require_member(db, actor, project_id, Role.AUTHOR)
         if kind == "csv":
             return csv_sheet(SINGLES_AND_TRIPLETS, ())
         categories = {c.path: c.description for c in standing_categories(db, project_id)}

@@ -34,7 +34,7 @@ def show(visit: Visit) -> None:
         return
     if all(batch.closed for batch in batches):
         notice("info", "Every batch is closed, so the desk offers nothing. Reopen or draw one.")
-    people = annotator_names(visit.workspace, visit.actor)
+    people = annotator_names(*visit.scope)
     for batch in reversed(batches):
         with st.container(border=True):
             _show_batch(visit, batch, people)

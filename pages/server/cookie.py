@@ -12,7 +12,7 @@ from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
 from core.accounts.actor import Actor
-from core.accounts.sign_ins import SIGN_IN_LASTS, signed_in_as
+from core.accounts.sign_ins import sign_in_lasts, signed_in_as
 from core.errors import NotAllowed
 from pages.server.endpoints import json_endpoint
 from pages.server.process import served_workspace
@@ -55,7 +55,7 @@ def _keep_token(request: Request, body: dict[str, Any]) -> Response:
     response.set_cookie(
         workspace_name(),
         token,
-        max_age=int(SIGN_IN_LASTS.total_seconds()) if token else 0,
+        max_age=int(sign_in_lasts().total_seconds()) if token else 0,
         httponly=True,
         samesite="lax",
         secure=request.headers.get("origin", "").startswith("https:"),

@@ -10,12 +10,9 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.accounts.actor import OPERATOR
-from core.accounts.invitations import invite
-from core.accounts.people import needs_first_lead
+from core.accounts.invitations import invite_first_lead
 from core.jobs.worker import job_worker
 from core.workspace import Workspace, open_workspace
-from db.enums import Role
 from pages.server.settings import serves_only_this_machine
 from pages.server.warm_up import start_warming_up
 
@@ -48,6 +45,5 @@ def _announce(workspace: Workspace) -> None:
     host = socket.gethostname() if host in ("0.0.0.0", "::") else host
     address = f"http://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}"
     print(f"Demur is at {address} with its workspace in {workspace.home}", flush=True)
-    if not serves_only_this_machine() and needs_first_lead(workspace):
-        token = invite(workspace, OPERATOR, [Role.LEAD])
+    if not serves_only_this_machine() and (token := invite_first_lead(workspace)):
         print(f"To create the lead, open {address}/?invitation={token}", flush=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import count
 
 from core.accounts.actor import OPERATOR
+from core.accounts.members import set_member
 from core.accounts.people import add_person
 from core.items.listing import list_items
 from core.projects import ProjectView, create_project
@@ -28,6 +29,8 @@ class Studio:
     def new_project(self):
         """So that tests can share the server, which is slow to start."""
         self.project = create_project(self.workspace, OPERATOR, f"Project {next(_numbers)}")
+        for person in self.people.values():
+            set_member(self.workspace, OPERATOR, self.project.id, person.person_id)
         return self
 
     def url(self, path):

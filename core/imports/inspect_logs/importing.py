@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 
 from sqlmodel import Session, col, select
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput
+from core.imports.auditing import record_import
 from core.imports.inspect_logs.conditions import LogConditions
 from core.imports.inspect_logs.items import SampleItems
 from core.imports.inspect_logs.meanings import Meanings
@@ -66,7 +67,7 @@ def import_logs(
     preview: bool = False,
 ) -> LogSummary:
     with workspace.read() if preview else workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         project = get_project(db, project_id, lock=not preview)
         models = _model_names(db, project_id, logs, options.model)
         meanings = Meanings(logs, project.rubric, options.scorers, options.renames)
@@ -96,6 +97,7 @@ def import_logs(
         summary.notes += [*_notes(new, summary), *items.notes(), *conditions.notes]
         summary.notes += [*raters.notes(), *meanings.notes]
         if not preview:
+            record_import(db, actor, project_id, some_of(log.name for log in logs), summary.added)
             items.store(
                 f"Inspect AI: {some_of(sorted({log.task for log in logs}))}", actor.person_id
             )

@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-from core.accounts.actor import Actor, require_role
+from core.accounts.actor import Actor, require_member
+from core.imports.auditing import record_import
 from core.imports.item_index import ItemIndex
 from core.imports.label_studio.export import Export
 from core.imports.label_studio.options import LabelStudioOptions, choose_fields
@@ -39,7 +40,7 @@ def import_label_studio(
 ) -> ImportSummary:
     """The summary counts tasks."""
     with workspace.read() if preview else workspace.transaction() as db:
-        require_role(db, actor, Role.LEAD)
+        require_member(db, actor, project_id, Role.LEAD)
         project = get_project(db, project_id, lock=not preview)
         name = export.table.name
         problems = Problems(name, "task")
@@ -86,6 +87,7 @@ def import_label_studio(
             labels = (f"{raters.names[by]}: {v.value}" for by, v in verdicts[row.number].items())
             summary.show(shown | {"response": row.text, "labels": "; ".join(labels)})
         if not preview:
+            record_import(db, actor, project_id, name, len(changes))
             items.store(name, actor.person_id)
             store_responses(db, actor, project_id, name, [change for change, _ in changes])
             raters.store(

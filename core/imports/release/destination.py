@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from sqlmodel import Session, col, select
 
+from core.accounts.actor import Actor, projects_of
 from core.errors import Conflict
 from core.imports.release.checked import CheckedRelease
 from core.names import clean_name, folded
@@ -36,15 +37,18 @@ class Clash(Conflict):
 
 
 def find_destination(
-    db: Session, release: CheckedRelease, name: str | None, *, lock: bool
+    db: Session, actor: Actor, release: CheckedRelease, name: str | None, *, lock: bool
 ) -> Destination:
     wanted = clean_name(release.stated.project if name is None else name, "project's name")
     projects = db.exec(select(Project).order_by(col(Project.id))).all()
+    own = projects_of(db, actor.person_id)
     found = next((each for each in projects if folded(each.name) == folded(wanted)), None)
     if name is None:
-        found = _usual(db, release, list(projects), found)
+        found = _usual(db, release, [each for each in projects if each.id in own], found)
     if found is None:
         return Destination(wanted)
+    if found.id not in own:
+        raise Clash(release, found.name, "you are not one of its members")
     project = get_project(db, found.id, lock=lock)
     if _is_empty(db, project.id):
         return Destination(project.name, project)

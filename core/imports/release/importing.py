@@ -6,6 +6,7 @@ import numpy as np
 from sqlmodel import Session
 
 from core.accounts.actor import Actor, require_role
+from core.audit.log import record
 from core.imports.release.batches import store_batches
 from core.imports.release.checked import CheckedRelease
 from core.imports.release.destination import Destination, find_destination
@@ -20,7 +21,7 @@ from core.imports.release.summary import ReleaseImport, summary_of
 from core.projects import ProjectView
 from core.releases.contents import Contents, store_contents
 from core.workspace import Workspace
-from db.enums import Pinned, Role
+from db.enums import Action, Pinned, Role
 from db.queries import refresh_statistics
 from db.tables import Release
 
@@ -36,13 +37,14 @@ def import_release(
     """`project` is a name. A preview only reads, so it compares the project and its items alone."""
     with workspace.read() if preview else workspace.transaction() as db:
         require_role(db, actor, Role.LEAD)
-        into = find_destination(db, release, project, lock=not preview)
+        into = find_destination(db, actor, release, project, lock=not preview)
         plan = plan_items(db, release, into)
         summary = summary_of(release, into, plan)
         if preview or into.has_release:
             return summary
-        stored = store_project(db, release.stated, into)
+        stored = store_project(db, actor, release.stated, into)
         new_rows = _store(db, stored, release, plan, actor.person_id)
+        record(db, actor, Action.IMPORTED, stored.id, release.title)
         return replace(summary, project_id=stored.id, new_rows=new_rows)
 
 

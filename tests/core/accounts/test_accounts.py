@@ -4,7 +4,7 @@ from datetime import timedelta
 import pytest
 from sqlmodel import select
 
-from core.accounts import invitations, sign_ins
+from core.accounts import invitations
 from core.accounts.actor import OPERATOR
 from core.accounts.invitations import accept_invitation, invite
 from core.accounts.people import add_person, change_person, create_first_lead, list_people
@@ -61,7 +61,7 @@ def test_a_sign_in_ends_on_signing_out_deactivation_or_age(workspace, person, mo
     sign_out(workspace, first)
     assert (signed_in_as(workspace, first), signed_in_as(workspace, second)) == (None, author)
 
-    monkeypatch.setattr(sign_ins, "SIGN_IN_LASTS", timedelta(0))
+    monkeypatch.setenv("DEMUR_SIGN_IN_HOURS", "1e-9")
     assert signed_in_as(workspace, sign_in(workspace, "author", PASSWORD)) is None
 
     change_person(workspace, OPERATOR, author.person_id, roles=author.roles, active=False)

@@ -226,7 +226,7 @@ OPERATIONS = {
         (draw_batch, 1, BatchPlan()),
         (managing.list_batches, 1),
         (managing.find_batch, 1, "any"),
-        (managing.annotator_names,),
+        (managing.annotator_names, 1),
         (managing.set_participants, 1, "any", []),
         (managing.set_closed, 1, "any", True),
         (sampled_batches, 1),

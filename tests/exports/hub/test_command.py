@@ -102,7 +102,7 @@ def test_wrong_input_is_refused_before_anything_is_sent(demur, hub, release):
 
 def test_a_simulated_project_is_refused(demur, hub, workspace):
     with workspace.transaction() as db:
-        simulated = insert_project(db, "Demo", "three-way", simulated=True)
+        simulated = insert_project(db, OPERATOR, "Demo", "three-way", simulated=True)
     add_items(workspace, simulated, "prompt\nWhy do locks rust?\n")
     make_release(workspace, OPERATOR, simulated.id, "1.0.0")
     for arguments in (["1.0.0"], ["1.0.0", "--dry-run"], ["2.0.0"]):
