@@ -21,9 +21,9 @@ from pathlib import Path
 
 from playwright.async_api import Browser, Page
 
-from benchmarks.desk_project import CHECKS, DeskProject
-from benchmarks.desk_run import run_writing
-from benchmarks.desk_timing import (
+from benchmarks.made_up.desk_project import CHECKS, DeskProject
+from benchmarks.support.desk_run import run_writing
+from benchmarks.support.desk_timing import (
     PAUSE_SECONDS,
     Failed,
     Figures,
@@ -32,7 +32,7 @@ from benchmarks.desk_timing import (
     chromium,
     own_page,
 )
-from benchmarks.label_studio import LabelStudio
+from benchmarks.support.label_studio import LabelStudio
 from core.accounts.actor import Actor
 from core.errors import DemurError
 from core.workspace import open_workspace

@@ -7,8 +7,6 @@ That takes minutes, and --checked limits it to a random sample of the candidates
 """
 
 import argparse
-import csv
-import io
 import random
 import sys
 import tempfile
@@ -16,10 +14,8 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from sqlmodel import select
-
-from benchmarks.candidate_texts import candidate_families
 from benchmarks.loop import measure as measure_command
+from benchmarks.made_up.pool import UNUSED, fill_pool
 from benchmarks.nearest import all_pairs
 from benchmarks.run_page import timed
 from core.accounts.actor import OPERATOR
@@ -34,41 +30,15 @@ from core.filtering.starting import cancel_filter, start_filter
 from core.filtering.stock import set_thresholds
 from core.filtering.triage import Verdict, rule
 from core.filtering.yields import pool_yields
-from core.generation.briefs import add_candidates
-from core.generation.request import GenerationRequest
-from core.generation.resuming import cancel_generation
-from core.generation.starting import start_generation
 from core.models.names import model_ids
-from core.projects import ProjectView, create_project
+from core.projects import create_project
 from core.workspace import Workspace, open_workspace
-from db.enums import JudgmentStatus, Role, Ruling, Strategy
+from db.enums import JudgmentStatus, Role, Ruling
 from db.queries import insert_rows
-from db.tables import Brief, Score
-from tests.support.team import PASSWORD, add_items
+from db.tables import Score
+from tests.support.team import PASSWORD
 
 SCORERS = ("openai/heron", "openai/marten")
-# Nothing is called, since each job is cancelled before a worker could take it.
-UNUSED = {"api_base": "http://127.0.0.1:1"}
-
-
-def fill_pool(workspace: Workspace, project: ProjectView, count: int) -> tuple[int, list[str]]:
-    """Stores what generators would have written, unchecked. Gives the pool and the seeds."""
-    families, sheet = candidate_families(count), io.StringIO()
-    rows = [(f"s{at}", seed, f"Topic {at % 40}") for at, (seed, _) in enumerate(families)]
-    csv.writer(sheet).writerows([("id", "prompt", "category"), *rows])
-    add_items(workspace, project, sheet.getvalue())
-    request = GenerationRequest(
-        ("openai/otter",), variants=1, strategies=(Strategy.PARAPHRASE,), overrides=UNUSED
-    )
-    started = start_generation(workspace, OPERATOR, project.id, request)
-    cancel_generation(workspace, OPERATOR, started.id)
-    with workspace.transaction() as db:
-        briefs = db.exec(
-            select(Brief.id).where(Brief.generation_id == started.id).order_by(Brief.id)
-        )
-        pairs = zip(briefs.all(), families, strict=True)
-        add_candidates(db, started.pool_id, [(b, [text]) for b, (_, own) in pairs for text in own])
-    return started.pool_id, [seed for seed, _ in families]
 
 
 def compare_with_all_pairs(funnels: list[Funnel], seeds: list[str], checked: int) -> None:

@@ -21,8 +21,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 from scipy.sparse import csr_array
 
-from benchmarks.candidate_texts import candidate_families
 from benchmarks.duplicates import templated, varied
+from benchmarks.made_up.candidate_texts import candidate_families
 from core.duplicates.index import Match
 from core.duplicates.meaning import nearest_in_meaning
 from core.duplicates.nearest import nearest

@@ -11,9 +11,10 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.loop import measure
-from benchmarks.response_texts import rationale_texts, response_texts
 from benchmarks.results_project import RESPONSES, Texts, fill
+
+from benchmarks.loop import measure
+from benchmarks.made_up.response_texts import rationale_texts, response_texts
 from core.accounts.actor import OPERATOR
 from core.projects import list_projects
 from core.releases.stored import list_releases

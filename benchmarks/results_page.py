@@ -16,9 +16,9 @@ import time
 from contextlib import closing
 from pathlib import Path
 
+from benchmarks.results_project import fill
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.results_project import fill
 from core.accounts.actor import OPERATOR
 from core.accounts.sign_ins import sign_in
 from core.projects import list_projects

@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from itertools import cycle, islice
 from pathlib import Path
 
-from benchmarks.response_texts import rationale_texts, response_texts
+from benchmarks.made_up.response_texts import rationale_texts, response_texts
 from core.scanner.bulk import scan_many
 from core.scanner.scan import scan
 

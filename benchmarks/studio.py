@@ -14,7 +14,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks.studio_project import build
+from benchmarks.made_up.studio_project import build
 from core.accounts.actor import OPERATOR
 from core.drafts.stored import new_key
 from core.items.content import contents_as_json

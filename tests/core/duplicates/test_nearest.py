@@ -3,7 +3,7 @@ from functools import cache
 
 import pytest
 
-from benchmarks.candidate_texts import candidate_families
+from benchmarks.made_up.candidate_texts import candidate_families
 from benchmarks.nearest import CORPORA, all_pairs, recall
 from core.duplicates import overlap_search
 from core.duplicates.index import Match

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 
-from benchmarks.response_texts import response_texts
+from benchmarks.made_up.response_texts import response_texts
 from core.scanner import alphabet, bulk
 from core.scanner.bulk import scan_many
 from core.scanner.folding import fold

@@ -10,7 +10,7 @@ from typing import Self
 
 from playwright.async_api import Browser, JSHandle, Page, async_playwright
 
-from benchmarks.desk_texts import MARK
+from benchmarks.made_up.desk_texts import MARK
 from tests.support.browsing import CHROMIUM_FLAGS
 
 # A little longer than the desk ignores a label key for, after it has painted a response.

@@ -12,8 +12,8 @@ from typing import Any, Self
 
 from playwright.async_api import Browser
 
-from benchmarks.desk_texts import made_up_responses
-from benchmarks.desk_timing import PAUSE_SECONDS, Failed, Press, Stopwatch, own_page
+from benchmarks.made_up.desk_texts import made_up_responses
+from benchmarks.support.desk_timing import PAUSE_SECONDS, Failed, Press, Stopwatch, own_page
 from tests.support.ports import reserve_port
 from tests.support.processes import wait_until
 

@@ -48,23 +48,34 @@ def build(workspace: Workspace, size: int) -> tuple[int, list[Actor]]:
     """Gives the project's id and its experts, who each write and review."""
     project = create_project(workspace, OPERATOR, "Benchmark")
     add_person(workspace, OPERATOR, "lead", [Role.LEAD], PASSWORD)
-    experts = [
+    experts = add_experts(workspace)
+    add_written_items(workspace, project.id, experts, size)
+    return project.id, experts
+
+
+def add_experts(workspace: Workspace) -> list[Actor]:
+    return [
         add_person(workspace, OPERATOR, f"expert {number}", [Role.AUTHOR, Role.REVIEWER], PASSWORD)
         for number in range(EXPERTS)
     ]
-    inventor = Inventor()
+
+
+def add_written_items(
+    workspace: Workspace, project_id: int, experts: list[Actor], count: int
+) -> None:
+    """At least that many, and the first expert's drafts."""
+    inventor, at_once = Inventor(), min(100, max(1, count // 100))
     turns = cycle(zip(experts, experts[1:] + experts[:1], strict=True))
     with workspace.transaction() as db:
         made = 0
-        while made < size:
+        while made < count:
             author, reviewer = next(turns)
-            batch = [inventor.submission() for _ in range(100)]
+            batch = [inventor.submission() for _ in range(at_once)]
             status = inventor.one_of(STATUSES)
-            made += _store(db, project.id, batch, status, author, reviewer, inventor.chance, made)
+            made += _store(db, project_id, batch, status, author, reviewer, inventor.chance, made)
         db.exec(update(Category).where(Category.parent_id.is_not(None)).values(target=150))
         drafts = [DraftView(new_key(), tuple(inventor.submission())) for _ in range(DRAFTS)]
-        add_drafts(db, project.id, experts[0].person_id, drafts, "drafts.xlsx")
-    return project.id, experts
+        add_drafts(db, project_id, experts[0].person_id, drafts, "drafts.xlsx")
 
 
 def _store(db, project_id, batch, status, author, reviewer, chance, first) -> int:

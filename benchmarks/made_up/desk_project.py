@@ -11,8 +11,8 @@ from typing import Self
 
 from sqlmodel import col, func, select
 
-from benchmarks.desk_texts import MARK, made_up_responses
-from benchmarks.desk_timing import Failed, Press
+from benchmarks.made_up.desk_texts import MARK, made_up_responses
+from benchmarks.support.desk_timing import Failed, Press
 from core.accounts.actor import OPERATOR, Actor
 from core.accounts.people import add_person
 from core.batches.drawing import draw_batch

@@ -10,9 +10,9 @@ from math import ceil
 
 from sqlmodel import col, func, select
 
-from benchmarks.desk_project import DeskProject
-from benchmarks.desk_texts import response_text
-from benchmarks.desk_timing import Failed
+from benchmarks.made_up.desk_project import DeskProject
+from benchmarks.made_up.desk_texts import response_text
+from benchmarks.support.desk_timing import Failed
 from core.accounts.actor import OPERATOR
 from core.models.registry import ModelView, save_model
 from core.models.route import Route
