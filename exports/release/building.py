@@ -15,6 +15,7 @@ from core.releases.kept_files import kept_files
 from core.releases.making import clear_release
 from core.releases.rows import released_rows
 from core.releases.stored import ReleaseView
+from core.staging import staging_in
 from core.workspace import Workspace
 from exports.card.card import render_card
 from exports.card.labels import METHODS_FILE
@@ -23,7 +24,6 @@ from exports.release.formats import FORMATS, write_formats
 from exports.release.manifest import MANIFEST, json_file, write_manifest
 from exports.release.parquet import ParquetFiles, in_every_row
 from exports.release.schemas import data_path
-from exports.release.staging import staging_in
 
 CARD, FACTS_FILE = "README.md", "release.json"
 

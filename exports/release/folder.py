@@ -11,11 +11,11 @@ from core.errors import DemurError, InvalidInput
 from core.releases.choice import Choice
 from core.releases.making import AS_BEFORE, make_release
 from core.releases.stored import ReleaseView, list_releases
+from core.staging import staging_in
 from core.workspace import Workspace
 from exports.release.building import CARD, checked_formats, write_release
 from exports.release.manifest import MANIFEST, files_in
 from exports.release.parquet import ParquetFiles
-from exports.release.staging import staging_in
 
 
 def release_to_folder(

@@ -13,7 +13,7 @@ import pytest
 from core.accounts.actor import OPERATOR
 from core.errors import DemurError, InvalidInput
 from core.releases.stored import list_releases
-from exports.release.staging import staging_in
+from core.staging import staging_in
 from tests.support.judging import ONE_DATABASE
 from tests.support.processes import ROOT, spawn
 from tests.support.releasing import RESPONSES
