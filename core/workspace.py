@@ -59,16 +59,21 @@ class Workspace:
         self.engine.dispose()
 
 
-def open_workspace(home: Path, *, create: bool = False) -> Workspace:
+def workspace_at(home: Path) -> Workspace:
+    """Nothing is connected to, made or migrated yet."""
     home = home.expanduser().resolve()
-    url = _database_url(home)
+    engine = connect(_database_url(home))
+    return Workspace(home, engine, locks_for(engine, home / "locks"))
+
+
+def open_workspace(home: Path, *, create: bool = False) -> Workspace:
+    workspace = workspace_at(home)
+    home, url = workspace.home, _database_url(workspace.home)
     if not create and url.get_backend_name() == "sqlite" and not (home / DATABASE_FILE).exists():
         raise NotFound(
             f"There is no workspace in {home}. "
             "Pass --home, or make one with `demur init --project NAME`."
         )
-    engine = connect(url)
-    workspace = Workspace(home, engine, locks_for(engine, home / "locks"))
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
         with workspace.machine_lock("migration"):
