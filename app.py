@@ -9,10 +9,13 @@ from pages.desk.routes import DESK_ROUTES
 from pages.editor.routes import EDITOR_ROUTES
 from pages.navigation import show_app, show_sign_in
 from pages.review.routes import REVIEW_ROUTES
+from pages.server.address import under_base_path
 from pages.server.cookie import COOKIE_ROUTES, actor_in
 from pages.server.guard import SameOriginOnly
+from pages.server.health import HEALTH_ROUTES
 from pages.server.memory import share_one_heap
 from pages.server.process import lifespan, served_workspace
+from pages.server.proxy import AsTheBrowserAsked
 from pages.server.quiet_outages import NoErrorDialogs
 from pages.server.settings import streamlit_settings
 from pages.triage.routes import TRIAGE_ROUTES
@@ -33,19 +36,22 @@ def main() -> None:
         notice("error", str(error))
 
 
+_ROUTES = [
+    *COOKIE_ROUTES,
+    *HEALTH_ROUTES,
+    *DESK_ROUTES,
+    *ADJUDICATION_ROUTES,
+    *EDITOR_ROUTES,
+    *REVIEW_ROUTES,
+    *TRIAGE_ROUTES,
+]
+
 # Given a function and not a script, Streamlit never runs a file in `pages/` by itself.
 app = st.App(
     main,
     lifespan=lifespan,
-    routes=[
-        *COOKIE_ROUTES,
-        *DESK_ROUTES,
-        *ADJUDICATION_ROUTES,
-        *EDITOR_ROUTES,
-        *REVIEW_ROUTES,
-        *TRIAGE_ROUTES,
-    ],
-    middleware=[Middleware(SameOriginOnly), Middleware(NoErrorDialogs)],
+    routes=under_base_path(_ROUTES),
+    middleware=[Middleware(each) for each in (AsTheBrowserAsked, SameOriginOnly, NoErrorDialogs)],
 )
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from typing import Annotated
 import typer
 
 from cli.common import DEFAULT_HOME, Home, say
+from cli.publishing import THIS_MACHINE, read_proxies, read_publishing
 from core.errors import DemurError
 
 APP = Path(__file__).resolve().parent.parent / "app.py"
@@ -21,6 +22,32 @@ Port = Annotated[int, typer.Option(min=1, max=65535, help="The port to listen on
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = LOOPBACK,
     port: Port = 8501,
+    public_url: Annotated[
+        str,
+        typer.Option(
+            envvar="DEMUR_PUBLIC_URL",
+            metavar="URL",
+            show_default=False,
+            help="The address that people open, such as https://example.org/demur.",
+        ),
+    ] = "",
+    base_path: Annotated[
+        str,
+        typer.Option(
+            envvar="DEMUR_BASE_PATH",
+            metavar="PATH",
+            show_default=False,
+            help="Serve under this path. By default, that of --public-url.",
+        ),
+    ] = "",
+    trusted_proxies: Annotated[
+        str,
+        typer.Option(
+            envvar="DEMUR_TRUSTED_PROXIES",
+            metavar="LIST",
+            help="The addresses or networks whose X-Forwarded-For is believed.",
+        ),
+    ] = THIS_MACHINE,
     no_jobs: Annotated[
         bool,
         typer.Option(
@@ -30,12 +57,18 @@ def serve(
     home: Home = DEFAULT_HOME,
 ) -> None:
     """Serve the app."""
+    publishing, proxies = read_publishing(public_url, base_path), read_proxies(trusted_proxies)
+    _check_address(host, port)
+    _tell_health_check(host, port, publishing.base_path)
+
     from core.workspace import open_workspace
 
-    _check_address(host, port)
     # Opened here first, so that a workspace that is refused gives a message and no server.
     open_workspace(home, create=True).close()
     os.environ.update(DEMUR_HOME=str(home), DEMUR_HOST=host, DEMUR_PORT=str(port))
+    os.environ.update(DEMUR_PUBLIC_ORIGIN=publishing.origin, DEMUR_BASE_PATH=publishing.base_path)
+    # Read by Uvicorn, which Streamlit starts.
+    os.environ["FORWARDED_ALLOW_IPS"] = ",".join(proxies)
     os.environ["DEMUR_NO_JOBS"] = "1" if no_jobs else ""
     runpy.run_path(str(APP), run_name="__main__")
 
@@ -56,6 +89,20 @@ def demo(
         say(f"{project.name} is ready in {workspace.home}\n{SIMULATED_NOTICE}")
     if not no_serve:
         serve(LOOPBACK, port, home=home)
+
+
+def _tell_health_check(host: str, port: int, base_path: str) -> None:
+    """The image's health check is a process of its own, which does not see these options."""
+    if not (note := os.environ.get("DEMUR_HEALTH_FILE")):
+        return
+    host = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
+    url = f"http://{f'[{host}]' if ':' in host else host}:{port}{base_path}/api/health"
+    try:
+        Path(note).write_text(url, "utf-8")
+    except OSError as error:
+        raise DemurError(
+            f"Cannot write {note}: {error.strerror}. Name another file in DEMUR_HEALTH_FILE."
+        ) from error
 
 
 def _check_address(host: str, port: int) -> None:

@@ -1,12 +1,11 @@
 """Inviting people and setting their roles."""
 
-from urllib.parse import urljoin
-
 import streamlit as st
 
 from core.accounts.invitations import INVITATION_LASTS, invite
 from core.accounts.people import PersonView, change_person, list_people
 from db.enums import Role
+from pages.server.address import link_for_others
 from pages.server.settings import serves_only_this_machine
 from pages.visit import Visit
 from pages.widgets.text import errors_shown, notice, rerun_with, table
@@ -42,7 +41,7 @@ def _invite(visit: Visit) -> None:
             return
         with errors_shown():
             token = invite(visit.workspace, visit.actor, roles)
-            st.code(urljoin(st.context.url or "", f"./?invitation={token}"), None, wrap_lines=True)
+            st.code(link_for_others(invitation=token), None, wrap_lines=True)
             st.caption(f"Copy it now. It works once, within {INVITATION_LASTS.days} days.")
             if serves_only_this_machine():
                 notice(

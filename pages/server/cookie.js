@@ -1,7 +1,7 @@
 export default function ({ data, parentElement }) {
   const status = parentElement.querySelector("p");
   status.textContent = "One moment…";
-  fetch(data.path, {
+  fetch(`.${data.path}`, {
     method: "POST",
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ token: data.token }),

@@ -14,6 +14,7 @@ from starlette.routing import Route
 from core.accounts.actor import Actor
 from core.accounts.sign_ins import sign_in_lasts, signed_in_as
 from core.errors import NotAllowed
+from pages.server.address import base_path
 from pages.server.endpoints import json_endpoint
 from pages.server.process import served_workspace
 from pages.server.settings import serves_only_this_machine
@@ -24,8 +25,9 @@ _PATH = "/api/cookie"
 @cache
 def workspace_name() -> str:
     """Names what a browser keeps. Cookies ignore the port, so each workspace needs its own."""
-    database = served_workspace().engine.url.render_as_string()
-    return f"demur_{hashlib.sha256(database.encode()).hexdigest()[:8]}"
+    # With the base path, or a cookie from before a move there would hide the new one.
+    place = served_workspace().engine.url.render_as_string() + base_path()
+    return f"demur_{hashlib.sha256(place.encode()).hexdigest()[:8]}"
 
 
 def token_in(cookies: Mapping[str, str]) -> str | None:
@@ -56,6 +58,7 @@ def _keep_token(request: Request, body: dict[str, Any]) -> Response:
         workspace_name(),
         token,
         max_age=int(sign_in_lasts().total_seconds()) if token else 0,
+        path=base_path() or "/",
         httponly=True,
         samesite="lax",
         secure=request.headers.get("origin", "").startswith("https:"),

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import socket
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
 from functools import cache
@@ -13,6 +12,7 @@ import streamlit as st
 from core.accounts.invitations import invite_first_lead
 from core.jobs.worker import job_worker
 from core.workspace import Workspace, open_workspace
+from pages.server.address import app_address
 from pages.server.settings import serves_only_this_machine
 from pages.server.warm_up import start_warming_up
 
@@ -41,9 +41,7 @@ def does_jobs() -> bool:
 
 
 def _announce(workspace: Workspace) -> None:
-    host = st.get_option("server.address") or "0.0.0.0"
-    host = socket.gethostname() if host in ("0.0.0.0", "::") else host
-    address = f"http://{f'[{host}]' if ':' in host else host}:{st.get_option('server.port')}"
+    address = app_address()
     print(f"Demur is at {address} with its workspace in {workspace.home}", flush=True)
     if not serves_only_this_machine() and (token := invite_first_lead(workspace)):
         print(f"To create the lead, open {address}/?invitation={token}", flush=True)

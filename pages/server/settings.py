@@ -1,12 +1,12 @@
 """Streamlit's settings. They are passed in code, since an installed copy has no config folder."""
 
-import ipaddress
 import os
 from typing import Any
 
 import streamlit as st
 
 from core.readers.limits import MAX_FILE_BYTES
+from pages.server.address import base_path, is_loopback, public_origin
 
 INK, ACCENT = "#22302f", "#2b6a66"
 
@@ -28,21 +28,17 @@ _THEME = {
 }
 
 
-def is_loopback(host: str | None) -> bool:
-    try:
-        return host == "localhost" or ipaddress.ip_address(host or "").is_loopback
-    except ValueError:
-        return False
-
-
 def serves_only_this_machine() -> bool:
-    return is_loopback(st.get_option("server.address"))
+    """A public URL or a base path means a proxy, which lets others reach a loopback address."""
+    behind_proxy = public_origin() or base_path()
+    return is_loopback(st.get_option("server.address")) and not behind_proxy
 
 
 def streamlit_settings() -> dict[str, Any]:
     return _THEME | {
         "server.address": os.environ.get("DEMUR_HOST", "127.0.0.1"),
         "server.port": int(os.environ.get("DEMUR_PORT", "8501")),
+        "server.baseUrlPath": base_path().removeprefix("/"),
         "server.maxUploadSize": MAX_FILE_BYTES // 1_000_000,
         "server.headless": True,
         "server.fileWatcherType": "none",

@@ -77,7 +77,7 @@ class Tab:
             lambda socket: socket.on("framereceived", lambda frame: self.frames.append(frame)),
         )
         if token:
-            assert context.request.post(urljoin(url, "/api/cookie"), data={"token": token}).ok
+            assert context.request.post(urljoin(url, "api/cookie"), data={"token": token}).ok
         self.page.goto(url)
         if token:
             self.sees("Sign out")

@@ -64,8 +64,9 @@ class AppServer:
         assert self.process.poll() is None, self.output
         try:
             urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=5).close()
-        except OSError:
-            return False
+        except OSError as error:
+            # Under a base path, that is its answer.
+            return getattr(error, "code", None) == 404
         return True
 
     def kill(self):

@@ -1,4 +1,4 @@
-"""Finds Chromium and PostgreSQL. Run as a module, it installs the missing ones where it can."""
+"""Finds Chromium, PostgreSQL and nginx. Run as a module, it installs them where it can."""
 
 import os
 import shutil
@@ -29,6 +29,10 @@ def find_postgres():
     return Path(found[0]).resolve().parent if found else None
 
 
+def find_nginx():
+    return shutil.which("nginx") or shutil.which("/usr/sbin/nginx")
+
+
 def missing(program):
     """CI must not pass by skipping."""
     import pytest
@@ -43,6 +47,7 @@ def install_from_debian():
     found = {
         SHELL: os.environ.get("CHROMIUM") or shutil.which(SHELL),
         "postgresql": find_postgres(),
+        "nginx": find_nginx(),
     }
     packages = [package for package, path in found.items() if not path]
     if packages and IS_ROOT and shutil.which("apt-get"):

@@ -4,7 +4,8 @@ const GIVE_UP_MS = 20000;
 async function post(path, body, options = {}) {
   let reply;
   try {
-    reply = await fetch(path, {
+    // Relative to the page, since the app may be served under a base path.
+    reply = await fetch(`.${path}`, {
       method: "POST",
       headers: { "Content-Type": "application/json" },
       body: JSON.stringify(body, (_, value) => (typeof value === "string" ? wellFormed(value) : value)),
