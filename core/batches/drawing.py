@@ -15,7 +15,7 @@ from core.accounts.actor import Actor, require_member
 from core.batches.allocation import FEWEST_PER_STRATUM, allocate, fewest_draws
 from core.batches.frame import Frame, drawable
 from core.batches.participants import participant_ids, store_participants
-from core.batches.plan import MAX_SEED, MAX_SIZE, BatchPlan, check_plan
+from core.batches.plan import MAX_SEED, MAX_SIZE, BatchPlan, Stratum, check_plan
 from core.batches.strata import EMPHASIS, judges_for, name_strata
 from core.errors import Conflict, InvalidInput
 from core.labeling.order import SHUFFLE_PRIME
@@ -26,17 +26,6 @@ from core.projects import get_project
 from core.workspace import Workspace
 from db.enums import BatchDesign, Role
 from db.tables import Batch, BatchFrame, Draw
-
-
-@dataclass(frozen=True)
-class Stratum:
-    name: str
-    responses: int
-    drawn: int
-
-    @property
-    def probability(self) -> float:
-        return self.drawn / self.responses
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import Any
 from sqlmodel import Session, col, delete, func, select
 
 from core.accounts.actor import Actor, require_member
-from core.batches.drawing import Stratum
 from core.batches.participants import participant_ids, possible_participants, store_participants
+from core.batches.plan import Stratum
 from core.batches.progress import draw_states
 from core.names import pick
 from core.workspace import Workspace

@@ -57,6 +57,17 @@ class BatchPlan:
     seed: int | None = None
 
 
+@dataclass(frozen=True)
+class Stratum:
+    name: str
+    responses: int
+    drawn: int
+
+    @property
+    def probability(self) -> float:
+        return self.drawn / self.responses
+
+
 def check_plan(plan: BatchPlan) -> None:
     _check_range("The size", plan.size, 1, MAX_SIZE)
     _check_range("Labels per response", plan.labels_per_response, 1, MAX_LABELS_PER_RESPONSE)

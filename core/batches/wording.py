@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from core.batches.drawing import BatchPreview, Stratum
+from core.batches.drawing import BatchPreview
 from core.batches.listing import DrawChoices
 from core.batches.managing import BatchView
-from core.batches.plan import BatchPlan, Factor
+from core.batches.plan import BatchPlan, Factor, Stratum
 from core.phrases import count_of, some_of
 from db.enums import BatchDesign
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core.batches.drawing import BatchPreview, Stratum, preview_batch
-from core.batches.plan import MAX_SIZE, BatchPlan, check_plan
+from core.batches.drawing import BatchPreview, preview_batch
+from core.batches.plan import MAX_SIZE, BatchPlan, Stratum, check_plan
 from pages.visit import Visit
 
 _KEPT = "batch-previews"

@@ -9,8 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from core.batches.drawing import Stratum
-from core.batches.plan import BatchPlan, check_plan
+from core.batches.plan import BatchPlan, Stratum, check_plan
 from core.errors import InvalidInput
 from core.imports.release.rubrics import check_rubric
 from core.imports.release.source import FACTS_FILE, Malformed

@@ -1,8 +1,8 @@
 import pytest
 
-from core.batches.drawing import BatchPreview, Stratum
+from core.batches.drawing import BatchPreview
 from core.batches.listing import DrawChoices
-from core.batches.plan import BatchPlan
+from core.batches.plan import BatchPlan, Stratum
 from core.batches.wording import cautions, describe_design, strata_rows
 from db.enums import BatchDesign
 
