@@ -10,6 +10,8 @@ from cli import (
     agreement,
     annotators,
     argilla,
+    audit,
+    backups,
     batches,
     candidates,
     conditions,
@@ -39,6 +41,7 @@ from cli import (
     serve,
     setup,
     taxonomy,
+    users,
 )
 from cli.common import tell
 from core.errors import DemurError
@@ -72,7 +75,8 @@ def _demur(
 commands.command()(serve.serve)
 commands.command()(serve.demo)
 commands.command()(setup.init)
-commands.add_typer(setup.user_commands, name="user")
+commands.add_typer(users.user_commands, name="user")
+commands.command()(audit.audit)
 imports.import_commands.command()(import_release.release)
 imports.import_commands.command()(import_inspect.inspect)
 imports.import_commands.command()(import_label_studio.label_studio)
@@ -108,6 +112,8 @@ commands.command()(scan.scan)
 commands.add_typer(scan.waiver_commands, name="waivers")
 commands.command()(credit.credit)
 commands.command()(push.push)
+commands.command()(backups.backup)
+commands.command()(backups.restore)
 
 
 def main() -> None:

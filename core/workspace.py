@@ -19,6 +19,8 @@ from db.locks import Locks, locks_for
 from db.migrate import NewerDatabase, migrate
 
 DATABASE_FILE = "demur.sqlite"
+# Where DBOS keeps its queue, beside a SQLite database.
+JOBS_FILE = "jobs.sqlite"
 
 
 @dataclass(frozen=True)

@@ -26,16 +26,22 @@ def alembic_config(scripts: Path = MIGRATIONS) -> Config:
     return config
 
 
+def known_formats(scripts: Path = MIGRATIONS) -> list[str]:
+    """The newest first."""
+    steps = ScriptDirectory.from_config(alembic_config(scripts)).walk_revisions()
+    return [step.revision for step in steps]
+
+
 def migrate(engine: Engine, backups: Path, scripts: Path = MIGRATIONS) -> None:
     """All of the steps commit together, so a failure leaves the database as it was."""
     config = alembic_config(scripts)
-    known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
+    known = known_formats(scripts)
     with engine.connect() as connection:
         if _format_of(connection, known) == known[0]:
             return
     with for_writing(engine).connect() as connection:
         try:
-            _lock(connection)
+            lock_for_migration(connection)
             # Another process may have migrated while this one waited.
             found = _format_of(connection, known)
             if found not in (None, known[0]):
@@ -56,7 +62,7 @@ def _format_of(connection: Connection, known: list[str]) -> str | None:
     return found
 
 
-def _lock(connection: Connection) -> None:
+def lock_for_migration(connection: Connection) -> None:
     if connection.dialect.name == "sqlite":
         # SQLite alters a table by rebuilding it, which the rows that refer to it would block.
         connection.connection.cursor().execute("PRAGMA foreign_keys=OFF")

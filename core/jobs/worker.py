@@ -14,7 +14,7 @@ from core.jobs.control import Ticket
 from core.jobs.performing import perform
 from core.jobs.recovery import Lookout
 from core.jobs.shift import Shift
-from core.workspace import Workspace
+from core.workspace import JOBS_FILE, Workspace
 
 # Fixed, so that an upgraded Demur takes the jobs that the old one queued.
 _JOBS_VERSION = "2"
@@ -62,7 +62,7 @@ def job_worker(workspace: Workspace, *, takes_queued: bool) -> Iterator[Worker]:
     global _worker
     url = workspace.engine.url
     if url.get_backend_name() == "sqlite":
-        address = f"sqlite:///{workspace.home / 'jobs.sqlite'}"
+        address = f"sqlite:///{workspace.home / JOBS_FILE}"
     else:
         address = url.render_as_string(hide_password=False)
     config: DBOSConfig = {
