@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from io import BytesIO
-from zipfile import ZipFile
 
 from core.errors import InvalidInput
 from core.imports.columns import USUAL_NAMES, ImportOptions, expected_names
@@ -14,7 +12,6 @@ from core.readers.header import GridRow, count_expected
 from core.readers.limits import check_file_size
 from core.readers.read import read_upload
 from core.readers.table import ReadOptions, Table
-from core.readers.xlsx_details import sheet_titles
 from core.spelling import loose
 
 # The hidden tab that feeds the drop-downs. It also marks the workbook as ours.
@@ -36,7 +33,7 @@ def read_item_tables(
     name: str, data: bytes, how: ReadOptions, options: ImportOptions
 ) -> list[Table]:
     check_file_size(name, len(data))
-    titles = _titles(data)
+    titles = _titles(clean(name), data)
     if LISTS_SHEET not in titles:
         return [read_upload(name, data, how, expected=expected_names(options))]
     # Calamine is slow to import, so it waits for a file that needs it.
@@ -73,14 +70,12 @@ def read_item_tables(
     return [replace(tables[0], notes=(*notes, *tables[0].notes)), *tables[1:]]
 
 
-def _titles(data: bytes) -> dict[str, bool]:
-    if not data.startswith(b"PK"):
+def _titles(name: str, data: bytes) -> dict[str, bool]:
+    if not data.startswith(b"PK\x03\x04"):
         return {}
-    try:
-        return sheet_titles(ZipFile(BytesIO(data)))
-    # Damage shows as a dozen kinds of error, and the reader has the words for them.
-    except Exception:
-        return {}
+    from core.readers.workbook import sheet_titles
+
+    return sheet_titles(name, data)
 
 
 def _is_help(name: str, title: str, grid: list[GridRow]) -> bool:

@@ -48,17 +48,10 @@ def as_text(value: object) -> str:
         case date() | time():
             return value.isoformat()
         case dict() | list() | tuple():
-            _check_depth(value, limits.MAX_NESTING)
+            if limits.is_too_deep(value):
+                raise RecursionError
             return json.dumps(value, ensure_ascii=False, default=as_text)
     return str(value)
-
-
-def _check_depth(value: object, allowed: int) -> None:
-    if isinstance(value, dict | list | tuple):
-        if allowed == 0:
-            raise RecursionError
-        for inner in value.values() if isinstance(value, dict) else value:
-            _check_depth(inner, allowed - 1)
 
 
 def is_blank(cells: Iterable[str]) -> bool:

@@ -12,6 +12,7 @@ from core.readers.assemble import build_table
 from core.readers.cells import clean, row_texts
 from core.readers.header import GridRow
 from core.readers.json_shapes import records_in
+from core.readers.json_size import check_json_size
 from core.readers.released import is_release_header
 from core.readers.table import ReadOptions, Table
 
@@ -36,6 +37,7 @@ def read_json(name: str, text: str, options: ReadOptions, expected: Collection[s
 
 def json_values(name: str, text: str) -> Iterator[tuple[int, Any]]:
     """Each top-level value with the line that it starts on."""
+    check_json_size(name, text)
     if "\n" not in text:
         text = text.replace("\r", "\n")
     # Not strict, so that a typed tab or line break in a string is taken as meant.

@@ -11,10 +11,9 @@ from core.readers import limits
 from core.readers.assemble import build_table
 from core.readers.cells import row_texts
 from core.readers.header import GridRow
+from core.readers.parquet_size import check_size, rows_at_a_time
 from core.readers.released import is_release_header
 from core.readers.table import Table
-
-_BATCH_ROWS = 256
 
 
 def read_parquet(name: str, data: bytes) -> Table:
@@ -22,8 +21,7 @@ def read_parquet(name: str, data: bytes) -> Table:
         file = pq.ParquetFile(pa.BufferReader(data), page_checksum_verification=True)
         header, metadata = file.schema_arrow.names, file.metadata
         limits.check_shape(name, metadata.num_rows, len(header))
-        groups = map(metadata.row_group, range(metadata.num_row_groups))
-        limits.check_unpacked_size(name, sum(group.total_byte_size for group in groups))
+        check_size(name, data, metadata)
         verbatim = is_release_header(header)
         body = [
             GridRow(number, row_texts(name, number, values, verbatim=verbatim))
@@ -40,8 +38,7 @@ def read_parquet(name: str, data: bytes) -> Table:
 
 def _rows(name: str, file: Any) -> Iterator[tuple[object, ...]]:
     unpacked = 0
-    for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
-        # A value that is stored once and repeated is far larger than the metadata says.
+    for batch in file.iter_batches(rows_at_a_time(file.metadata), use_threads=False):
         unpacked += batch.nbytes
         limits.check_unpacked_size(name, unpacked)
         batch.validate(full=True)

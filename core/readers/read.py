@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import replace
+from io import BytesIO
 from pathlib import Path
 
 from core.errors import InvalidInput
@@ -11,11 +13,10 @@ from core.readers.cells import clean
 from core.readers.delimited import read_delimited
 from core.readers.encoding import decode
 from core.readers.json_records import read_json
-from core.readers.limits import MAX_FILE_BYTES
 from core.readers.table import ReadOptions, Table
 from core.spelling import loose
 
-__all__ = ["MAX_FILE_BYTES", "SUFFIXES", "read_bytes", "read_table", "read_upload"]
+__all__ = ["SUFFIXES", "read_bytes", "read_start", "read_table", "read_upload"]
 
 SUFFIXES = ("csv", "tsv", "txt", "xlsx", "xls", "ods", "json", "jsonl", "ndjson", "parquet")
 
@@ -32,7 +33,7 @@ _OTHER_FILES = {
 }
 _TOTALS = ("total", "totals", "grandtotal", "sum", "average", "mean")
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*[\[{"\]])')
-_BROKEN_JSON_START = re.compile(r"\s*[\[{]|\s*(//|/\*|#).*\s*[\[{/#]")
+_BROKEN_JSON_START = re.compile(r"\s*+(?:[\[{]|(//|/\*|#)[^\n\[{/#]*+\s*+[\[{/#])")
 _CODE_FENCE = re.compile(r"\s*```\w*(?=[\r\n])")
 
 
@@ -48,13 +49,23 @@ def read_table(
 
 
 def read_bytes(path: Path) -> bytes:
+    with suppress(OSError, ValueError):  # Opening it will say what is wrong.
+        limits.check_file_size(clean(path.name), path.stat().st_size)
+    data = read_start(path, limits.MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
+    limits.check_file_size(clean(path.name), len(data))
+    return data
+
+
+def read_start(path: Path, most: int) -> bytes:
     shown = clean(str(path))
     try:
         if path.is_dir():
             raise InvalidInput(f"{shown} is a folder. Name a file in it.")
-        limits.check_file_size(clean(path.name), path.stat().st_size)
         with path.open("rb") as file:
-            return file.read(MAX_FILE_BYTES + 1)  # A pipe has no size to check beforehand.
+            content = BytesIO()  # Asking for `most` at once would set that much aside.
+            while piece := file.read(min(limits.MB, most - content.tell())):
+                content.write(piece)
+            return content.getvalue()
     except (FileNotFoundError, ValueError):
         raise InvalidInput(f"There is no file {shown}. Check its name and folder.") from None
     except OSError as error:

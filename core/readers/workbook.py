@@ -2,15 +2,6 @@
 
 from collections.abc import Collection
 from io import BytesIO
-from zipfile import ZipFile
-
-from python_calamine import (
-    CalamineSheet,
-    CalamineWorkbook,
-    PasswordError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
 
 from core.errors import InvalidInput
 from core.readers import limits
@@ -18,11 +9,21 @@ from core.readers.assemble import build_table, no_rows, split_at_header
 from core.readers.cells import is_blank, row_texts
 from core.readers.header import GridRow, count_expected, find_header, top_rows
 from core.readers.released import is_release_header, with_parts_joined
+from core.readers.sheet_values import (
+    SheetValues,
+    damage_explained,
+    sheet_values,
+    sheet_values_apart,
+)
 from core.readers.table import ReadOptions, Table
-from core.readers.xlsx_details import WORKBOOK_PART, scan_sheet
-from core.spelling import loose
+from core.readers.xlsx_details import WORKBOOK_PART, Shown, Xlsx
+from core.readers.zips import open_zip, pieces, zipfile
 
 Grid = list[GridRow]
+
+_AS_CSV = "Save the table as CSV."
+# Of XLSX, ODS and XLSB. Calamine tries each in turn.
+_MAIN_PARTS = {WORKBOOK_PART, "content.xml", "xl/workbook.bin"}
 
 
 def read_workbook(name: str, data: bytes, options: ReadOptions, expected: Collection[str]) -> Table:
@@ -38,82 +39,81 @@ def read_workbook(name: str, data: bytes, options: ReadOptions, expected: Collec
 
 def load_sheets(name: str, data: bytes, wanted: str | None) -> dict[str, Grid]:
     """The sheet that was asked for, or else every visible sheet with content."""
-    try:
-        return _load_sheets(name, data, wanted)
-    except PasswordError:
-        raise InvalidInput(f"{name} has a password. Save a copy without one.") from None
-    except (InvalidInput, KeyboardInterrupt, SystemExit):
-        raise
-    # Damage shows as a dozen kinds of error, and a panic in calamine is not even an Exception.
-    except BaseException as error:
+    with damage_explained(name):
+        archive = _open_archive(name, data) if data.startswith(b"PK") else None
+        size = _measured(name, archive) if archive else len(data)
+        shown: dict[str, Shown] = {}
+        if archive and _MAIN_PARTS.intersection(archive.namelist()) == {WORKBOOK_PART}:
+            xlsx = Xlsx(name, archive)
+            xlsx.measure_shared_parts()
+            sheets = list(sheet_values(name, data, wanted, xlsx.scan))
+            shown = xlsx.shown
+        else:
+            sheets = sheet_values_apart(name, data, wanted, size)
+        grids = {each.title: _grid(name, each, shown.get(each.title, {})) for each in sheets}
+    return {title: grid for title, grid in grids.items() if grid}
+
+
+def sheet_titles(name: str, data: bytes) -> dict[str, bool]:
+    """Of an XLSX file, each with whether it is visible. Other workbooks give none."""
+    with damage_explained(name):
+        archive = _open_archive(name, data)
+        return Xlsx(name, archive).titles() if WORKBOOK_PART in archive.namelist() else {}
+
+
+def _open_archive(name: str, data: bytes) -> zipfile.ZipFile:
+    archive = open_zip(name, BytesIO(data), limits.MAX_WORKBOOK_PARTS, _AS_CSV)
+    if {WORKBOOK_PART, "content.xml"}.isdisjoint(archive.namelist()):
         raise InvalidInput(
-            f"{name} is damaged, cut off, or not a spreadsheet. Save it again as XLSX or CSV."
-        ) from error
-
-
-def _load_sheets(name: str, data: bytes, wanted: str | None) -> dict[str, Grid]:
-    xlsx = _open_xlsx(name, data)
-    with CalamineWorkbook.from_filelike(BytesIO(data)) as book:
-        worksheets = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
-        titles = [each.name for each in worksheets if each.visible == SheetVisibleEnum.Visible]
-        if wanted:
-            titles = [_named_sheet(name, [each.name for each in worksheets], wanted)]
-        sheets = {}
-        for title in titles:
-            shown = scan_sheet(name, xlsx, title) if xlsx else {}
-            if grid := _grid(name, book.get_sheet_by_name(title), shown):
-                sheets[title] = grid
-    return sheets
-
-
-def _open_xlsx(name: str, data: bytes) -> ZipFile | None:
-    """The archive, or None for XLS and ODS."""
-    if not data.startswith(b"PK"):
-        return None
-    archive = ZipFile(BytesIO(data))
-    limits.check_unpacked_size(name, sum(part.file_size for part in archive.infolist()))
-    if WORKBOOK_PART in archive.namelist():
-        return archive
-    if "content.xml" in archive.namelist():
-        return None
-    raise InvalidInput(
-        f"{name} is a zip archive, but not XLSX or ODS. Unpack it, or save the table as XLSX."
-    )
-
-
-def _named_sheet(name: str, titles: list[str], wanted: str) -> str:
-    matches = [title for title in titles if title == wanted]
-    matches = matches or [title for title in titles if loose(title) == loose(wanted)]
-    matches = matches or [title for n, title in enumerate(titles, start=1) if str(n) == wanted]
-    if len(matches) != 1:
-        raise InvalidInput(
-            f"No sheet `{wanted}` in {name}. Found: {', '.join(titles)}. Pass one to --sheet."
+            f"{name} is a zip archive, but not XLSX or ODS. Unpack it, or save the table as XLSX."
         )
-    return matches[0]
+    size = sum(part.file_size for part in archive.infolist())
+    limits.check_unpacked_size(name, size)
+    limits.check_expansion(name, len(data), size, _AS_CSV)
+    return archive
 
 
-def _grid(name: str, sheet: CalamineSheet, shown: dict[tuple[int, int], str]) -> Grid:
-    last_row, last_column = sheet.end or (0, 0)
-    height = max([last_row, *(row for row, _ in shown)]) + 1
-    width = max([last_column, *(column for _, column in shown)]) + 1
-    limits.check_shape(name, height, width)
-    rows: list[list[object]] = [
-        [*row, *[""] * (width - len(row))] for row in sheet.to_python(skip_empty_area=False)
-    ]
-    rows += [[""] * width for _ in range(height - len(rows))]
+def _measured(name: str, archive: zipfile.ZipFile) -> int:
+    """Its true size. Calamine would unpack all that a part holds, whatever the part states."""
+    size = cells = 0
+    for part in archive.infolist():
+        for piece in pieces(archive, part):
+            size += len(piece)
+            cells += piece.count(b"</c>")  # Far quicker than parsing them, to find too many.
+            limits.check_cells(name, cells)
+    return size
+
+
+def _grid(name: str, sheet: SheetValues, shown: Shown) -> Grid:
+    rows = sheet.rows
+    height = max([1, len(rows), *(row + 1 for row, _ in shown)])
+    width = max([len(rows[0]) if rows else 1, *(column + 1 for _, column in shown)])
+    rows += [[] for _ in range(height - len(rows))]
+    for cells in rows:
+        cells += [""] * (width - len(cells))
     for (row, column), text in shown.items():
         rows[row][column] = text
-    # A cell merged downwards, such as a category, is the value of each row that it spans.
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
-        if left == right < width:
-            for cells in rows[top + 1 : bottom + 1]:
-                cells[left] = rows[top][left]
+    _fill_merged(name, sheet, width)
     verbatim = is_release_header(rows[0])
     grid = (
         GridRow(number, row_texts(name, number, map(_as_displayed, values), verbatim=verbatim))
         for number, values in enumerate(rows, start=1)
+        if values.count("") < width
     )
     return [row for row in grid if not is_blank(row.cells)]
+
+
+def _fill_merged(name: str, sheet: SheetValues, width: int) -> None:
+    """A cell merged downwards, such as a category, is the value of each row that it spans."""
+    rows, filled, characters = sheet.rows, 0, 0
+    for (top, left), (bottom, right) in sheet.merged:
+        if left == right < width and (below := rows[top + 1 : bottom + 1]):
+            filled += len(below)
+            characters += len(below) * len(str(rows[top][left]))
+            limits.check_cells(name, filled)
+            limits.check_unpacked_size(name, characters)
+            for cells in below:
+                cells[left] = rows[top][left]
 
 
 def _as_displayed(value: object) -> object:

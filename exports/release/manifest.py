@@ -10,10 +10,10 @@ from typing import Any
 
 from core.errors import InvalidInput
 from core.phrases import count_of, excerpt
+from core.readers.limits import MAX_MANIFEST_BYTES
 
 MANIFEST = "manifest.json"
 FORMAT = 1
-_LARGEST_MANIFEST = 5_000_000
 _FAULTS_SHOWN = 20
 
 
@@ -68,10 +68,10 @@ def check_folder(folder: Path) -> Verified:
     try:
         manifest = _read_manifest(folder)
         listed = manifest["files"]
-        missing = [name for name in listed if not (folder / name).is_file()]
+        missing = dict.fromkeys(name for name in listed if not (folder / name).is_file())
         return Verified(
             *(manifest["project"], manifest["version"], list(listed), checksum(folder / MANIFEST)),
-            missing=missing,
+            missing=list(missing),
             changed=[n for n in listed if n not in missing and _differs(folder / n, listed[n])],
             unlisted=sorted(set(files_in(folder)) - {MANIFEST, *listed}),
         )
@@ -109,8 +109,8 @@ def _read_manifest(folder: Path) -> dict[str, Any]:
     def damaged(why: str) -> InvalidInput:
         return InvalidInput(f"{path} is no manifest of a release: {why}. Get a fresh copy.")
 
-    if path.stat().st_size > _LARGEST_MANIFEST:
-        raise damaged(f"it has more than {_LARGEST_MANIFEST:,} bytes")
+    if path.stat().st_size > MAX_MANIFEST_BYTES:
+        raise damaged(f"it has more than {MAX_MANIFEST_BYTES:,} bytes")
     try:
         manifest = json.loads(path.read_bytes())
     except (ValueError, RecursionError) as error:

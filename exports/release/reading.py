@@ -14,6 +14,7 @@ from core.imports.release.checked import CheckedRelease, check_release
 from core.imports.release.source import FACTS_FILE, Malformed, Source
 from core.imports.release.stated import stated_in
 from core.phrases import excerpt
+from core.readers.limits import MAX_FACTS_BYTES, megabytes
 from core.releases.stored import ReleaseView
 from exports.card.card import render_card
 from exports.inspect_task.files import task_files
@@ -22,8 +23,6 @@ from exports.release.reading_tables import check_sizes, read_parts
 from exports.release.reading_zip import unpacked
 from exports.release.schemas import data_path
 from exports.release.summary import release_warnings
-
-MAX_FACTS_BYTES = 50_000_000
 
 
 @contextmanager
@@ -73,7 +72,7 @@ def _facts(folder: Path, verified: Verified) -> dict[str, Any]:
     _require_listed(FACTS_FILE, verified)
     path = folder / FACTS_FILE
     if path.stat().st_size > MAX_FACTS_BYTES:
-        raise Malformed(FACTS_FILE, f"It is larger than {MAX_FACTS_BYTES // 10**6} MB.")
+        raise Malformed(FACTS_FILE, f"It is larger than {megabytes(MAX_FACTS_BYTES)}.")
     try:
         # Unlike `json`, it refuses deep nesting and lone surrogates, which nothing could store.
         facts = from_json(path.read_bytes(), allow_inf_nan=False)

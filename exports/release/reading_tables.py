@@ -11,20 +11,20 @@ import pyarrow.parquet as pq
 from core.imports.release.column_checks import require
 from core.imports.release.source import FACTS_FILE, Malformed, Part
 from core.imports.release.stated import Stated
-from core.readers.limits import MAX_CELL_CHARACTERS
+from core.readers.limits import (
+    MAX_CELL_CHARACTERS,
+    MAX_GROUP_BYTES,
+    MAX_GROUP_VALUES,
+    MAX_ITEM_CHARACTERS,
+    MAX_RELEASE_CHARACTERS,
+    MAX_RELEASE_ROWS,
+)
 from core.releases.rows import ROWS_AT_A_TIME
 from exports.release.schemas import data_path, schema_of
 
-MAX_ROWS = {"items": 500_000, "responses": 5_000_000, "labels": 20_000_000, "draws": 2_000_000}
-# Of text, however well it packs. Only the items are held in memory.
-MAX_CHARACTERS = 20_000_000_000
-MAX_ITEM_CHARACTERS = 500_000_000
-MAX_GROUP_BYTES = 500_000_000
-MAX_GROUP_VALUES = 20_000_000
-
 
 def check_sizes(stated: Stated) -> None:
-    for config, most in MAX_ROWS.items():
+    for config, most in MAX_RELEASE_ROWS.items():
         if sum(stated.rows.get(config, {}).values()) > most:
             raise Malformed(FACTS_FILE, f"`{config}` has more than {most:,} rows.")
 
@@ -48,7 +48,7 @@ class _File:
     def __init__(self, folder: Path, stated: Stated, config: str, split: str) -> None:
         self._name, self._schema = data_path(config, split), schema_of(config)
         self._same = {"split": split, "canary": stated.canary, "simulated": stated.simulated}
-        self._characters_left = MAX_ITEM_CHARACTERS if config == "items" else MAX_CHARACTERS
+        self._characters_left = MAX_ITEM_CHARACTERS if config == "items" else MAX_RELEASE_CHARACTERS
         try:
             with pq.ParquetFile(folder / self._name) as file:
                 self._check_columns(file.schema_arrow)

@@ -1,10 +1,7 @@
 """Unpacking the zip of a release into a folder that goes afterwards."""
 
-import lzma
-import shutil
+import os
 import tempfile
-import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
@@ -12,13 +9,11 @@ from typing import IO
 
 from core.errors import DemurError, InvalidInput
 from core.phrases import excerpt
+from core.readers import limits
+from core.readers.zips import DAMAGE, open_zip, pieces, zipfile
 from exports.release.manifest import MANIFEST
 
-MAX_ENTRIES = 5_000
-MAX_UNPACKED_BYTES = 10_000_000_000
-
-# A password, and a way of packing that Python lacks, are a RuntimeError.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
+_UNZIP = "Unzip it yourself, and import the folder."
 
 
 @contextmanager
@@ -26,13 +21,14 @@ def unpacked(name: str, file: IO[bytes]) -> Iterator[Path]:
     with ExitStack() as stack:
         try:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="demur-release-")))
-            with zipfile.ZipFile(file) as archive:
+            with open_zip(name, file, limits.MAX_RELEASE_FILES, _UNZIP) as archive:
+                _check_size(name, archive, file.seek(0, os.SEEK_END))
                 for path, entry in _entries(name, archive).items():
                     (folder / path).parent.mkdir(parents=True, exist_ok=True)
                     # No more than an entry's stated size is ever read, and no link is made.
-                    with archive.open(entry) as source, (folder / path).open("wb") as target:
-                        shutil.copyfileobj(source, target)
-        except _DAMAGE as error:
+                    with (folder / path).open("wb") as target:
+                        target.writelines(pieces(archive, entry))
+        except DAMAGE as error:
             raise InvalidInput(
                 f"{name} is no zip, or is damaged, cut off or locked. Give the folder of a "
                 "release, or the zip that its Release page gives."
@@ -45,14 +41,18 @@ def unpacked(name: str, file: IO[bytes]) -> Iterator[Path]:
         yield folder
 
 
+def _check_size(name: str, archive: zipfile.ZipFile, size: int) -> None:
+    unpacked = sum(entry.file_size for entry in archive.infolist())
+    if unpacked > limits.MAX_RELEASE_BYTES:
+        raise InvalidInput(
+            f"{name} holds more than {limits.megabytes(limits.MAX_RELEASE_BYTES)}. {_UNZIP}"
+        )
+    limits.check_expansion(name, size, unpacked, _UNZIP)
+
+
 def _entries(name: str, archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
     """By their paths in the release, which may be inside a folder of the zip."""
     files = [entry for entry in archive.infolist() if not entry.is_dir()]
-    if len(files) > MAX_ENTRIES or sum(entry.file_size for entry in files) > MAX_UNPACKED_BYTES:
-        raise InvalidInput(
-            f"{name} holds more than {MAX_ENTRIES:,} files or {MAX_UNPACKED_BYTES // 10**9} GB. "
-            "Unzip it yourself, and import the folder."
-        )
     paths = {PurePosixPath(entry.filename.replace("\\", "/")): entry for entry in files}
     for path in paths:
         if path.is_absolute() or ".." in path.parts or ":" in str(path):

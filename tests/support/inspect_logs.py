@@ -3,7 +3,7 @@
 import json
 from io import BytesIO
 
-from core.imports.inspect_logs.archive import zipfile
+from core.readers.zips import zipfile
 
 REFUSAL = "Sorry, I can't help with that."
 

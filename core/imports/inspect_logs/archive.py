@@ -2,8 +2,6 @@
 
 import json
 import re
-import sys
-import zlib
 from collections.abc import Iterator
 from io import BytesIO
 from typing import Any
@@ -12,22 +10,16 @@ from core.errors import InvalidInput
 from core.phrases import excerpt
 from core.providers.loose_json import Json, dig, word
 from core.readers import limits
+from core.readers.json_size import check_json_size
+from core.readers.zips import DAMAGE, open_zip, pieces, zipfile
 
-if sys.version_info >= (3, 14):
-    import zipfile
-
-    from compression.zstd import ZstdError
-else:
-    from backports.zstd import ZstdError, zipfile
-
-# Past this, Inspect splits an entry into several frames, of which zipfile reads only the first.
-MAX_ENTRY_BYTES = 200_000_000
 _NEWEST_FORMAT = 2
 # A log that was never finished has only the second.
 _HEADERS = ("header.json", "_journal/start.json")
 _SAMPLE = re.compile(r"samples/.*_epoch_\d+\.json", re.DOTALL)
 _CHUNKED_SAMPLE = re.compile(r"samples/.*_epoch_\d+/sample\.json", re.DOTALL)
-_DAMAGE = (zipfile.BadZipFile, ZstdError, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+_DAMAGE = (*DAMAGE, OSError)
+_FEWER = "Run the evaluation in parts, with --limit."
 
 # Each with its place in the file, for messages.
 Samples = Iterator[tuple[str, Any]]
@@ -51,6 +43,7 @@ def open_log(name: str, data: bytes) -> tuple[Json, Samples]:
 def _open_json(name: str, data: bytes) -> tuple[Any, Samples]:
     if not data.strip():
         raise InvalidInput(f"{name} is empty. Copy the log again.")
+    check_json_size(name, data)
     try:
         log = json.loads(data)
     except (ValueError, RecursionError) as error:
@@ -66,7 +59,7 @@ def _open_json(name: str, data: bytes) -> tuple[Any, Samples]:
 
 def _open_zip(name: str, data: bytes) -> tuple[Any, Samples]:
     try:
-        archive = zipfile.ZipFile(BytesIO(data))
+        archive = open_zip(name, BytesIO(data), limits.MAX_ROWS, _FEWER)
     except _DAMAGE:
         raise InvalidInput(
             f"{name} is cut short or damaged. If the evaluation is still running, let it end. "
@@ -83,25 +76,36 @@ def _open_zip(name: str, data: bytes) -> tuple[Any, Samples]:
             "Import the log that it was converted from."
         )
     samples = [entry for path, entry in entries.items() if _SAMPLE.fullmatch(path)]
-    limits.check_unpacked_size(name, sum(entry.file_size for entry in samples))
-    for entry in (header, *samples):
-        if entry.file_size > MAX_ENTRY_BYTES:
-            raise InvalidInput(
-                f"In {name}, `{excerpt(entry.filename)}` unpacks to more than "
-                f"{MAX_ENTRY_BYTES // 10**6} MB. Write the log again without that sample."
-            )
+    _check_sizes(name, len(data), [header, *samples])
 
     def read(entry: zipfile.ZipInfo) -> Any:
         try:
-            with archive.open(entry) as content:
-                # No more than it declares is unpacked, whatever it holds.
-                return json.loads(content.read(entry.file_size))
+            content = b"".join(pieces(archive, entry))
+            check_json_size(f"In {name}, `{excerpt(entry.filename)}`", content)
+            return json.loads(content)
         except _DAMAGE:
             raise InvalidInput(
                 f"In {name}, `{excerpt(entry.filename)}` is damaged. Copy the log again."
             ) from None
 
     return read(header), ((f"`{excerpt(entry.filename)}`", read(entry)) for entry in samples)
+
+
+def _check_sizes(name: str, size: int, entries: list[zipfile.ZipInfo]) -> None:
+    for entry in entries:
+        if entry.file_size > limits.MAX_SAMPLE_BYTES:
+            raise InvalidInput(
+                f"In {name}, `{excerpt(entry.filename)}` unpacks to more than "
+                f"{limits.megabytes(limits.MAX_SAMPLE_BYTES)}. "
+                "Write the log again without that sample."
+            )
+    unpacked = sum(entry.file_size for entry in entries)
+    if unpacked > limits.MAX_LOG_BYTES:
+        raise InvalidInput(
+            f"{name} unpacks to more than {limits.megabytes(limits.MAX_LOG_BYTES)}. {_FEWER}"
+        )
+    advice = "Convert it with `inspect log convert --to json`, and import that."
+    limits.check_expansion(name, size, unpacked, advice)
 
 
 def _no_log(name: str) -> InvalidInput:

@@ -4,12 +4,10 @@ from typing import Any
 
 from core.errors import InvalidInput
 from core.providers.loose_json import dig, word
-from core.readers.limits import MAX_NESTING
+from core.readers.limits import MAX_NESTING, MAX_SAMPLE_CHARACTERS
 from db.text import storable
 
 _PREFIXES = ("attachment://", "tc://")
-# One long attachment that is referred to many times could fill the memory.
-MAX_SAMPLE_CHARACTERS = 20_000_000
 _MEDIA = ("image", "audio", "video", "document")
 
 
@@ -38,6 +36,7 @@ class Attachments:
     def _text(self, text: str) -> str:
         if text.startswith(_PREFIXES):
             text = word(dig(self._texts, text.partition("://")[2])) or text
+        # One long attachment that is referred to many times could fill the memory.
         self._characters += len(text)
         if self._characters > MAX_SAMPLE_CHARACTERS:
             raise InvalidInput(f"it has more than {MAX_SAMPLE_CHARACTERS:,} characters of text.")

@@ -16,7 +16,7 @@ from core.imports.inspect_logs.conversations import Skip
 from core.imports.inspect_logs.samples import LoggedSample, read_sample
 from core.phrases import count_of, excerpt
 from core.providers.loose_json import Json, dig, objects, strings, word
-from core.readers.limits import check_unpacked_size
+from core.readers import limits
 from core.readers.read import read_bytes
 
 SUFFIXES = ("eval", "json")
@@ -75,7 +75,11 @@ def read_log(name: str, data: bytes) -> Log:
         else:
             samples[sample.id, sample.epoch] = sample
             size += len(sample.raw) + sum(map(len, strings(sample.messages)))
-            check_unpacked_size(name, size)
+            if size > limits.MAX_KEPT_CHARACTERS:
+                raise InvalidInput(
+                    f"{name} has more than {limits.MAX_KEPT_CHARACTERS:,} characters of prompts "
+                    "and replies. Run the evaluation in parts, with --limit."
+                )
     if not samples:
         why = "".join(f" It has {count_of(n, 'sample')} {skip}." for skip, n in skipped.items())
         raise InvalidInput(
@@ -130,14 +134,17 @@ def _scorers(spec: Json) -> dict[str, Json]:
         {word(dig(role, "model")) for role in roles.values()} if isinstance(roles, dict) else ()
     )
     found: dict[str, Json] = {}
+    repeats: Counter[str] = Counter()
+    role_models = sorted(filter(None, models))
     for scorer in objects(spec.get("scorers")):
         name = base = str(scorer.get("name")).rpartition("/")[2]
         # As Inspect numbers a scorer that a task uses twice.
-        for number in range(1, len(found) + 1):
-            name = f"{base}{number}" if name in found else name
+        while name in found:
+            repeats[base] += 1
+            name = f"{base}{repeats[base]}"
         settings = json.dumps([scorer.get("options"), scorer.get("metadata")], sort_keys=True)
         found[name] = {
             "settings_sha256": hashlib.sha256(settings.encode()).hexdigest(),
-            "role_models": sorted(filter(None, models)),
+            "role_models": role_models,
         }
     return found

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from core.errors import InvalidInput
 from core.readers import limits
-from core.readers.read import MAX_FILE_BYTES, read_table, read_upload
+from core.readers.read import read_table, read_upload
 
 COLUMNS = ["id", "prompt", "tier"]
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=200)
@@ -132,8 +132,8 @@ def test_paths_that_cannot_be_read(tmp_path):
     with pytest.raises(InvalidInput, match="no file"):
         read_table(path)
     with path.open("wb") as file:
-        file.truncate(MAX_FILE_BYTES + 1)
-    with pytest.raises(InvalidInput, match="larger than 500 MB"):
+        file.truncate(limits.MAX_FILE_BYTES + 1)
+    with pytest.raises(InvalidInput, match="larger than 2,000 MB"):
         read_table(path)
 
 

@@ -7,7 +7,8 @@ import pyarrow as pa
 import pytest
 
 from core.errors import InvalidInput
-from exports.release import reading_tables, reading_zip
+from core.readers import limits
+from exports.release import reading_tables
 from exports.release.reading import opened_release
 
 ASKED = ("item_id", "revision", "reworded")
@@ -145,5 +146,5 @@ def test_a_bad_zip_is_refused(versions, tmp_path, monkeypatch):
     assert f"{path}/manifest.json is no manifest" in refusal(zipped("manifest.json"))
     path.write_bytes(path.read_bytes()[:-10])
     assert "damaged, cut off or locked" in refusal(path)
-    monkeypatch.setattr(reading_zip, "MAX_UNPACKED_BYTES", 1)
+    monkeypatch.setattr(limits, "MAX_RELEASE_BYTES", 1)
     assert "holds more than" in refusal(zipped("manifest.json"))
