@@ -3,12 +3,12 @@
 import streamlit as st
 
 from core.accounts.actor import Actor
-from core.demo.project import ensure_demo
 from core.projects import ProjectView, create_project, list_projects
 from core.rubrics.rubric import BUILT_IN, built_in_rubric
 from core.templates.template import TEMPLATES, built_in_template
 from core.workspace import Workspace
 from db.enums import Role
+from pages.server.warm_up import wait_for_imports
 from pages.visit import Visit
 from pages.widgets.text import errors_shown, notice, rerun_with, table
 
@@ -17,6 +17,7 @@ JUST_MADE = "just-made-project"
 
 def show(visit: Visit) -> None:
     st.title("Projects")
+    st.caption("Those that you are in. Others see a new one once you add them under People.")
     projects = list_projects(visit.workspace, visit.actor)
     table(
         ["Project", "Rubric", "Labels"],
@@ -31,7 +32,10 @@ def show_first(workspace: Workspace, actor: Actor) -> None:
         st.write("A project is one benchmark. Make your first, or look around the demo.")
         _new_project(workspace, actor, offer_demo=True)
     else:
-        notice("info", "There is no project yet. Ask a lead to make one, then reload this page.")
+        notice(
+            "info",
+            "You are in no project yet. Ask a lead to add you to one, then reload this page.",
+        )
 
 
 def _new_project(workspace: Workspace, actor: Actor, *, offer_demo: bool) -> None:
@@ -54,6 +58,9 @@ def _new_project(workspace: Workspace, actor: Actor, *, offer_demo: bool) -> Non
             with errors_shown():
                 _open(create_project(workspace, actor, name, rubric, template))
     if offer_demo and st.button("Add the demo project"):
+        wait_for_imports()
+        from core.demo.project import ensure_demo  # the first page would wait for its pandas
+
         with errors_shown():
             _open(ensure_demo(workspace, actor))
 

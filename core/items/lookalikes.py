@@ -1,6 +1,6 @@
 """The project's items that nearly repeat a prompt."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from itertools import islice
 from threading import Lock
@@ -16,6 +16,7 @@ from db.enums import ItemStatus
 from db.tables import CURRENT_REVISION, Item, Project, Revision
 
 MOST_SHOWN = 3
+_PROMPTS_A_STEP = 500
 
 
 @dataclass(frozen=True)
@@ -32,14 +33,17 @@ class _Prompts:
     last_revision_id: int = 0
     lock: Lock = field(default_factory=Lock)
 
-    def catch_up(self, db: Session, project_id: int) -> None:
+    def catch_up(self, db: Session, project_id: int, most: int | None = None) -> int:
+        """Gives how many it added."""
         # Adding 0 keeps the database from walking the project's items in place of the new ids.
         own = Item.project_id + 0 == project_id
         query = select(Revision.id, Revision.prompt).join(Item, CURRENT_REVISION).where(own)
-        new = db.exec(query.where(Revision.id > self.last_revision_id)).all()
+        query = query.where(Revision.id > self.last_revision_id).order_by(col(Revision.id))
+        new = db.exec(query.limit(most)).all()
         if new:
             self.index.add((revision_id, prompt) for revision_id, prompt in new if prompt)
             self.last_revision_id = max(revision_id for revision_id, _ in new)
+        return len(new)
 
 
 _IN_MEMORY: WeakKeyDictionary[Engine, dict[int, _Prompts]] = WeakKeyDictionary()
@@ -50,13 +54,17 @@ def _prompts_of(workspace: Workspace, project_id: int) -> _Prompts:
     return projects.get(project_id) or projects.setdefault(project_id, _Prompts())
 
 
-def read_all_prompts(workspace: Workspace) -> None:
+def read_all_prompts(workspace: Workspace, between_steps: Callable[[], None] = lambda: None) -> None:
     """Ahead of the first check, which for a large project would take seconds."""
     with workspace.read() as db:
-        for project_id in db.exec(select(Project.id)).all():
+        project_ids = db.exec(select(Project.id)).all()
+    for project_id in project_ids:
+        added = _PROMPTS_A_STEP
+        while added == _PROMPTS_A_STEP:
+            between_steps()
             prompts = _prompts_of(workspace, project_id)
-            with prompts.lock:
-                prompts.catch_up(db, project_id)
+            with workspace.read() as db, prompts.lock:
+                added = prompts.catch_up(db, project_id, _PROMPTS_A_STEP)
 
 
 def lookalikes(

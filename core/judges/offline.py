@@ -5,7 +5,6 @@ from typing import Any
 
 from core.judges.assignment import Assignment
 from core.judges.marker_rater import compiled, marker_labels
-from core.judges.training import stored_weights
 from core.labeling.labels import NewLabel
 
 
@@ -17,7 +16,9 @@ def judge_by_markers(work: Assignment) -> None:
 
 
 def judge_by_learned(work: Assignment) -> None:
-    from core.judges.learned import Learned  # scikit-learn takes a second to load
+    # scikit-learn and pandas take a second each to load.
+    from core.judges.learned import Learned
+    from core.judges.training import stored_weights
 
     learned = Learned.from_bytes(work.shift.read(lambda db: stored_weights(db, work.judge)))
 

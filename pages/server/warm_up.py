@@ -1,9 +1,12 @@
 """Slow loading that is done while the first person signs in, and not while they wait for a page."""
 
 import gc
-from contextlib import suppress
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
 from importlib import import_module
-from threading import Event, Thread
+from threading import Lock, Thread, get_ident
 
 from core.errors import DemurError
 from core.items.lookalikes import read_all_prompts
@@ -11,7 +14,10 @@ from core.workspace import Workspace
 
 # Streamlit needs pandas for any component or table.
 _SLOW_TO_IMPORT = ("pandas", "pages.my_work", "pages.items.screen", "pages.setup.screen")
-_imported = Event()
+# Python runs one thread at a time, so the first page would come later if this began at once.
+_HEAD_START_SECONDS = 3
+_importing = Lock()
+_threads_drawing: set[int] = set()
 
 
 def start_warming_up(workspace: Workspace) -> None:
@@ -20,17 +26,37 @@ def start_warming_up(workspace: Workspace) -> None:
 
 def wait_for_imports() -> None:
     """Two threads that import pandas at once can leave one with half a module."""
-    _imported.wait()
+    with _importing:
+        _import_once()
+
+
+@contextmanager
+def ahead_of_warming_up() -> Iterator[None]:
+    """Beside a busy thread, a page waits for its turn again after every row that it reads."""
+    _threads_drawing.add(get_ident())
+    try:
+        yield
+    finally:
+        _threads_drawing.discard(get_ident())
+
+
+@cache
+def _import_once() -> None:
+    for module in _SLOW_TO_IMPORT:
+        import_module(module)
+    # What is loaded by now stays, and walking it made each full collection a visible pause.
+    gc.freeze()
+
+
+def _give_way() -> None:
+    while _threads_drawing:
+        time.sleep(0.05)
 
 
 def _warm_up(workspace: Workspace) -> None:
-    try:
-        for module in _SLOW_TO_IMPORT:
-            import_module(module)
-        # What is loaded by now stays, and walking it made each full collection a visible pause.
-        gc.freeze()
-    finally:
-        _imported.set()
+    time.sleep(_HEAD_START_SECONDS)
+    _give_way()
+    wait_for_imports()
     # If the database is away, the first check reads the prompts itself.
     with suppress(DemurError):
-        read_all_prompts(workspace)
+        read_all_prompts(workspace, between_steps=_give_way)
