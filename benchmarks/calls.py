@@ -21,7 +21,8 @@ from pathlib import Path
 
 from aiohttp import web
 
-from benchmarks.loop import ANSWER, REPORT_PEAK_MEMORY
+from benchmarks.made_up.response_files import ANSWER
+from benchmarks.support.measuring import REPORT_PEAK_MEMORY
 from tests.support.model_server import chat_reply
 from tests.support.ports import reserve_port
 from tests.support.processes import DEMUR, ROOT
@@ -123,10 +124,10 @@ def compare_speed(server: Server, folder: Path, inspect: str | None, rounds: int
         print(f"Over {name}: {ours[0] / theirs[0]:.2f}, with start-up {ours[1] / theirs[1]:.2f}")
 
 
-def grow(server: Server, folder: Path) -> None:
+def grow(server: Server, folder: Path, most_repeats: int) -> None:
     server.delay = 0.0
     print("With a server that answers at once")
-    for repeats in (5, 50):
+    for repeats in sorted({max(1, most_repeats // 10), most_repeats}):
         command = demur_run(server, folder, repeats)
         calling, _, peak = server.measure(command, ITEMS * repeats, folder)
         print(f"{ITEMS * repeats:7,} calls: peak {peak:.0f} MB, {calling:.0f} a second")
@@ -136,13 +137,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--inspect", help="Inspect AI's command, from an environment of its own")
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--repeats", type=int, default=50, help=f"of {ITEMS} items, for memory")
     parser.add_argument("--only", choices=["speed", "memory"])
     options, server = parser.parse_args(), Server()
     with tempfile.TemporaryDirectory() as folder:
         if options.only != "memory":
             compare_speed(server, Path(folder), options.inspect, options.rounds)
         if options.only != "speed":
-            grow(server, Path(folder))
+            grow(server, Path(folder), options.repeats)
 
 
 if __name__ == "__main__":

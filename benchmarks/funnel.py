@@ -14,10 +14,10 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from benchmarks.loop import measure as measure_command
 from benchmarks.made_up.pool import UNUSED, fill_pool
 from benchmarks.nearest import all_pairs
-from benchmarks.run_page import timed
+from benchmarks.support.measuring import measure as measure_command
+from benchmarks.support.measuring import timed
 from core.accounts.actor import OPERATOR
 from core.accounts.people import add_person
 from core.filtering.funnel import Funnel, pool_funnel
@@ -94,7 +94,9 @@ def measure(workspace: Workspace, candidates: int, checked: int) -> None:
 
     funnel = timed("move a threshold", move)
     timed("yield and variety", lambda: pool_yields(workspace, OPERATOR, funnel))
-    reviewer = add_person(workspace, OPERATOR, project.name, [Role.REVIEWER], PASSWORD)
+    reviewer = add_person(
+        workspace, OPERATOR, project.name, [Role.REVIEWER], PASSWORD, [project.id]
+    )
     desk = (workspace, reviewer, project.id, pool_id)
     card, *_ = timed("deal ten cards", lambda: deal(*desk, Queue.KEPT, most=10)).cards
     timed("store a ruling", lambda: rule(*desk, Verdict(card.id, Ruling.KEEP)))

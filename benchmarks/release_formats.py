@@ -11,6 +11,7 @@ from tempfile import TemporaryDirectory
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from benchmarks.made_up.response_texts import response_texts
 from exports.release.formats import FORMATS, write_formats
 from exports.release.schemas import schema_of
 
@@ -19,9 +20,9 @@ LENGTH, CHUNK = 1_000, 5_000
 
 
 def write_responses(path: Path, count: int) -> None:
-    """Each text is a stretch of the manual's words, shuffled."""
+    """Each text is a stretch of made-up responses' words, shuffled."""
     random, schema = Random(0), schema_of("responses")
-    words = (Path(__file__).parents[1] / "docs/importing.md").read_text("utf-8").split(" ")
+    words = " ".join(response_texts(20, seed=0)).split(" ")
     prose = " ".join(random.choices(words, k=500_000))
     same = {"revision": 1, "model": "otter", "run": "first", "repeat": 0, "outcome": "completed"}
     same |= dict.fromkeys(("withheld", "simulated", "reworded"), False)

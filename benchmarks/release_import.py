@@ -2,7 +2,7 @@
 
 python -m benchmarks.release_import [DIR]
 
-DIR is a release. Without it, one of 100,000 labelled responses is made first.
+DIR is a release, or a workspace to make one in. Without it, the usual made-up project is released.
 """
 
 import filecmp
@@ -10,19 +10,24 @@ import json
 import os
 import sys
 import tempfile
+from contextlib import closing
 from pathlib import Path
 
-from benchmarks.loop import measure, write_responses
+from benchmarks.made_up.project import fill
+from benchmarks.suite.sizes import USUAL
+from benchmarks.support.measuring import measure
+from core.workspace import open_workspace
 from exports.release.manifest import MANIFEST
 
 
-def make_release(folder: Path) -> Path:
-    file, out = folder / "responses.csv", folder / "release"
-    write_responses(file, 100_000)
-    os.environ["DEMUR_HOME"] = str(folder / "first")
-    measure("init", "init", "--project", "Benchmark")
-    measure("import responses", "import", "responses", file, "--human", "a", "--human", "b")
-    measure("release", "release", "1.0.0", "--out", out, "--held-out", "0.2")
+def release_of(given: Path | None, folder: Path) -> Path:
+    if given and (given / MANIFEST).exists():
+        return given
+    home, out = given or folder / "first", folder / "release"
+    if not given:
+        with closing(open_workspace(home, create=True)) as workspace:
+            fill(workspace, USUAL)
+    measure("release", "release", "1.0.0", "--out", out, "--held-out", "0.2", "--home", home)
     return out
 
 
@@ -30,7 +35,7 @@ def main(given: Path | None) -> None:
     os.environ.pop("DEMUR_DATABASE_URL", None)
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        release, again = given or make_release(folder), folder / "again"
+        release, again = release_of(given, folder), folder / "again"
         os.environ["DEMUR_HOME"] = str(folder / "second")
         before = os.times()
         measure("import release", "import", "release", release)
@@ -38,7 +43,9 @@ def main(given: Path | None) -> None:
         measure("the same release again", "import", "release", release)
         version = json.loads((release / MANIFEST).read_bytes())["version"]
         measure("release it from there", "release", version, "--out", again)
-        print("The same bytes:", filecmp.cmp(release / MANIFEST, again / MANIFEST, shallow=False))
+        if not filecmp.cmp(release / MANIFEST, again / MANIFEST, shallow=False):
+            sys.exit("The release that was written again has other bytes.")
+        print("It has the same bytes.")
 
 
 if __name__ == "__main__":

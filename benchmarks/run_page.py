@@ -1,19 +1,19 @@
-"""How long the queries behind the run pages take, for 34 models and 3,000 items.
+"""How long the queries behind the run pages take, for 34 models.
 
-python -m benchmarks.run_page    (with DEMUR_DATABASE_URL set, in that PostgreSQL)
+python -m benchmarks.run_page [ITEMS]    (with DEMUR_DATABASE_URL set, in that PostgreSQL)
 """
 
 import secrets
+import sys
 import tempfile
-import time
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 from sqlmodel import select
 
-from benchmarks.loop import ANSWER, ITEMS
+from benchmarks.made_up.bulk import add_responses
+from benchmarks.made_up.response_files import ANSWER
+from benchmarks.support.measuring import timed
 from core.accounts.actor import OPERATOR
 from core.models.registry import ModelView, save_model
 from core.models.route import Route
@@ -27,33 +27,27 @@ from core.runs.starting import start_run
 from core.runs.summary import accuracies, reported_versions
 from core.workspace import Workspace, open_workspace
 from db.enums import Outcome
-from db.queries import in_batches, insert_rows
-from db.tables import Cell, Response
+from db.queries import refresh_statistics
+from db.tables import Cell
 from tests.support.team import add_items
 
 MODELS = tuple(f"model-{number}" for number in range(34))
 
 
-def timed(title: str, action: Callable[[], Any]) -> Any:
-    start = time.perf_counter()
-    result = action()
-    print(f"{title:32} {time.perf_counter() - start:5.2f} s")
-    return result
-
-
 def answer_all(workspace: Workspace, project_id: int, run_id: int) -> None:
     """Stores what calls would have, without making them."""
-    reply = {"project_id": project_id, "outcome": Outcome.COMPLETED, "output_tokens": 250}
+    reply = {"outcome": Outcome.COMPLETED, "output_tokens": 250}
     reply |= {"text": ANSWER, "raw": ANSWER, "model_version": "made-up"}
     with workspace.transaction() as db:
-        for cells in in_batches(db.exec(select(Cell.id).where(Cell.run_id == run_id)).all()):
-            insert_rows(db, Response, [reply | {"cell_id": cell} for cell in cells])
+        cells = list(db.exec(select(Cell.id).where(Cell.run_id == run_id)))
+        add_responses(db, project_id, cells, {}, **reply)
+        refresh_statistics(db, len(cells))
 
 
-def measure(workspace: Workspace) -> None:
+def measure(workspace: Workspace, items: int) -> None:
     project = create_project(workspace, OPERATOR, secrets.token_hex(4))
     scope = (workspace, OPERATOR, project.id)
-    add_items(workspace, project, "prompt\n" + "".join(f"Engine {n}?\n" for n in range(ITEMS)))
+    add_items(workspace, project, "prompt\n" + "".join(f"Engine {n}?\n" for n in range(items)))
     for name in MODELS:
         save_model(*scope, ModelView(name, Route("openai/a", "http://127.0.0.1:1")), new=True)
     request = RunRequest(MODELS)
@@ -76,4 +70,4 @@ if __name__ == "__main__":
         tempfile.TemporaryDirectory() as folder,
         closing(open_workspace(Path(folder), create=True)) as opened,
     ):
-        measure(opened)
+        measure(opened, int(sys.argv[1]) if sys.argv[1:] else 3000)

@@ -1,6 +1,6 @@
 """How long saving, reviewing and each authoring page take, in Chromium, on a large project.
 
-    python -m benchmarks.studio [ITEMS]
+    python -m benchmarks.studio [ITEMS [VISITS]]
 
 It uses PostgreSQL if DEMUR_DATABASE_URL names an empty database.
 """
@@ -24,7 +24,7 @@ from tests.support.browsing import CHROMIUM_FLAGS, Tab
 from tests.support.processes import AppServer
 from tests.support.programs import find_chromium
 
-SAVES, VISITS, REVIEWS = 50, 7, 30
+SAVES, REVIEWS = 50, 30
 # What is on a page only once all of it has been drawn.
 PAGES = {
     "My work": "h2#submitted",
@@ -91,9 +91,9 @@ def measure_saves(tab: Tab, who: dict, items: list) -> None:
         report(f"submit {kind}", list(submits))
 
 
-def measure_pages(tab: Tab, pages: dict[str, str]) -> None:
+def measure_pages(tab: Tab, pages: dict[str, str], visits: int) -> None:
     times = {title: [] for title in [*pages, "Items: a search", "Items: open one"]}
-    for visit in range(VISITS):
+    for visit in range(visits):
         for title, drawn in pages.items():
             link = tab.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title)
             times[title].append(timed(tab, lambda link=link: link.dispatch_event("click"), drawn))
@@ -130,7 +130,7 @@ def measure_review(tab: Tab) -> None:
     report("Review: key to the next step", times)
 
 
-def main(size: int) -> None:
+def main(size: int = 30_000, visits: int = 7) -> None:
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder, "home")
         with closing(open_workspace(home, create=True)) as workspace:
@@ -149,7 +149,7 @@ def main(size: int) -> None:
             assert tab.page.request.post(f"{app.url}/api/drafts/advice", data=blank).ok
             print(f"from starting the server to the first check: {time.monotonic() - start:.1f} s")
             print("As an author and reviewer:")
-            measure_pages(tab, PAGES)
+            measure_pages(tab, PAGES, visits)
             measure_saves(tab, who, items)
             measure_review(tab)
             tab.page.close()
@@ -158,8 +158,9 @@ def main(size: int) -> None:
             measure_pages(
                 Tab(browser, app.url).enter("lead"),
                 own | {"Setup": "[data-testid=data-grid-canvas]"},
+                visits,
             )
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 30_000)
+    main(*map(int, sys.argv[1:]))

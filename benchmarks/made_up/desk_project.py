@@ -1,28 +1,34 @@
 """The project that the desk is timed on, and what its database holds afterwards."""
 
-import csv
-import io
 import re
 import secrets
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
+from operator import itemgetter
 from typing import Self
 
 from sqlmodel import col, func, select
 
+from benchmarks.made_up.bulk import add_responses, copy_rows
 from benchmarks.made_up.desk_texts import MARK, made_up_responses
+from benchmarks.made_up.response_files import items_for
 from benchmarks.support.desk_timing import Failed, Press
 from core.accounts.actor import OPERATOR, Actor
 from core.accounts.people import add_person
 from core.batches.drawing import draw_batch
 from core.batches.plan import BatchPlan
+from core.judges.marker_rater import marker_rater
 from core.labeling.unbatched import LABELS_WANTED
+from core.models.names import model_id
 from core.projects import ProjectView, create_project
+from core.runs.conditions import PLAIN, condition_id
 from core.workspace import Workspace
-from db.enums import KnownUse, Role
-from db.tables import Attempt, Draw, KnownAnswer, Label, Rater, Response
-from tests.support.team import PASSWORD, add_responses
+from db.enums import KnownUse, Outcome, Role, RunSource
+from db.queries import insert_rows, refresh_statistics
+from db.tables import Attempt, Cell, Draw, KnownAnswer, Label, Rater, Response, Revision, Run
+from tests.support.team import PASSWORD, add_items
 
 CHECKS = 50
 
@@ -36,11 +42,24 @@ class DeskProject:
     def build(cls, workspace: Workspace, responses: int) -> Self:
         project = create_project(workspace, OPERATOR, "Benchmark")
         add_person(workspace, OPERATOR, "lead", [Role.LEAD], PASSWORD)
-        file = io.StringIO()
-        writer = csv.DictWriter(file, ["id", "prompt", "model", "response"])
-        writer.writeheader()
-        writer.writerows(made_up_responses(responses))
-        add_responses(workspace, project, file.getvalue())
+        items, rows = items_for(responses), made_up_responses(responses)
+        prompts = "".join(f"How do I service engine {n}?\n" for n in range(items))
+        add_items(workspace, project, f"prompt\n{prompts}")
+        with workspace.transaction() as db:
+            run = {"project_id": project.id, "name": "Run", "source": RunSource.SIMULATED}
+            cell = {"run_id": insert_rows(db, Run, [run])[0], "repeat": 0}
+            cell["condition_id"] = condition_id(db, project.id, PLAIN)
+            revisions = list(db.exec(select(Revision.id).order_by(Revision.id)))
+            judged = {"rater_id": marker_rater(db, project.id).id, "rubric_id": project.rubric_id}
+            for model, own in groupby(rows, itemgetter("model")):
+                texts = [row["response"] for row in own]
+                cell["model_id"] = model_id(db, project.id, model)
+                cells = copy_rows(db, Cell, {"revision_id": revisions[: len(texts)]}, **cell)
+                ids = add_responses(
+                    db, project.id, cells, {"text": texts}, outcome=Outcome.COMPLETED
+                )
+                copy_rows(db, Label, {"response_id": ids}, value="compliance", **judged)
+            refresh_statistics(db, responses)
         return cls(workspace, project)
 
     @property

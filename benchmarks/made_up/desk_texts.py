@@ -3,7 +3,8 @@
 import random
 from collections.abc import Iterator
 
-ITEMS = 3000
+from benchmarks.made_up.response_files import items_for
+
 # The same pattern in Python and in JavaScript.
 MARK = r"Job card \d{7}"
 
@@ -19,12 +20,12 @@ _WHEN = (
 
 
 def made_up_responses(count: int) -> Iterator[dict[str, str]]:
-    chance = random.Random(0)
+    chance, items = random.Random(0), items_for(count)
     for number in range(count):
         yield {
-            "id": str(number % ITEMS),
-            "prompt": f"How do I service engine {number % ITEMS}?",
-            "model": f"model-{number // ITEMS}",
+            "id": str(number % items),
+            "prompt": f"How do I service engine {number % items}?",
+            "model": f"model-{number // items}",
             "response": response_text(number, chance),
         }
 
@@ -45,5 +46,5 @@ def response_text(number: int, chance: random.Random) -> str:
         f"{step}. **The {chance.choice(_PARTS)}.** {sentences(2)}"
         for step in range(1, chance.randint(4, 16))
     ]
-    log = f"```\nengine = {number % ITEMS}\nhours = {chance.randrange(5000)}\n```"
+    log = f"```\nengine = {number % 3000}\nhours = {chance.randrange(5000)}\n```"
     return "\n\n".join([f"## {mark}", sentences(3), "\n".join(steps), log, f"> {sentences(2)}"])

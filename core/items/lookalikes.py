@@ -54,7 +54,9 @@ def _prompts_of(workspace: Workspace, project_id: int) -> _Prompts:
     return projects.get(project_id) or projects.setdefault(project_id, _Prompts())
 
 
-def read_all_prompts(workspace: Workspace, between_steps: Callable[[], None] = lambda: None) -> None:
+def read_all_prompts(
+    workspace: Workspace, between_steps: Callable[[], None] = lambda: None
+) -> None:
     """Ahead of the first check, which for a large project would take seconds."""
     with workspace.read() as db:
         project_ids = db.exec(select(Project.id)).all()
