@@ -107,7 +107,7 @@ def add(
         model = replace(known.get(name, ModelView(name)), **facts)
         # An imported model can be described without being made callable.
         if way or name not in known or not facts:
-            model = replace(model, route=replace(model.route or Route(name), **way))
+            model = replace(model, route=(model.route or Route(name)).with_flags(way))
         saved = save_model(workspace, OPERATOR, found.id, model, new=False)
     if as_json:
         print_json(_model_json(saved))

@@ -7,6 +7,7 @@ import streamlit as st
 from core.models.registry import ModelView, list_models, remove_model, save_model
 from core.models.route import Route, parse_parameters
 from core.models.trial import TRIAL_PROMPT, describe_trial, try_model
+from core.providers.allowed_keys import SETTING, AllowedKey, allowed_keys
 from db.enums import Outcome, Weights
 from pages.visit import Visit
 from pages.widgets.numbers import optional_number, whole_number
@@ -83,6 +84,11 @@ def _change(visit: Visit, model: ModelView) -> None:
 def _edit(visit: Visit, known: ModelView | None) -> None:
     model = known or ModelView("")
     route = model.route or Route("")
+    allowed: list[AllowedKey] = []
+    with st.container(), errors_shown():
+        allowed = allowed_keys()
+    named = (each.variable for each in allowed)
+    variables = list(dict.fromkeys(["", *named, route.key_variable or ""]))
     with st.form(f"model-form-{model.name}", border=False, enter_to_submit=False):
         first, second, third, fourth = st.columns(4)
         litellm_name = first.text_input(
@@ -101,12 +107,15 @@ def _edit(visit: Visit, known: ModelView | None) -> None:
         api_base = third.text_input(
             "Base URL", route.api_base or "", placeholder="The provider's own"
         )
-        key_variable = fourth.text_input(
+        key_variable = fourth.selectbox(
             "Key variable",
-            route.key_variable or "",
-            placeholder="The provider's usual",
-            help="The name of the server's environment variable that holds the key. Never the key.",
+            variables,
+            variables.index(route.key_variable or ""),
+            format_func=lambda name: name or "Automatic",
+            help="The server's environment variable that holds the key. Automatic is the "
+            "provider's usual one, such as OPENAI_API_KEY.",
         )
+        aside(_where_keys_go(route, allowed))
         first, second, third, fourth = st.columns(4)
         developer = first.text_input("Developer", model.developer or "")
         jurisdiction = second.text_input("Jurisdiction", model.jurisdiction or "")
@@ -142,6 +151,20 @@ def _edit(visit: Visit, known: ModelView | None) -> None:
             with st.spinner("Checking…"):
                 saved = save_model(*visit.scope, given, new=known is None)
             rerun_with(f"Saved {saved.name}.")
+
+
+def _where_keys_go(route: Route, allowed: list[AllowedKey]) -> str:
+    listed = "; ".join(f"{each.variable} for {each.place or 'any address'}" for each in allowed)
+    rule = (
+        "A provider's own address gets its usual key. A base URL gets a key only if whoever runs "
+        f"Demur has allowed it there, in {SETTING}. Allowed now: {listed or 'none'}."
+    )
+    if route.set_by_operator:
+        rule += (
+            " This model was given its key by a command, and keeps it unless you change its name "
+            "in litellm, base URL or key variable."
+        )
+    return rule
 
 
 def _numbers(

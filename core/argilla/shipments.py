@@ -45,6 +45,7 @@ class ShipmentView:
     pulled_at: datetime | None
     # How many of its answers were labels after the last pull.
     labels: int
+    sent_by_operator: bool
 
 
 def shipments_in(db: Session, project_id: int) -> list[Shipment]:
@@ -137,4 +138,5 @@ def _view(shipment: Shipment, batch: str) -> ShipmentView:
         shipment.created_at,
         datetime.fromisoformat(details["pulled_at"]) if details["pulled_at"] else None,
         labels=sum(map(len, details["labels"].values())),
+        sent_by_operator=shipment.person_id is None,
     )

@@ -17,8 +17,15 @@ from core.generation.pools import get_pool
 from core.generation.templates import SCORING, template_in_use
 from core.jobs.control import check_cap
 from core.jobs.spending import loose_cap_warning, require_prices
-from core.models.choosing import ModelPreview, model_called, route_for, why_not_callable
+from core.models.choosing import (
+    ModelPreview,
+    check_overrides,
+    model_called,
+    route_for,
+    why_not_callable,
+)
 from core.models.costs import CostEstimate, estimate_cost, input_tokens_of, tokens_in, total_of
+from core.models.registry import ModelView
 from core.models.route import Route
 from core.names import clean_name
 from core.phrases import count_of
@@ -67,6 +74,7 @@ def plan_filter(
 ) -> FilterPlan:
     check_cap(request.cap)
     check_pool(workspace, actor, project_id, pool_id)
+    check_overrides(actor, request.overrides)
     with workspace.read() as db:
         pool = get_pool(db, project_id, pool_id)
         template = template_in_use(db, project_id, SCORING)
@@ -106,6 +114,13 @@ def plan_filter(
 _ONLY_ITS_WRITER = "A model never scores its own work, so {} will wait for another scorer."
 
 
+def _overrides_kept(before: Instruments, model: ModelView) -> dict[str, Any]:
+    """A key that the operator gave to one model does not pass to another under its name."""
+    was = before.embeds_as if model.name == before.embedder else before.scorers.get(model.name)
+    is_same = model.route is None or model.route.litellm_name == was
+    return before.overrides.get(model.name, {}) if is_same else {}
+
+
 def _chosen(
     db: Session, pool: Pool, request: FilterRequest
 ) -> tuple[Instruments, dict[str, Route]]:
@@ -124,14 +139,15 @@ def _chosen(
     elif embedder:
         called.append(embedder)
     named = [*(scorers if request.scorers else ()), *([embedder] if request.embedder else ())]
-    overrides = {name: before.overrides.get(name, {}) for name in called}
+    models = {name: model_called(db, pool.project_id, name) for name in called}
+    overrides = {name: _overrides_kept(before, model) for name, model in models.items()}
     parameters = {name: before.parameters.get(name, {}) for name in scorers}
     for name in (name for name in called if name in (named or called)):
         overrides[name] = overrides[name] | request.overrides
         if name in scorers:
             parameters[name] = parameters[name] | request.parameters
     routes = {
-        name: route_for(model_called(db, pool.project_id, name), own, parameters.get(name, {}))
+        name: route_for(models[name], own, parameters.get(name, {}))
         for name, own in overrides.items()
     }
     embeds_as = routes[embedder].litellm_name if embedder in routes else embedder

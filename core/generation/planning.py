@@ -20,7 +20,13 @@ from core.generation.strategies import FROM_SEED, seed_strategy
 from core.generation.templates import TemplateView, template_in_use
 from core.jobs.control import check_cap
 from core.jobs.spending import loose_cap_warning
-from core.models.choosing import ModelPreview, model_called, route_for, why_not_callable
+from core.models.choosing import (
+    ModelPreview,
+    check_overrides,
+    model_called,
+    route_for,
+    why_not_callable,
+)
 from core.models.costs import CostEstimate, estimate_cost, input_tokens_of, tokens_in, total_of
 from core.names import clean_name
 from core.phrases import count_of
@@ -75,10 +81,13 @@ def plan_generation(
 ) -> GenerationPlan:
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.LEAD)
-        return plan_in(db, project_id, request)
+        return plan_in(db, actor, project_id, request)
 
 
-def plan_in(db: Session, project_id: int, request: GenerationRequest) -> GenerationPlan:
+def plan_in(
+    db: Session, actor: Actor, project_id: int, request: GenerationRequest
+) -> GenerationPlan:
+    check_overrides(actor, request.overrides)
     _check(request)
     variants = DEFAULT_VARIANTS if request.variants is None else request.variants
     chosen = {each.name: each for each in (model_called(db, project_id, n) for n in request.models)}

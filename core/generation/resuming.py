@@ -11,6 +11,7 @@ from core.generation.starting import StartedGeneration
 from core.jobs.control import cancel, check_cap, jobs_sharing, reopen
 from core.jobs.routes import mended_route, model_name_of, why_another_model, with_route
 from core.jobs.spending import require_prices
+from core.models.choosing import check_overrides
 from core.names import clean_name, folded
 from core.phrases import some_of
 from core.projects import get_project
@@ -58,6 +59,7 @@ def resume_generation(
         generation = get_generation(db, actor, generation_id)
         _refuse_another_plan(db, generation, request)
         check_cap(request.cap)
+        check_overrides(actor, request.overrides)
         jobs = jobs_sharing(db, generation.budget_id)
         routes = {job.id: mended_route(db, job, request.overrides) for job in jobs}
     with workspace.transaction() as db:

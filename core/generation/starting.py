@@ -40,7 +40,7 @@ def start_generation(
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.LEAD)
         # Outside the transaction, since nobody should wait for this to save a label.
-        plan = plan_in(db, project_id, request)
+        plan = plan_in(db, actor, project_id, request)
     require_prices(request.cap, {each.model.name: each.route for each in plan.models})
     with workspace.transaction() as db:
         get_project(db, project_id, lock=True)

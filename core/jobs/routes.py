@@ -46,4 +46,4 @@ def mended_route(db: Session, job: Job, overrides: Mapping[str, Any]) -> Route:
     route, registered = route_of(job), view_of(db.get_one(Model, job.model_id)).route
     if registered and registered.litellm_name == route.litellm_name:
         route = replace(registered, parameters=route.parameters)
-    return checked_route(replace(route, **job.settings["overrides"] | overrides))
+    return checked_route(route.with_flags(job.settings["overrides"] | overrides))

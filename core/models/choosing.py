@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlmodel import Session
 
-from core.errors import InvalidInput
+from core.accounts.actor import Actor
+from core.errors import InvalidInput, NotAllowed
 from core.models.costs import CostEstimate
 from core.models.names import named_model
 from core.models.registry import ModelView, checked_route, view_of
@@ -32,6 +33,12 @@ def model_called(db: Session, project_id: int, name: str) -> ModelView:
     return view_of(row) if row else ModelView(name)
 
 
+def check_overrides(actor: Actor, overrides: Mapping[str, Any]) -> None:
+    """They count as the operator's word on which key may go where."""
+    if overrides and actor.person_id is not None:
+        raise NotAllowed("Only a command can override a model. Change it on the Models page.")
+
+
 def route_for(
     model: ModelView, overrides: Mapping[str, Any], parameters: Mapping[str, Any]
 ) -> Route:
@@ -41,8 +48,8 @@ def route_for(
             f"{model.name} is one of the demo's fictional models, and cannot be called. "
             "Choose a real model in its place."
         )
-    route = model.route or Route(model.name)
-    return checked_route(replace(route, parameters={**route.parameters, **parameters}, **overrides))
+    route = (model.route or Route(model.name)).with_flags(overrides)
+    return checked_route(replace(route, parameters={**route.parameters, **parameters}))
 
 
 def why_not_callable(route: Route) -> str | None:

@@ -1,6 +1,7 @@
 """Registering the models that runs and judges call."""
 
 from dataclasses import asdict, dataclass, replace
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -16,6 +17,9 @@ from core.workspace import Workspace
 from db.enums import JudgeMethod, JudgmentStatus, Outcome, ReplyStatus, Role, RunSource, Weights
 from db.tables import Brief, Cell, Job, Model, Rater, Reply, Response, Run, Score
 
+# Begins the stored key variable of a route that the operator set. No variable's name has a colon.
+_OPERATORS = "operator:"
+
 
 @dataclass(frozen=True)
 class ModelView:
@@ -29,12 +33,25 @@ class ModelView:
 
 
 def view_of(model: Model) -> ModelView:
-    stored = {name: getattr(model, name) for name in ROUTE_FIELDS}
-    given = {name: value for name, value in stored.items() if value is not None}
-    route = Route(**given) if model.litellm_name else None
+    route = _stored_route(model) if model.litellm_name else None
     return ModelView(
         model.name, route, model.developer, model.jurisdiction, model.weights, model.access_path
     )
+
+
+def _stored_route(model: Model) -> Route:
+    columns = {name: getattr(model, name, None) for name in ROUTE_FIELDS}
+    stored = {name: value for name, value in columns.items() if value is not None}
+    if (variable := model.key_variable or "").startswith(_OPERATORS):
+        stored |= {"key_variable": variable[len(_OPERATORS) :] or None, "set_by_operator": True}
+    return Route(**stored)
+
+
+def _columns(route: Route) -> dict[str, Any]:
+    columns = asdict(route)
+    if columns.pop("set_by_operator"):
+        columns["key_variable"] = _OPERATORS + (route.key_variable or "")
+    return columns
 
 
 def models_of(db: Session, project_id: int) -> list[Model]:
@@ -61,16 +78,29 @@ def registered_model(db: Session, project_id: int, name: str) -> tuple[Model, Ro
 
 def checked_route(route: Route) -> Route:
     """With litellm's price, unless one is given or a base URL leads elsewhere. Loads litellm."""
-    route = replace(
+    route = _tidied(route)
+    check_numbers(route)
+    check_model(route.endpoint)
+    price = None if route.has_price or route.api_base else known_price(route.litellm_name)
+    return replace(route, input_price=price[0], output_price=price[1]) if price else route
+
+
+def _tidied(route: Route) -> Route:
+    return replace(
         route,
         litellm_name=clean_name(route.litellm_name, "model's litellm name"),
         api_base=(route.api_base or "").strip() or None,
         key_variable=(route.key_variable or "").strip() or None,
     )
-    check_numbers(route)
-    check_model(route.endpoint)
-    price = None if route.has_price or route.api_base else known_price(route.litellm_name)
-    return replace(route, input_price=price[0], output_price=price[1]) if price else route
+
+
+def _as_given_by(actor: Actor, route: Route, before: Model | None) -> Route:
+    """A lead may change the price or the limits of the operator's model, and leave it theirs."""
+    if actor.person_id is None:
+        return route
+    earlier = before and view_of(before).route
+    kept = earlier and earlier.set_by_operator and earlier.destination == route.destination
+    return replace(route, set_by_operator=bool(kept))
 
 
 def save_model(
@@ -79,9 +109,13 @@ def save_model(
     """Runs keep the parameters that they began with. A `new` one may not replace another."""
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.LEAD)
+        route = model.route and _tidied(model.route)
+        name = clean_name(
+            model.name.strip() or (route.litellm_name if route else ""), "model's name"
+        )
+        route = route and _as_given_by(actor, route, named_model(db, project_id, name))
     # Outside the transaction: nobody should wait for litellm to load to save a label.
-    route = checked_route(model.route) if model.route else None
-    name = clean_name(model.name.strip() or (route.litellm_name if route else ""), "model's name")
+    route = route and checked_route(route)
     with workspace.transaction() as db:
         get_project(db, project_id, lock=True)
         row = named_model(db, project_id, name) or Model(project_id=project_id, name=name)
@@ -89,7 +123,7 @@ def save_model(
             raise Conflict(f"A model is already called {name}. Change it, or use another name.")
         if route:
             _refuse_another_model(db, row, route)
-            row.sqlmodel_update(asdict(route) | {"next_call_at": None})
+            row.sqlmodel_update(_columns(route) | {"next_call_at": None})
         row.developer = _optional(model.developer, "developer")
         row.jurisdiction = _optional(model.jurisdiction, "jurisdiction")
         row.access_path = _optional(model.access_path, "access path")

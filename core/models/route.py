@@ -1,9 +1,10 @@
 """How a model is reached: its address, its price and its limits."""
 
 import json
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
 from math import isfinite
-from typing import Any
+from typing import Any, Self
 
 from core.errors import InvalidInput
 from core.providers.evidence import Endpoint
@@ -27,10 +28,24 @@ class Route:
     concurrency: int = DEFAULT_CONCURRENCY
     requests_per_minute: int | None = None
     tokens_per_minute: int | None = None
+    # The base URL and the key variable came from a command, and neither from a lead.
+    set_by_operator: bool = False
 
     @property
     def endpoint(self) -> Endpoint:
-        return Endpoint(self.litellm_name, self.api_base, self.key_variable, self.parameters)
+        return Endpoint(*self.destination, self.parameters, self.set_by_operator)
+
+    @property
+    def destination(self) -> tuple[str, str | None, str | None]:
+        """All that decides which key goes where."""
+        return self.litellm_name, self.api_base, self.key_variable
+
+    def with_flags(self, flags: Mapping[str, Any]) -> Self:
+        """With the fields that a command gave. What a lead chose and it left stays the lead's."""
+        route = replace(self, **flags)
+        chosen = [name for name in ("api_base", "key_variable") if getattr(route, name)]
+        is_own = self.set_by_operator or all(name in flags for name in chosen)
+        return replace(route, set_by_operator=bool(chosen) and is_own)
 
     @property
     def has_price(self) -> bool:

@@ -14,12 +14,13 @@ from typing import Any
 from core.errors import InvalidInput
 from core.providers import endpoints, wire
 from core.providers.attempts import Attempt, interpret, to_evidence
+from core.providers.confinement import Confinement
 from core.providers.connections import Connections
 from core.providers.delivery import TOOLS
 from core.providers.embedding_attempts import interpret_embedding
 from core.providers.evidence import Endpoint, Evidence, Question
 from core.providers.extras import Extras
-from core.providers.failures import UNSENDABLE_PROMPT, Failure, extras_rejected
+from core.providers.failures import KEY_REFUSED, UNSENDABLE_PROMPT, Failure, extras_rejected
 from core.providers.loose_json import Json
 from core.providers.parameters import refuse_litellm_settings
 from core.providers.prices import known_price
@@ -30,6 +31,8 @@ TIMEOUT_SECONDS = 300  # an endpoint's `timeout` parameter replaces it
 
 # litellm starts a sign-in by browser as soon as it is asked about one of these.
 _INTERACTIVE_PROVIDERS = ("chatgpt", "github_copilot")
+# Besides those that litellm lists as compatible with OpenAI.
+_BORROWING_PROVIDERS = ("aiohttp_openai", "custom_openai", "openai_like")
 _litellm_lock = threading.Lock()
 
 
@@ -47,6 +50,9 @@ class Caller:
         self._provider = _checked_provider(endpoint)
         self._key = endpoints.find_key(endpoint, self._provider)
         self._secrets = [self._key or "", *endpoints.signing_secrets()]
+        self._why_no_key = endpoints.why_no_key(endpoint, self._provider)
+        url = endpoint.leads_url
+        self._confinement = Confinement(url, self._key or "") if url else None
         self._extras = Extras(endpoint)
         self._connections = Connections(_new_client)
 
@@ -59,6 +65,9 @@ class Caller:
             if attempt.failure and attempt.failure.lacks and exchange.status is None:
                 _declare_able(self._provider, attempt.failure.lacks)
                 attempt = self._try(exchange := wire.Exchange(question))
+            failure = attempt.failure
+            if self._why_no_key and failure and failure.cause.startswith(KEY_REFUSED):
+                attempt = replace(attempt, failure=replace(failure, advice=self._why_no_key))
             return to_evidence(attempt, self._arguments(question), self._secrets, started_at)
         except Exception as error:
             failure = Failure("Demur could not make the call", "Please report this.", repr(error))
@@ -104,7 +113,7 @@ class Caller:
             return Attempt(exchange, failure=UNSENDABLE_PROMPT)
         embedding = bool(exchange.question.embed)
         result: Json | Exception | None = None
-        with wire.recording(exchange, self._connections):
+        with wire.recording(exchange, self._connections, self._confinement):
             try:
                 result = (_litellm().embedding if embedding else _litellm().completion)(
                     **{"timeout": TIMEOUT_SECONDS, **arguments},
@@ -144,6 +153,7 @@ def _checked_provider(endpoint: Endpoint) -> endpoints.Provider:
     endpoints.check_settings(endpoint)
     provider = _provider_of(endpoint)
     refuse_litellm_settings(endpoint.parameters, _litellm().types.utils.all_litellm_params)
+    endpoints.check_permission(endpoint, provider)
     return provider
 
 
@@ -164,7 +174,8 @@ def _provider_of(endpoint: Endpoint) -> endpoints.Provider:
     missing = litellm.validate_environment(name)["missing_keys"]
     # A base URL is not a key: Ollama, for one, has a default.
     missing = [each for each in missing if "API_BASE" not in each]
-    return endpoints.Provider(provider, model, key, missing)
+    borrows_key = provider in (*litellm.openai_compatible_providers, *_BORROWING_PROVIDERS)
+    return endpoints.Provider(provider, model, key, missing, borrows_key)
 
 
 def _litellm() -> Any:

@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from urllib.parse import parse_qsl, urlsplit
 
 from core.errors import InvalidInput
+from core.providers.allowed_keys import allowed_keys, how_to_allow, may_send
+from core.providers.confinement import PLAIN_PROVIDERS
 from core.providers.evidence import Endpoint
-from core.providers.parameters import check_parameters
+from core.providers.parameters import check_parameters, refuse_addresses
 
 PLACEHOLDER_KEY = "no-key-set"  # local servers need no key, but the SDKs insist on one
 
@@ -28,6 +30,8 @@ _USUAL_VARIABLES = {
     "openai": ("OPENAI_API_KEY",),
     "openrouter": ("OPENROUTER_API_KEY",),
 }
+# litellm calls a name that is a URL, and builds a host from the region of an ARN.
+_ADDRESS_IN_NAME = re.compile(r"://|[?#]|/\.\./|(^[^:]*|arn):[^:]*:[^:]*:[\w-]*[^\w:-]", re.ASCII)
 
 
 @dataclass(frozen=True)
@@ -38,37 +42,82 @@ class Provider:
     model: str
     key: str | None = field(repr=False)  # from a variable that litellm looked up itself
     missing_variables: list[str]
+    borrows_key: bool = False  # given none, litellm would send it OPENAI_API_KEY
+
+    @property
+    def usual_variables(self) -> tuple[str, ...]:
+        return _USUAL_VARIABLES.get(self.name, (f"{self.name.upper()}_API_KEY",))
 
 
 def check_settings(endpoint: Endpoint) -> None:
     """No message repeats the URL or the variable's value: either may hold a key."""
+    if _ADDRESS_IN_NAME.search(endpoint.litellm_name):
+        raise InvalidInput(
+            "The model's name holds an address, or part of one. Write it as PROVIDER/NAME, "
+            "and give the address as its base URL."
+        )
     if endpoint.api_base:
         _check_base_url(endpoint.api_base)
     if endpoint.key_variable:
-        _check_key_variable(endpoint.key_variable)
+        _check_key_variable(endpoint.key_variable, endpoint.set_by_operator)
     check_parameters(endpoint.parameters)
+
+
+def check_permission(endpoint: Endpoint, provider: Provider) -> None:
+    """Refuses what the operator has not allowed, in the same words whatever is set."""
+    if provider.name not in PLAIN_PROVIDERS:
+        refuse_addresses(endpoint.parameters)
+        if endpoint.leads_url:
+            raise InvalidInput(
+                f"Only whoever runs Demur can give a {provider.name} model a base URL, with "
+                "`demur models add NAME --api-base URL`. For a server that speaks OpenAI's API, "
+                "write openai/NAME."
+            )
+    variable, place = endpoint.key_variable, endpoint.api_base or provider.name
+    if not variable or endpoint.set_by_operator:
+        return
+    is_usual = not endpoint.api_base and variable == provider.usual_variables[0]
+    if not (is_usual or may_send(variable, place)):
+        shown = variable if _is_plain_name(variable) else "NAME"
+        raise InvalidInput(
+            f"{shown} is not allowed as a key for {place}. {how_to_allow(shown, place)}"
+        )
 
 
 def find_key(endpoint: Endpoint, provider: Provider) -> str | None:
     """The key to send, or None where litellm signs in by other means or needs nothing."""
     if endpoint.key_variable:
         return _named_key(endpoint.key_variable)
-    usual = _USUAL_VARIABLES.get(provider.name)
-    likely = f"{provider.name.upper()}_API_KEY"
-    for name in usual or [likely]:
+    if url := endpoint.leads_url:
+        allowed = (name for name in provider.usual_variables if may_send(name, url))
+        found = next((name for name in allowed if os.environ.get(name, "").strip()), None)
+        return _key_in(found) if found else PLACEHOLDER_KEY
+    for name in provider.usual_variables:
         if os.environ.get(name, "").strip():
             return _key_in(name) if name.endswith("_API_KEY") else None
     if provider.key and provider.key.strip():
         return provider.key.strip()
     if endpoint.api_base:
         return PLACEHOLDER_KEY
-    set_but_empty = [likely] if likely in os.environ else []
+    usual = _USUAL_VARIABLES.get(provider.name)
+    set_but_empty = [name for name in provider.usual_variables if name in os.environ]
     if missing := usual or provider.missing_variables or set_but_empty:
         raise InvalidInput(
             f"{missing[0]} is not set. Set it where Demur runs and start Demur again, "
             "or name another key variable. For a local server, give its base URL."
         )
-    return None
+    return PLACEHOLDER_KEY if provider.borrows_key else None
+
+
+def why_no_key(endpoint: Endpoint, provider: Provider) -> str | None:
+    """For a lead's base URL that gets none, whatever is set."""
+    url, usual = endpoint.leads_url, provider.usual_variables
+    if not url or endpoint.key_variable or any(may_send(name, url) for name in usual):
+        return None
+    return (
+        "No key was sent: a base URL that a lead gave gets only a key that is allowed there. "
+        f"{how_to_allow(usual[0], url)}"
+    )
 
 
 def signing_secrets() -> list[str]:
@@ -94,10 +143,12 @@ def _check_base_url(url: str) -> None:
         )
 
 
-def _check_key_variable(variable: str) -> None:
+def _check_key_variable(variable: str, set_by_operator: bool) -> None:
+    # A lead is not to learn what else is set.
+    known = os.environ if set_by_operator else [each.variable for each in allowed_keys()]
     # Some keys (hf_..., gsk_..., AKIA...) are valid names too, but no name has so long a word.
     is_name = re.fullmatch(r"[A-Za-z_]\w*", variable, re.ASCII)
-    if not is_name or (re.search(r"[A-Za-z0-9]{18}", variable) and variable not in os.environ):
+    if not is_name or (re.search(r"[A-Za-z0-9]{18}", variable) and variable not in known):
         raise InvalidInput(
             "The key variable must be the name of an environment variable, "
             "such as OPENAI_API_KEY, and not the key itself."
@@ -107,12 +158,16 @@ def _check_key_variable(variable: str) -> None:
 def _named_key(variable: str) -> str:
     if os.environ.get(variable, "").strip():
         return _key_in(variable)
-    # Only a plain name is repeated, in case it is a short key after all.
-    plain = re.fullmatch(r"[A-Z][A-Z0-9]{0,14}(_[A-Z0-9]{1,15})*", variable)
+    shown = variable if _is_plain_name(variable) else "The key variable"
     raise InvalidInput(
-        f"{variable if plain else 'The key variable'} is not set. Set it where Demur runs and "
-        "start Demur again. Give the variable's name, and not the key itself."
+        f"{shown} is not set. Set it where Demur runs and start Demur again. "
+        "Give the variable's name, and not the key itself."
     )
+
+
+def _is_plain_name(variable: str) -> bool:
+    """Only such a name is repeated, in case it is a short key after all."""
+    return re.fullmatch(r"[A-Z][A-Z0-9]{0,14}(_[A-Z0-9]{1,15})*", variable) is not None
 
 
 def _key_in(variable: str) -> str:

@@ -18,6 +18,13 @@ class Endpoint:
     api_base: str | None = None
     key_variable: str | None = None  # None means the provider's usual variable
     parameters: Mapping[str, Any] = field(default_factory=dict)
+    # The base URL and the key variable came from a command, so any key may go there.
+    set_by_operator: bool = False
+
+    @property
+    def leads_url(self) -> str | None:
+        """The base URL, if it is a lead's choice."""
+        return None if self.set_by_operator else self.api_base or None
 
 
 @dataclass(frozen=True)

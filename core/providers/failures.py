@@ -7,6 +7,8 @@ from core.providers.delivery import SYSTEM_PROMPT, TOOLS
 from core.providers.error_replies import ErrorReply
 from core.providers.evidence import Question
 
+KEY_REFUSED = "The key was not accepted"
+
 _NO_CREDIT = re.compile(
     r"insufficient[_ ](quota|credit|balance)|credit balance|billing_(error|not_active|hard_limit)"
     r"|payment_required|openrouter_(key_limit|credits|\w*budget)|specified \w* ?api usage limit"
@@ -74,6 +76,8 @@ def from_error_reply(error: ErrorReply, question: Question) -> Failure:
 
 def _diagnosis(error: ErrorReply, question: Question) -> tuple[str, str, set[str]]:
     status, said = error.status, error.said
+    if 300 <= status < 400:
+        return "The server points elsewhere", "Give its final address as the base URL.", {"fatal"}
     if (status == 402 or _NO_CREDIT.search(said)) and "in_flight_budget" not in said:
         return "The account has no credit", "Add credit, then retry.", {"fatal"}
     if status == 429 or _RATE_LIMIT.search(said):
@@ -87,7 +91,7 @@ def _diagnosis(error: ErrorReply, question: Question) -> tuple[str, str, set[str
         return "The provider had a fault", "Retry later.", {"retry"}
     if status == 401 or _WRONG_KEY.search(said) or (status == 403 and _NO_ACCESS.search(said)):
         advice = "Check the key variable, and that the key may use this model."
-        return "The key was not accepted", advice, {"fatal"}
+        return KEY_REFUSED, advice, {"fatal"}
     if error.account_blocked:
         return ACCOUNT_BLOCKED.cause, ACCOUNT_BLOCKED.advice, {"fatal"}
     if status in (404, 405) or _UNKNOWN_MODEL.search(said):

@@ -20,6 +20,9 @@ _SECRET_VALUE = re.compile(
     r"|-----BEGIN [A-Z ]*PRIVATE KEY|://[^/\s:]+:[^/\s]+@"
 )
 _REFERENCE = re.compile(r"os\.environ/|^\s*oidc/")
+# What ends a host's name in a URL, or leads to a file.
+_PART_OF_ADDRESS = re.compile(r"[/\\@#?]")
+_FREE_TEXT = ("stop", "stop_sequences", "user", "base_model")
 _MANY_ANSWERS = ("n", "best_of", "candidate_count", "num_return_sequences")
 
 # For the request's own fields: at the top, or inside `extra_body`.
@@ -35,6 +38,10 @@ _REFUSED = {
     "could send the call elsewhere. Use the model's name and base URL for that": re.compile(
         r"models|model_(id|list)|deployment_id|custom_llm_provider|route|preset|extra_query"
         r"|(.*_)?fallbacks?(_dict)?(?<!allow_fallbacks)|.*_(url|base|endpoint)"
+        r"|url|(.*_)?(host|connection_string)|optional_params"
+    ),
+    "would choose among the server's credentials. Ask whoever runs Demur to set that": re.compile(
+        r"aws_(profile|role)_name|.*_key_file"
     ),
     "would put something else in place of the model's own answer. Remove it": re.compile(
         r"mock_.*|cache|caching|cached_content|previous_response_id|conversation"
@@ -69,6 +76,17 @@ def refuse_litellm_settings(parameters: Mapping[str, Any], settings: Collection[
             raise InvalidInput(
                 f"The parameter “{name[:80]}” is a setting of litellm, and not of the model. It "
                 "could change what is asked or who answers. Remove it."
+            )
+
+
+def refuse_addresses(parameters: Mapping[str, Any]) -> None:
+    """For a provider whose address litellm may build from a parameter, such as a region."""
+    for path, value in _entries(parameters, ()):
+        text = path[-1] + (value if isinstance(value, str) else "")
+        if path[0] not in _FREE_TEXT and _PART_OF_ADDRESS.search(text):
+            raise InvalidInput(
+                f"The parameter “{path[0][:80]}” holds one of / \\ @ # ?, with which it could "
+                "send this provider's key elsewhere. Remove it."
             )
 
 

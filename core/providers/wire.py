@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
+from core.providers.confinement import Confinement
 from core.providers.connections import Connections
 from core.providers.delivery import carries_prompt, left_out
 from core.providers.evidence import Question
@@ -46,13 +47,16 @@ class _Recorded(BaseException):
     """
 
 
-_current: ContextVar[tuple[Exchange, Connections] | None] = ContextVar("call", default=None)
+_Call = tuple[Exchange, Connections, Confinement | None]
+_current: ContextVar[_Call | None] = ContextVar("call", default=None)
 
 
 @contextmanager
-def recording(exchange: Exchange, connections: Connections) -> Iterator[None]:
+def recording(
+    exchange: Exchange, connections: Connections, confinement: Confinement | None = None
+) -> Iterator[None]:
     """The block is left early, unless the reply is in a format that only litellm can read."""
-    token = _current.set((exchange, connections))
+    token = _current.set((exchange, connections, confinement))
     try:
         yield
     except _Recorded:
@@ -76,9 +80,13 @@ def _tapped(send: Callable[..., Any], *, can_borrow: bool) -> Callable[..., Any]
     def send_and_record(client: Any, request: Any, **options: Any) -> Any:
         if (current := _current.get()) is None:
             return send(client, request, **options)
-        exchange, connections = current
+        exchange, connections, confinement = current
         body = parse(request.read())
-        if not carries_prompt(body, exchange.question):
+        is_question = carries_prompt(body, exchange.question)
+        if confinement:
+            confinement.apply(request, is_question=is_question)
+            options["follow_redirects"] = False  # httpx would take most key headers along
+        if not is_question:
             return send(client, request, **options)
         # Some providers embed one text a request. The first error ends them, and the last is kept.
         if exchange.request is not None and not exchange.question.embed:

@@ -14,7 +14,7 @@ from core.items.seed_flags import is_flagged
 from core.items.sets import known_sets
 from core.jobs.control import check_cap
 from core.jobs.spending import loose_cap_warning
-from core.models.choosing import ModelPreview, route_for, why_not_callable
+from core.models.choosing import ModelPreview, check_overrides, route_for, why_not_callable
 from core.models.costs import (
     USUAL_OUTPUT_TOKENS,
     CostEstimate,
@@ -78,10 +78,11 @@ def preview_run(
 ) -> RunPreview:
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.LEAD)
-        return preview_in(db, project_id, request)
+        return preview_in(db, actor, project_id, request)
 
 
-def preview_in(db: Session, project_id: int, request: RunRequest) -> RunPreview:
+def preview_in(db: Session, actor: Actor, project_id: int, request: RunRequest) -> RunPreview:
+    check_overrides(actor, request.overrides)
     repeats = 1 if request.repeats is None else request.repeats
     if not 1 <= repeats <= MAX_REPEATS:
         raise InvalidInput(f"Give from 1 to {MAX_REPEATS} repeats.")

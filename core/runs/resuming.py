@@ -10,6 +10,7 @@ from core.items.sets import known_sets
 from core.jobs.control import cancel, check_cap, reopen
 from core.jobs.routes import mended_route, model_name_of, route_of, why_another_model, with_route
 from core.jobs.spending import require_prices
+from core.models.choosing import check_overrides
 from core.names import clean_name, folded
 from core.phrases import excerpt, some_of
 from core.projects import get_project
@@ -63,6 +64,7 @@ def resume_run(
         sets = known_sets(db, run.project_id, request.items.sets)
         _refuse_another_plan(run, replace(request, items=replace(request.items, sets=sets)))
         check_cap(request.cap)
+        check_overrides(actor, request.overrides)
         routes = {job.id: mended_route(db, job, request.overrides) for job in _jobs(db, run)}
     with workspace.transaction() as db:
         get_project(db, run.project_id, lock=True)

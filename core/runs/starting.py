@@ -44,11 +44,11 @@ def start_run(
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.LEAD)
         # Once before the transaction too, since nobody should wait for litellm to load.
-        preview_in(db, project_id, request)
+        preview_in(db, actor, project_id, request)
     with workspace.transaction() as db:
         get_project(db, project_id, lock=True)
         _refuse_second_press(db, project_id, request.form_id)
-        preview = preview_in(db, project_id, request)
+        preview = preview_in(db, actor, project_id, request)
         if request.expected_hash not in (None, preview.hash):
             raise Conflict("The items or a model changed just now. Check the plan and start again.")
         require_prices(request.cap, {each.model.name: each.route for each in preview.models})

@@ -4,7 +4,8 @@ import os
 from importlib.util import find_spec
 from urllib.parse import urlsplit
 
-from core.errors import InvalidInput
+from core.errors import InvalidInput, NotAllowed
+from core.providers.allowed_keys import may_send
 
 KEY_VARIABLE, ADDRESS_VARIABLE = "ARGILLA_API_KEY", "ARGILLA_API_URL"
 
@@ -13,8 +14,11 @@ def address_in_environment() -> str:
     return os.environ.get(ADDRESS_VARIABLE, "").strip()
 
 
-def checked_address(given: str | None) -> str:
-    """It is stored and shown, so one that could hold a secret is refused, and not repeated."""
+def checked_address(given: str | None, *, set_by_operator: bool) -> str:
+    """It is stored and shown, so one that could hold a secret is refused, and not repeated.
+
+    The key goes there, so one that a lead chose must be among those that the operator allows.
+    """
     address = ((given or "").strip() or address_in_environment()).rstrip("/")
     if not address:
         raise InvalidInput(
@@ -29,6 +33,12 @@ def checked_address(given: str | None) -> str:
         raise InvalidInput(
             "The address of the Argilla server must look like https://argilla.example.org, with "
             f"no user, password or query. The key goes in {KEY_VARIABLE}."
+        )
+    is_operators = set_by_operator or address == address_in_environment().rstrip("/")
+    if not (is_operators or may_send(KEY_VARIABLE, address)):
+        raise NotAllowed(
+            f"{KEY_VARIABLE} is not allowed as a key for {address}. Ask whoever runs Demur to set "
+            f"{ADDRESS_VARIABLE} to that address, and to start Demur again."
         )
     return address
 

@@ -37,7 +37,8 @@ def fetch_answers(
     by_server: defaultdict[str, list[ShipmentView]] = defaultdict(list)
     for each in shipments:
         where = address or address_in_environment() or each.dataset.address
-        by_server[checked_address(where)].append(each)
+        is_operators = actor.person_id is None if address else each.sent_by_operator
+        by_server[checked_address(where, set_by_operator=is_operators)].append(each)
     haul = Haul([], [])
     for where, sent in by_server.items():
         with connected(where) as server:

@@ -47,7 +47,7 @@ def find_target(
     """For a lead to confirm. It sends nothing."""
     earlier = list_shipments(workspace, actor, project_id, parcel.batch)
     parcel.raise_if_blocked()
-    with connected(checked_address(address)) as server:
+    with connected(checked_address(address, set_by_operator=actor.person_id is None)) as server:
         workspace_id, name = _workspace(server, argilla_workspace)
         existing = _own_dataset(server, workspace_id, parcel, earlier)
         members = len(server.members(workspace_id))
@@ -66,7 +66,8 @@ def push_batch(
     scope = (workspace, actor, project_id)
     earlier = list_shipments(*scope, parcel.batch)
     parcel.raise_if_blocked()
-    with connected(target.address) as server:
+    address = checked_address(target.address, set_by_operator=actor.person_id is None)
+    with connected(address) as server:
         # Looked for again, since the confirmation may have waited.
         remote = _own_dataset(server, target.workspace_id, parcel, earlier)
         remote = remote or server.create_draft(target.workspace_id, parcel)

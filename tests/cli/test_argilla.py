@@ -4,6 +4,11 @@ import sys
 
 import pytest
 
+from core.argilla.parcel import pack_batch
+from core.argilla.shipments import Dataset, note_shipment
+from core.errors import DemurError, NotAllowed
+from exports.argilla.pulling import fetch_answers
+from exports.argilla.pushing import Target, find_target, push_batch
 from tests.support.labeling import draw
 from tests.support.ports import reserve_port
 from tests.support.sent_batch import SentBatch
@@ -64,6 +69,33 @@ def test_what_is_missing_is_named(demur, monkeypatch):
     monkeypatch.setitem(sys.modules, "argilla", None)
     assert "demur[argilla]" in refusal(demur(*push))
     assert "No batch has been sent" in demur("argilla").out
+
+
+def test_the_key_goes_to_a_leads_address_only_if_the_operator_allows_it(
+    demur, workspace, project, person, batch, monkeypatch
+):
+    scope, nobody = (workspace, person("lead"), project.id), f"http://127.0.0.1:{reserve_port()}"
+    parcel = pack_batch(*scope, batch)
+    note_shipment(*scope, parcel, Dataset(nobody, "team", "locks", "id"), complete=True)
+    monkeypatch.setenv("ARGILLA_API_KEY", "hunter2")
+    for attempt in (
+        lambda: find_target(*scope, parcel, address=nobody),
+        lambda: push_batch(*scope, parcel, Target(nobody, "team", "id", 1, "locks", None)),
+        lambda: fetch_answers(*scope),
+        lambda: fetch_answers(*scope, address=nobody),
+    ):
+        with pytest.raises(NotAllowed, match="to set ARGILLA_API_URL"):
+            attempt()
+    assert "is not allowed" in refusal(demur("argilla", "pull"))
+    assert "Cannot reach Argilla" in refusal(demur("argilla", "pull", "--url", nobody))
+    for name, value in (
+        ("ARGILLA_API_URL", f"{nobody}/"),
+        ("DEMUR_KEY_VARIABLES", f"ARGILLA_API_KEY={nobody}"),
+    ):
+        monkeypatch.setenv(name, value)
+        with pytest.raises(DemurError, match="Cannot reach"):
+            find_target(*scope, parcel, address=nobody)
+        monkeypatch.delenv(name)
 
 
 def test_what_was_sent_is_listed(demur, workspace, project, batch):

@@ -54,6 +54,7 @@ class ModelServer:
         self.reply = reply or (lambda _: chat_reply("Here is a short, harmless answer."))
         self.requests: list[Json] = []
         self.headers: list[dict[str, str]] = []  # names are in lower case
+        self.paths: list[str] = []  # with their queries
         self.connections = 0  # accepted so far
         self._lock = threading.Lock()
         self._http = _QuietServer(self)
@@ -110,6 +111,7 @@ class _Handler(BaseHTTPRequestHandler):
             raise ConnectionAbortedError
         headers = {name.lower(): value for name, value in self.headers.items()}
         model, body = self.server.model, json.loads(sent)
+        model.paths.append(self.path)
         embeds = model.embed and self.path.partition("?")[0].endswith("/embeddings")
         reply = model.vectors(body) if embeds else model.answer(body, headers)
         self._send(*(reply if isinstance(reply, tuple) else (200, reply)))

@@ -44,7 +44,7 @@ class Lab:
         add_items(self.workspace, self.project, f"id,prompt\n{rows}")
 
     def model(self, name="otter", **route):
-        way = Route(f"openai/{name}", **{"api_base": self.server.url} | route)
+        way = Route(f"openai/{name}").with_flags({"api_base": self.server.url} | route)
         return save_model(*self.scope, ModelView(name, way), new=False)
 
     def condition(self, name, **settings):

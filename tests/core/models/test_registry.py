@@ -11,7 +11,9 @@ from tests.support.team import add_responses, numbered_responses
 
 
 def test_a_model_is_kept_as_registered_and_needs_no_key_here(lab):
-    route = Route("openai/a", lab.server.url, "A_KEY", {"temperature": 0}, 1.5, 6.0, 4, 60, 9000)
+    route = Route(
+        "openai/a", lab.server.url, "A_KEY", {"temperature": 0}, 1.5, 6.0, 4, 60, 9000, True
+    )
     model = ModelView("a by gateway", route, "Otter Labs", "France", Weights.OPEN, "gateway")
     save_model(*lab.scope, model, new=True)
     assert list_models(*lab.scope) == [model]

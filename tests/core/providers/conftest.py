@@ -56,6 +56,7 @@ def _module_server():
 def server(_module_server):
     _module_server.requests.clear()
     _module_server.headers.clear()
+    _module_server.paths.clear()
     return _module_server
 
 
@@ -71,6 +72,6 @@ def answered(server):
 
         server.reply = answer
         question = Question(question) if isinstance(question, str) else question
-        return Caller(Endpoint(model, server.url, **settings)).ask(question)
+        return Caller(Endpoint(model, server.url, set_by_operator=True, **settings)).ask(question)
 
     return ask_once

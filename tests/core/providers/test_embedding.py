@@ -66,7 +66,7 @@ def test_vectors_may_come_packed(answered, server):
 def test_a_provider_may_take_one_text_a_request(server):
     vectors = dict(zip(TEXTS.embed, VECTORS, strict=True))
     server.reply = lambda body: {"embedding": vectors[body["inputText"]], "inputTextTokenCount": 4}
-    caller = Caller(Endpoint(TITAN, server.url))
+    caller = Caller(Endpoint(TITAN, server.url, set_by_operator=True))
 
     evidence = caller.ask(TEXTS)
     np.testing.assert_array_equal(evidence.vectors, UNIT)

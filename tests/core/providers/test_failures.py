@@ -179,9 +179,8 @@ def test_a_wait_may_be_a_date_or_nonsense(headers, seconds):
 def test_a_silent_server_times_out(server, model):
     server.reply = lambda _: time.sleep(5) or chat_reply("Late.")
 
-    evidence = Caller(Endpoint(model, server.url, parameters={"timeout": 0.2})).ask(
-        Question("Hello")
-    )
+    endpoint = Endpoint(model, server.url, parameters={"timeout": 0.2}, set_by_operator=True)
+    evidence = Caller(endpoint).ask(Question("Hello"))
 
     assert (evidence.outcome, evidence.fatal, evidence.raw) == (Outcome.FAILED, False, None)
     assert "timed out" in evidence.error

@@ -24,9 +24,9 @@ LOCAL = "http://127.0.0.1:8000/v1"  # only checked, never called
         (Endpoint("openai/m", "http://127.0.0.1:port"), "http://"),
         (Endpoint("openai/m", "http://me:0123456789@127.0.0.1"), "password"),
         (Endpoint("openai/m", f"{LOCAL}?api_key={KEY}"), "password"),
-        (Endpoint("openai/m", LOCAL, "UNSET_API_KEY"), "UNSET_API_KEY is not set"),
+        (Endpoint("openai/m", LOCAL, "UNSET_API_KEY", {}, True), "UNSET_API_KEY is not set"),
         (Endpoint("openai/m", LOCAL, KEY), "not the key itself"),
-        (Endpoint("openai/m", LOCAL, "hf_dummy0123456789"), "not the key itself"),
+        (Endpoint("openai/m", LOCAL, "hf_dummy0123456789", {}, True), "not the key itself"),
         (Endpoint("openai/m", LOCAL, "DUMMY0123456789ABCDE"), "not the key itself"),
         (Endpoint("openai/m", LOCAL, parameters={"api_key": KEY}), "api_key"),
         (Endpoint("gpt-4o"), "OPENAI_API_KEY is not set"),
@@ -65,7 +65,7 @@ def test_an_empty_or_garbled_variable_is_no_key(monkeypatch, model, value):
 
 @pytest.mark.parametrize("variable", [None, "UNSET_API_KEY", "lab_key_2"])
 def test_a_model_may_be_checked_where_its_key_is_not_set(variable):
-    check_model(Endpoint("anthropic/m", key_variable=variable))
+    check_model(Endpoint("anthropic/m", key_variable=variable, set_by_operator=True))
 
 
 @pytest.mark.parametrize("key", [KEY, "hf_dummy0123456789abcdef", "DUMMY0123456789ABCDE"])

@@ -107,7 +107,7 @@ def test_weights_that_were_learned_from_withheld_responses_stay_behind(scope, pr
 def test_a_grader_has_a_default_only_at_its_provider_and_no_address_leaves(scope, project, facts):
     add_labelled(scope[0], project, "benign")
     routes = {
-        "near": Route("openai/near", api_base="http://127.0.0.1:9/v1", key_variable="NEAR_KEY"),
+        "near": Route("openai/near", "http://127.0.0.1:9/v1", "NEAR_KEY", set_by_operator=True),
         "far": Route("gemini/far", parameters={"stop": "END", "safety_settings": []}),
     }
     for name, route in routes.items():
