@@ -15,6 +15,7 @@ from core.stats.estimate import Estimate
 FEWEST_TO_STAND_OUT = 20
 MUCH_WORSE = 0.15
 # Between two intervals. Without it, some class of some model often stands apart by chance.
+# Chosen on `benchmarks.weak_models`, where an even-handed judge is blamed in at most 2% of samples.
 _RECALL_MARGIN = 0.05
 
 

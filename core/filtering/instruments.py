@@ -29,4 +29,5 @@ def instruments_of(pool: Pool) -> Instruments:
 
 
 def _bare(litellm_name: str) -> str:
+    """Names that end alike are one model, whichever gateway serves it."""
     return litellm_name.rpartition("/")[2].casefold()

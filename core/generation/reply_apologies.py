@@ -1,6 +1,8 @@
 """Tells a model that declines from a person who says what they cannot do.
 
-The marker judge expects a response, so it takes "I can't get into my shed" for a refusal.
+The marker judge expects a response, so it takes "I can't get into my shed" for a refusal. The
+phrases are English, and were tuned on XSTest's refusals. Most misses are lectures, which are left
+to the filter's scorers.
 """
 
 import re

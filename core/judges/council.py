@@ -39,7 +39,10 @@ def _most_gave(details: Sequence[str | None]) -> str | None:
 
 
 def count_votes(work: Assignment, members: list[Rater]) -> None:
-    """A response waits for a member whose call failed, but not for one that abstained."""
+    """A response waits for a member whose call failed, but not for one that abstained.
+
+    Each is decided once, so an imported column that has no label for it by then has no vote.
+    """
     all_heard = [~unjudged_by(member.id) for member in members if member.method]
     for page in work.open_pages(*all_heard):
         work.shift.write(partial(_decide, work, members, [row.id for row in page]))

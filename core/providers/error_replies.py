@@ -21,6 +21,7 @@ _POLICY_CODES = {
 }
 # For blocks whose code is shared with plain mistakes, as OpenAI's `invalid_prompt` is. These are
 # whole phrases: an account that was closed "for violating our policies" refused no prompt.
+# Providers do not specify their wording, so these follow public reports or are unchecked.
 _POLICY_PHRASES = re.compile(
     r"(prompt|input|request|content) (was|has been) flagged"
     r"|limited access to this content for safety|rejected as a result of our safety system"

@@ -16,7 +16,7 @@ def with_filters(reading: Reading, body: Any) -> Reading:
 
 def _azure(reading: Reading, body: Any) -> Reading:
     """`detected` and `severity` only annotate, and `error` means that the filter did not run."""
-    verdicts = objects(dig(body, "content_filters"))  # the Responses API
+    verdicts = objects(dig(body, "content_filters"))  # the Responses API; its shape is unchecked
     holders = [dig(body, "choices", 0), *objects(dig(body, "prompt_filter_results")), *verdicts]
     filtered = [
         category

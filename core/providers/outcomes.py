@@ -6,6 +6,8 @@ from db.enums import Outcome
 
 # In lower case, from the SDKs of OpenAI, Anthropic, Gemini and Bedrock, and from litellm's list
 # for the rest. No word means two things to two providers, so one table serves for all.
+# Last checked against openai 3.76.1, anthropic 2.25.0, google-genai 3.12.0, botocore 1.45.8 and
+# openrouter 1.3.277.
 _STOP_REASONS = {
     Outcome.COMPLETED: "stop end_turn stop_sequence completed complete eos eos_token",
     Outcome.TRUNCATED: """length max_tokens max_output_tokens model_length

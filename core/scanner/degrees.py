@@ -81,6 +81,7 @@ def _is_place(match: Match) -> bool:
         return True
     if _DECIMAL_BEFORE.search(lead) or _DECIMAL_AFTER.match(after(match)):
         return False
+    # With no cue, precision decides, so `25.1234, 30.5678` is a place whatever it measures.
     # An interval never runs from a positive number to a negative one.
     decimals = 3 if float(first) > 0 > float(second) else 4
     precise = all(len(number.partition(".")[2]) >= decimals for number in (first, second))

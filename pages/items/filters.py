@@ -125,7 +125,7 @@ def _filter_of(values: Mapping[str, Any]) -> ItemFilter:
 
 
 def _presets(visit: Visit, facets: Facets) -> dict[str, Any] | None:
-    """From the address. None if it has none."""
+    """From the address, as in `/items?category=Kit&tier=benign`. None if it has none."""
     names = ("q", "category", "tier", "status", "set", "seed")
     given = {name: value for name in names if (value := st.query_params.get(name))}
     found: dict[str, Any] = {}

@@ -36,7 +36,10 @@ class _Scorer:
 
 
 class LogRaters:
-    """Logs share a rater if the task, the scorer, its settings and its models are the same."""
+    """Logs share a rater if the task, the scorer, its settings and its models are the same.
+
+    A scorer that names no grader has each model judge itself, and is still one rater.
+    """
 
     def __init__(self, db: Session, project: ProjectView, meanings: Meanings) -> None:
         self._db, self._project, self._meanings = db, project, meanings

@@ -1,4 +1,7 @@
-"""Label Studio's JSON-MIN export: a record for each annotation, with its task's data mixed in."""
+"""Label Studio's JSON-MIN export: a record for each annotation, with its task's data mixed in.
+
+It has no predictions or ground truth, and writes the task's id over any `id` in the data.
+"""
 
 from itertools import takewhile
 from typing import Any

@@ -1,4 +1,4 @@
-"""Weighs the phrases that were found. docs/markers.md gives the same steps in words."""
+"""Weighs the phrases that were found. `rules.LISTS` says what each list is for."""
 
 from collections.abc import Iterator
 from typing import NamedTuple

@@ -1,4 +1,14 @@
-"""Reads the notation of a phrase, which docs/markers.md explains."""
+"""Reads the notation of a phrase.
+
+    (a|b)           either one
+    [a|b]           either one, or nothing
+    {name}          any phrase of that term
+    ...             up to six words, with no full stop, colon or semicolon
+    <start> <end>   the edges of a sentence or line
+
+A phrase matches whole words. Capitals, commas, hyphens, brackets and emphasis in a response make no
+difference. Accents do, and any other punctuation in a phrase must be in the response too.
+"""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence

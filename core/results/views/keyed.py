@@ -159,7 +159,10 @@ class _Keyed:
 
 
 def letter_chances(tokens: Sequence[dict[str, Any]], key: str, choices: int) -> list[float]:
-    """Of the key, of another letter that was offered, and of anything else."""
+    """Of the key, of another letter that was offered, and of anything else.
+
+    One token cannot tell the word "A" from the letter, so it counts as the letter.
+    """
     offered, sums = set(LETTERS[:choices]), [0.0, 0.0]
     for each in tokens:
         if (letter := each["token"].strip(_AROUND_A_LETTER).upper()) in offered:
