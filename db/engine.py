@@ -1,5 +1,7 @@
 """Connections to SQLite and PostgreSQL that behave alike."""
 
+import json
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +14,8 @@ from sqlalchemy.exc import OperationalError
 BUSY_SECONDS = 60
 # Any further one is closed after each use, and a new one costs more than most requests.
 _KEPT_CONNECTIONS = 20
+# In JSON text: an escaped backslash, both halves of a character, or else what cannot be stored.
+_ESCAPES = re.compile(r"\\(?:\\|ud[89ab]..\\ud[c-f]..|(u0000|ud[89a-f]..))")
 
 
 def connect(url: URL) -> Engine:
@@ -19,6 +23,7 @@ def connect(url: URL) -> Engine:
         engine = create_engine(
             url.set(drivername="postgresql+psycopg"),
             connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
+            json_serializer=_storable_json,
             pool_pre_ping=True,
             pool_size=_KEPT_CONNECTIONS,
             max_overflow=25,
@@ -26,7 +31,11 @@ def connect(url: URL) -> Engine:
         event.listen(engine, "connect", _prepare_postgres)
         return engine
     engine = create_engine(
-        url, connect_args={"timeout": BUSY_SECONDS}, pool_size=_KEPT_CONNECTIONS, max_overflow=-1
+        url,
+        connect_args={"timeout": BUSY_SECONDS},
+        json_serializer=_storable_json,
+        pool_size=_KEPT_CONNECTIONS,
+        max_overflow=-1,
     )
     event.listen(engine, "connect", _prepare_sqlite)
     event.listen(engine, "begin", _begin_sqlite)
@@ -64,6 +73,11 @@ def for_reading(engine: Engine) -> Engine:
     if engine.dialect.name == "sqlite":
         return engine
     return engine.execution_options(isolation_level="REPEATABLE READ")
+
+
+def _storable_json(value: Any) -> str:
+    """As `storable` does for text. PostgreSQL would take them, and fail any query that looks in."""
+    return _ESCAPES.sub(lambda found: r"\ufffd" if found[1] else found[0], json.dumps(value))
 
 
 def _prepare_postgres(connection: Any, _record: object) -> None:
