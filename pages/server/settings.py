@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.readers.limits import MAX_FILE_BYTES
+from core.readers.limits import MAX_UPLOAD_BYTES
 from pages.server.address import base_path, is_loopback, public_origin
 
 INK, ACCENT = "#22302f", "#2b6a66"
@@ -39,7 +39,7 @@ def streamlit_settings() -> dict[str, Any]:
         "server.address": os.environ.get("DEMUR_HOST", "127.0.0.1"),
         "server.port": int(os.environ.get("DEMUR_PORT", "8501")),
         "server.baseUrlPath": base_path().removeprefix("/"),
-        "server.maxUploadSize": MAX_FILE_BYTES // 1_000_000,
+        "server.maxUploadSize": MAX_UPLOAD_BYTES // 1_000_000,
         "server.headless": True,
         "server.fileWatcherType": "none",
         # A full collection after every page holds up all requests for a tenth of a second.
