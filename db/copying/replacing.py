@@ -1,6 +1,7 @@
 """Having a database to oneself, and putting another in its place in one step."""
 
 import sqlite3
+import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -36,7 +37,7 @@ def files_of(database: Path) -> list[Path]:
 
 
 def require_unused(database: Path) -> None:
-    """Even an idle connection holds a lock, which is met before a damaged header is."""
+    """Even an idle connection holds a lock on the file."""
     if not database.exists():
         return
     try:
@@ -48,6 +49,19 @@ def require_unused(database: Path) -> None:
             raise InUse from error
         if not is_damage(error):
             raise
+        _require_unlocked(database)
+
+
+def _require_unlocked(database: Path) -> None:
+    """SQLite stops at a damaged header before it meets the lock. Windows replaces no open file."""
+    if sys.platform != "win32":
+        import fcntl
+
+        with database.open("r+b") as file:
+            try:
+                fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except (BlockingIOError, PermissionError) as error:
+                raise InUse from error
 
 
 def swap_in(ready: Path, database: Path) -> None:
