@@ -18,15 +18,20 @@ from pages.server.process import lifespan, served_workspace
 from pages.server.proxy import AsTheBrowserAsked
 from pages.server.quiet_outages import NoErrorDialogs
 from pages.server.settings import streamlit_settings
+from pages.server.warm_up import ahead_of_warming_up
+from pages.sign_on.settings import share_cookie_secret, sign_on_secrets
+from pages.sign_on.trip import finish_trip
 from pages.triage.routes import TRIAGE_ROUTES
 from pages.widgets.text import apply_style, notice
 
 
+@ahead_of_warming_up()
 def main() -> None:
     st.set_page_config(page_title="Demur", page_icon="⚖️", layout="wide")
     apply_style()
     workspace = served_workspace()
     try:
+        finish_trip(workspace)
         actor = actor_in(st.context.cookies)
         if actor is None:
             show_sign_in(workspace)
@@ -50,10 +55,12 @@ _ROUTES = [
 app = st.App(
     main,
     lifespan=lifespan,
+    secrets=sign_on_secrets(),
     routes=under_base_path(_ROUTES),
     middleware=[Middleware(each) for each in (AsTheBrowserAsked, SameOriginOnly, NoErrorDialogs)],
 )
 
 if __name__ == "__main__":
     share_one_heap()
+    share_cookie_secret()
     app.run(config=streamlit_settings())

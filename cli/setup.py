@@ -1,15 +1,11 @@
-"""Projects and people."""
+"""Making a project."""
 
-import sys
 from contextlib import closing
 from typing import Annotated
 
 import typer
 
 from cli.common import DEFAULT_HOME, Home, say
-from db.enums import Role
-
-user_commands = typer.Typer(help="Manage people.", no_args_is_help=True)
 
 
 def init(
@@ -39,30 +35,3 @@ def init(
         say(
             f"Made the project {made.name}, with the {made.rubric.name} rubric, in {workspace.home}"
         )
-
-
-@user_commands.command()
-def add(
-    name: Annotated[str, typer.Argument(metavar="NAME", help="What they sign in with.")],
-    role: Annotated[
-        list[Role], typer.Option(case_sensitive=False, help="Give it again for more roles.")
-    ],
-    password_stdin: Annotated[
-        bool, typer.Option("--password-stdin", help="Read the password from standard input.")
-    ] = False,
-    home: Home = DEFAULT_HOME,
-) -> None:
-    """Add a person."""
-    from core.accounts.actor import OPERATOR
-    from core.accounts.people import add_person
-    from core.workspace import open_workspace
-
-    if password_stdin:
-        password = sys.stdin.readline().rstrip("\r\n")
-    elif sys.stdin.isatty():
-        password = typer.prompt("Password", hide_input=True, confirmation_prompt=True)
-    else:
-        raise typer.BadParameter("Pass --password-stdin, and the password on standard input.")
-    with closing(open_workspace(home, create=True)) as workspace:
-        person = add_person(workspace, OPERATOR, name, role, password)
-        say(f"Added {person.name} as {', '.join(sorted(person.roles))}.")

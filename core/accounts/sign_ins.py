@@ -7,7 +7,7 @@ from sqlmodel import Session, col, delete, select
 
 from core.accounts.actor import Actor, actor_for
 from core.accounts.credentials import hash_token, new_token, password_matches
-from core.accounts.people import has_lead
+from core.accounts.people import has_lead, own_person
 from core.accounts.throttle import count_try, forget_tries
 from core.errors import InvalidInput, NotAllowed
 from core.names import folded
@@ -36,7 +36,7 @@ def sign_in_lasts() -> timedelta:
 
 def sign_in(workspace: Workspace, name: str, password: str, address: str = "") -> str:
     """`address` is where the try comes from, for the throttle."""
-    checked = person_with_password(workspace, name, password, address)
+    checked = _person_with_password(workspace, name, password, address)
     if checked is None:
         raise NotAllowed(_NO_MATCH)
     with workspace.transaction() as db:
@@ -48,7 +48,17 @@ def sign_in(workspace: Workspace, name: str, password: str, address: str = "") -
         return issue_token(db, person.id)
 
 
-def person_with_password(
+def confirm_password(workspace: Workspace, actor: Actor, password: str, address: str) -> None:
+    """A browser that was left signed in is not enough to take over the account."""
+    with workspace.read() as db:
+        name = own_person(db, actor).name
+    if _person_with_password(workspace, name, password, address) is None:
+        raise NotAllowed("That is not your current password. Try again, or ask a lead to reset it.")
+    with workspace.transaction() as db:
+        forget_tries(db, name, address)
+
+
+def _person_with_password(
     workspace: Workspace, name: str, password: str, address: str
 ) -> Person | None:
     count_try(workspace, name, address)

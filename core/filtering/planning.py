@@ -72,8 +72,8 @@ class FilterPlan:
 def plan_filter(
     workspace: Workspace, actor: Actor, project_id: int, pool_id: int, request: FilterRequest
 ) -> FilterPlan:
-    check_cap(request.cap)
     check_pool(workspace, actor, project_id, pool_id)
+    check_cap(request.cap)
     check_overrides(actor, request.overrides)
     with workspace.read() as db:
         pool = get_pool(db, project_id, pool_id)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from core.accounts.actor import Actor
+from core.accounts.actor import Actor, require_member
 from core.errors import DemurError, InvalidInput
 from core.filtering.queues import Card, deal, first_queue
 from core.filtering.rulings_file import COLUMNS, is_safe_to_overwrite
@@ -13,6 +13,7 @@ from core.items.content import MAX_TEXT_LENGTH
 from core.readers.read import read_table
 from core.readers.table import ReadOptions
 from core.workspace import Workspace
+from db.enums import Role
 from exports.sheets.columns import Column
 from exports.sheets.downloads import kind_of, save_whole
 from exports.sheets.workbook import TextWorkbook
@@ -35,6 +36,8 @@ def check_sheet_path(
     workspace: Workspace, actor: Actor, project_id: int, pool_id: int, path: Path
 ) -> None:
     """A slip between writing a sheet and reading it must not cost someone's rulings."""
+    with workspace.read() as db:
+        require_member(db, actor, project_id, Role.REVIEWER)
     if not path.is_file() or not path.stat().st_size:
         return
     with suppress(DemurError):

@@ -10,6 +10,7 @@ export default function ({ data, parentElement }) {
       if (!reply.ok) throw new Error();
       const next = new URL(location.href);
       next.searchParams.delete("invitation");
+      next.searchParams.delete("reset");
       history.replaceState(null, "", next);
       location.reload();
     })

@@ -4,22 +4,24 @@ import hashlib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NoReturn
 
 import streamlit as st
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import Route
 
-from core.accounts.actor import Actor
+from core.accounts.actor import SIGNED_OUT, Actor
 from core.accounts.sign_ins import sign_in_lasts, signed_in_as
 from core.errors import NotAllowed
 from pages.server.address import base_path
 from pages.server.endpoints import json_endpoint
 from pages.server.process import served_workspace
 from pages.server.settings import serves_only_this_machine
+from pages.server.warm_up import wait_for_imports
 
 _PATH = "/api/cookie"
+_NEW_TOKEN = "new-token"
 
 
 @cache
@@ -43,7 +45,7 @@ def actor_in(cookies: Mapping[str, str]) -> Actor | None:
 def actor_of(request: Request) -> Actor:
     actor = actor_in(request.cookies)
     if actor is None:
-        raise NotAllowed("You are signed out. Reload the page and sign in.")
+        raise NotAllowed(SIGNED_OUT)
     return actor
 
 
@@ -69,8 +71,20 @@ def _keep_token(request: Request, body: dict[str, Any]) -> Response:
 COOKIE_ROUTES = [Route(_PATH, _keep_token, methods=["POST"])]
 
 
+def let_in(token: str) -> NoReturn:
+    """Outside the form that asked, and in a way that outlasts a second click."""
+    st.session_state[_NEW_TOKEN] = token
+    st.rerun()
+
+
+def keep_new_token() -> None:
+    if token := st.session_state.get(_NEW_TOKEN):
+        reload_with_token(token)
+
+
 def reload_with_token(token: str) -> None:
     """The browser stores the token and reloads, since Streamlit reads cookies only once."""
+    wait_for_imports()
     script = Path(__file__).with_suffix(".js").read_text("utf-8")
     component = st.components.v2.component("demur_cookie", js=script, html="<p></p>")
     component(data={"path": _PATH, "token": token})

@@ -9,7 +9,7 @@ from tests.support.processes import AppServer
 
 PAGES = {
     "author": ["Home", "My work", "Write", "Items", "Coverage", "Tiers", "Sheets", "Guide"],
-    "reviewer": ["Home", "My work", "Review", "Triage", "Items", "Coverage", "Tiers", "Guide"],
+    "reviewer": ["Home", "My work", "Review", "Items", "Coverage", "Tiers", "Guide", "Triage"],
     "annotator": ["Home", "Label"],
 }
 

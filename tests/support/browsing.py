@@ -61,13 +61,16 @@ class WarmBrowser:
 
 
 class Tab:
-    def __init__(self, browser, url, *, beside=None, token=None):
-        """It shares the sign-in of the tab `beside` it, or has that of the `token`."""
+    def __init__(self, browser, url, *, beside=None, token=None, also=""):
+        """It shares the sign-in of the tab `beside` it, or has that of the `token`.
+
+        `also` is the one other address that it may visit.
+        """
         size = {"width": 1280, "height": 800}
         context = beside.page.context if beside else browser.new_context(viewport=size)
         self.page = context.new_page()
         self.page.set_default_timeout(TIMEOUT_MS)
-        self._host = urlsplit(url).netloc
+        self._hosts = {urlsplit(url).netloc, urlsplit(also).netloc}
         self._requests = []
         self.frames, self.replies = [], []
         self.page.on("request", lambda request: self._requests.append(request.url))
@@ -86,7 +89,7 @@ class Tab:
     @property
     def outside_requests(self):
         web = (url for url in self._requests if url.startswith("http"))
-        return [url for url in web if urlsplit(url).netloc != self._host]
+        return [url for url in web if urlsplit(url).netloc not in self._hosts]
 
     def settle(self):
         expect(self.page.get_by_test_id("stApp")).to_have_attribute(
