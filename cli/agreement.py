@@ -23,7 +23,6 @@ from cli.common import (
     tell,
 )
 from core.phrases import some_of
-from core.readers.table import ReadOptions
 
 
 class By(StrEnum):
@@ -105,6 +104,7 @@ def agree(
     from core.agreement.tables import agree_long, agree_wide
     from core.agreement.wording import TITLES, as_percent, with_interval
     from core.readers.read import read_table
+    from core.readers.table import ReadOptions
 
     only = _split(raters or "")
     forms: list[list[object]] = [

@@ -18,7 +18,6 @@ from cli.common import (
     tell,
 )
 from core.phrases import excerpt, some_of
-from core.readers.table import ReadOptions
 
 
 def estimate(
@@ -55,6 +54,7 @@ def estimate(
     from core.rates.side_by_side import TITLES, as_percent
     from core.rates.tables import TableQuestion, estimate_table
     from core.readers.read import read_table
+    from core.readers.table import ReadOptions
     from core.stats.corrected import Target
 
     optional = (labels, by, probability_column, stratum_column, item_column)

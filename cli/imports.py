@@ -22,12 +22,11 @@ from cli.common import (
     say,
     tell,
 )
-from core.readers.table import ReadOptions
 
 if TYPE_CHECKING:
     from core.imports.columns import ImportOptions
     from core.imports.summary import ImportSummary
-    from core.readers.table import Table
+    from core.readers.table import ReadOptions, Table
 
 import_commands = typer.Typer(
     help="Import a file: all of it, or nothing. Columns with usual names are found by themselves; "
@@ -86,6 +85,7 @@ def items(
     from core.imports.item_files import read_item_tables
     from core.imports.items import attestation_needed, import_items
     from core.readers.read import read_bytes
+    from core.readers.table import ReadOptions
 
     columns = given_columns(
         prompt=prompt_column,
@@ -167,6 +167,7 @@ def responses(
     from core.imports.columns import ImportOptions, LabelSource
     from core.imports.detail_columns import parse_details
     from core.imports.responses import import_responses
+    from core.readers.table import ReadOptions
 
     if model is not None and model_column:
         raise typer.BadParameter("Pass --model or --model-column, not both.")
@@ -212,7 +213,7 @@ def rename_pairs(renames: list[str] | None) -> list[tuple[str, str]]:
     return [(old, new) for old, _, new in parts]
 
 
-def _read(file: Path, how: ReadOptions, options: "ImportOptions") -> "Table":
+def _read(file: Path, how: "ReadOptions", options: "ImportOptions") -> "Table":
     from core.imports.columns import expected_names
     from core.readers.read import read_table
 

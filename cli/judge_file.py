@@ -19,7 +19,6 @@ from cli.common import (
     tell,
 )
 from core.phrases import count_of
-from core.readers.table import ReadOptions
 
 
 def judge(
@@ -56,6 +55,7 @@ def judge(
     from core.judges.files.by_markers import judge_by_markers
     from core.judges.files.verdicts import TextColumns
     from core.readers.read import read_bytes, read_table, read_upload
+    from core.readers.table import ReadOptions
     from exports.judged_file import check_destination, write_judged
 
     check_destination(out, file, train or file)

@@ -21,7 +21,6 @@ from cli.common import (
     tell,
 )
 from cli.imports import DryRun, import_commands
-from core.readers.table import ReadOptions
 
 
 def taxonomy(
@@ -71,6 +70,7 @@ def import_categories(
     """Add categories, and set their targets and descriptions. Nothing is deleted."""
     from core.accounts.actor import OPERATOR
     from core.readers.read import read_table
+    from core.readers.table import ReadOptions
     from core.taxonomy.file_columns import EXPECTED_NAMES, FIELDS
     from core.taxonomy.importing import import_taxonomy
 

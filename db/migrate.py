@@ -1,16 +1,19 @@
-"""Bring a database to this version's tables, after a backup."""
+"""Bring a database to this version's tables, after a backup.
+
+Alembic is imported only if there is a step to take, since it would slow every command.
+"""
 
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, inspect
 
 from db.backup import back_up
 from db.engine import for_writing
+
+if TYPE_CHECKING:
+    from alembic.config import Config
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 _ADVISORY_LOCK = 0x64656D7572  # "demur"
@@ -20,25 +23,29 @@ class NewerDatabase(Exception):
     """Its format is one that this version has never heard of."""
 
 
-def alembic_config(scripts: Path = MIGRATIONS) -> Config:
+def alembic_config(scripts: Path = MIGRATIONS) -> "Config":
+    from alembic.config import Config
+
     config = Config()
     config.set_main_option("script_location", str(scripts).replace("%", "%%"))
     return config
 
 
 def known_formats(scripts: Path = MIGRATIONS) -> list[str]:
-    """The newest first."""
-    steps = ScriptDirectory.from_config(alembic_config(scripts)).walk_revisions()
-    return [step.revision for step in steps]
+    """The newest first. A step's file begins with the format that it leads to."""
+    steps = (scripts / "versions").glob("[!.]*.py")
+    return sorted((step.stem.partition("_")[0] for step in steps), reverse=True)
 
 
 def migrate(engine: Engine, backups: Path, scripts: Path = MIGRATIONS) -> None:
     """All of the steps commit together, so a failure leaves the database as it was."""
-    config = alembic_config(scripts)
     known = known_formats(scripts)
     with engine.connect() as connection:
         if _format_of(connection, known) == known[0]:
             return
+    from alembic import command
+
+    config = alembic_config(scripts)
     with for_writing(engine).connect() as connection:
         try:
             lock_for_migration(connection)
@@ -56,7 +63,11 @@ def migrate(engine: Engine, backups: Path, scripts: Path = MIGRATIONS) -> None:
 
 
 def _format_of(connection: Connection, known: list[str]) -> str | None:
-    found = MigrationContext.configure(connection).get_current_revision()
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    found: str | None = connection.exec_driver_sql(
+        "SELECT version_num FROM alembic_version"
+    ).scalar()
     if found is not None and found not in known:
         raise NewerDatabase(f"its format is {found}, and this version knows up to {known[0]}")
     return found

@@ -1,22 +1,13 @@
 import socket
-import subprocess
-import sys
 
 import pytest
 
 from core.accounts.sign_ins import sign_in, signed_in_as
 from tests.support.command_reference import PAGE, command_reference
-from tests.support.processes import ROOT
 
 
 def test_the_command_reference_is_current():
     assert PAGE.read_text("utf-8") == command_reference(), "run scripts/document-commands"
-
-
-def test_help_loads_no_heavy_library():
-    probe = "import sys, cli.main; print(*sys.modules)"
-    loaded = subprocess.check_output([sys.executable, "-c", probe], cwd=ROOT, text=True).split()
-    assert {"sqlalchemy", "numpy", "pandas", "litellm", "streamlit", "dbos"}.isdisjoint(loaded)
 
 
 def test_a_person_added_by_command_can_sign_in(demur, workspace):

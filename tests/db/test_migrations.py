@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from sqlalchemy import inspect
 from sqlmodel import SQLModel
 
@@ -12,7 +13,7 @@ from core.accounts.actor import OPERATOR
 from core.demo.project import ensure_demo
 from core.errors import DemurError
 from core.workspace import open_workspace
-from db.migrate import MIGRATIONS, migrate
+from db.migrate import MIGRATIONS, alembic_config, known_formats, migrate
 
 LATER_MIGRATION = """
 import sqlalchemy as sa
@@ -53,6 +54,11 @@ def item_columns(workspace):
 def test_the_migrations_build_exactly_the_tables_of_the_code(workspace):
     with workspace.engine.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+
+
+def test_the_files_names_give_the_formats_in_alembics_order():
+    steps = ScriptDirectory.from_config(alembic_config()).walk_revisions()
+    assert known_formats() == [step.revision for step in steps]
 
 
 def test_a_new_or_current_workspace_needs_no_backup(workspace, home):
