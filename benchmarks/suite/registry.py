@@ -125,6 +125,9 @@ TIMINGS = (
     ),
     Benchmark("release_formats", "a release's other formats", lambda at: (at.size.responses,)),
     Benchmark(
+        "backup", "backing up while people label, and restoring", given=Given.COPY_OF_MADE_UP
+    ),
+    Benchmark(
         "duplicates",
         "the editor's index of near-duplicates",
         lambda at: ("--prompts", at.size.items, "--checked", 1),

@@ -1,6 +1,8 @@
 """A throwaway PostgreSQL server on loopback."""
 
+import os
 import shutil
+import signal
 import subprocess
 import tempfile
 from contextlib import contextmanager
@@ -14,7 +16,7 @@ from tests.support.programs import IS_ROOT
 
 
 @contextmanager
-def postgres_server(programs):
+def postgres_server(programs, *, durable=False):
     """Gives a function that makes a database, empty or a copy of another, and returns its URL."""
     folder, port = Path(tempfile.mkdtemp(prefix="demur-postgres-")), reserve_port()
     # PostgreSQL refuses to run as root.
@@ -27,7 +29,8 @@ def postgres_server(programs):
         subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
     call("initdb", "-U", "demur", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
-    options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off -c full_page_writes=off"
+    options = f"-p {port} -h 127.0.0.1 -k {folder}"
+    options += "" if durable else " -c fsync=off -c full_page_writes=off"
     call("pg_ctl", "-o", options, "-l", folder / "log", "-w", "start")
     address, numbers = f"postgresql://demur@127.0.0.1:{port}", count()
 
@@ -52,3 +55,12 @@ def drop_database(url):
     address, _, name = url.rpartition("/")
     with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
         connection.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
+
+
+def crash_server(engine):
+    """Kills one of its processes, at which it ends all others and recovers from its log."""
+    with engine.connect() as connection:
+        pid = connection.exec_driver_sql("SELECT pg_backend_pid()").scalar()
+        os.kill(pid, signal.SIGKILL)
+        connection.invalidate()
+    engine.dispose()
