@@ -1,5 +1,7 @@
 """The demo: a filled project whose every word and label was made by a model."""
 
+from itertools import chain, count
+
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_role
@@ -18,13 +20,14 @@ from core.items.revisions import Credit, add_revisions
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import add_rater
 from core.models.names import model_id
+from core.names import folded
 from core.projects import ProjectView, get_project, insert_project
 from core.rubrics.rubric import current_rubric
 from core.runs.recorded import RecordedResponse, store_recorded_run
 from core.taxonomy.categories import Categories
 from core.workspace import Workspace
 from db.enums import Grade, ItemStatus, Outcome, RaterKind, RevisionKind, Role, RunSource, Say, Tier
-from db.tables import Item, Project, Promotion, Triplet
+from db.tables import Item, Project, Promotion, Revision, Triplet
 
 PROJECT_NAME = "Field questions (demo)"
 VISITOR = "Demo visitor"
@@ -35,7 +38,7 @@ def ensure_demo(workspace: Workspace, actor: Actor) -> ProjectView:
     """A demo that is already there stays as the visitor left it, but gains a pool that it lacks."""
     with workspace.transaction() as db:
         require_role(db, actor, Role.LEAD)
-        existing = db.exec(select(Project.id).where(col(Project.simulated))).first()
+        existing = _demo_id(db)
         project = get_project(db, existing, lock=True) if existing else _add_project(db, actor)
         admit_founders(db, actor, project.id)
         pool = named_pool(db, project.id, POOL_NAME) or add_pool(db, project.id)
@@ -49,6 +52,24 @@ def ensure_demo(workspace: Workspace, actor: Actor) -> ProjectView:
     if unchecked_id:
         check_pool(workspace, actor, project.id, unchecked_id)
     return project
+
+
+def _demo_id(db: Session) -> int | None:
+    """An imported release can be simulated too, but none of its items began as written here."""
+    simulated = select(Project.id).where(col(Project.simulated)).order_by(col(Project.id))
+    for project_id in db.exec(simulated).all():
+        kinds = select(Revision.kind).join(Item, col(Item.id) == Revision.item_id)
+        first = kinds.where(Item.project_id == project_id).order_by(col(Revision.id)).limit(1)
+        if db.exec(first).first() is RevisionKind.WRITTEN:
+            return project_id
+    return None
+
+
+def _free_name(db: Session) -> str:
+    """A release of the demo brings the demo's name with it."""
+    taken = set(map(folded, db.exec(select(Project.name))))
+    names = chain([PROJECT_NAME], (f"{PROJECT_NAME} {number}" for number in count(2)))
+    return next(name for name in names if folded(name) not in taken)
 
 
 def _ensure_results(workspace: Workspace, actor: Actor, project_id: int, pool_id: int) -> None:
@@ -65,7 +86,7 @@ def _ensure_results(workspace: Workspace, actor: Actor, project_id: int, pool_id
 
 
 def _add_project(db: Session, actor: Actor) -> ProjectView:
-    project = insert_project(db, actor, PROJECT_NAME, "three-way", simulated=True)
+    project = insert_project(db, actor, _free_name(db), "three-way", simulated=True)
     visitor = insert_person(db, VISITOR, [Role.LEAD], password_hash=None, simulated=True)
     admit(db, actor, project.id, [visitor.id])
     answers = [

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from core.accounts.actor import OPERATOR
+from core.demo import project as demo
 from core.errors import Conflict
 from core.items.filing import add_tag
 from core.items.listing import list_items
@@ -130,12 +131,31 @@ def test_a_project_with_work_takes_it_only_by_name(workspace, project, versions)
     assert find_project(workspace, OPERATOR, "Other").guidelines == other.guidelines
 
 
-@ONE_DATABASE
-def test_simulated_and_real_work_are_never_mixed(workspace, project, versions, forgery):
+@pytest.fixture
+def simulated(forgery):
     for path in forgery.folder.glob("data/**/*.parquet"):
         config = path.relative_to(forgery.folder / "data").with_suffix("")
         forgery.table(config, _simulated)
-    simulated = forgery.facts(lambda facts: facts.update(simulated=True))
+    return forgery.facts(lambda facts: facts.update(simulated=True))
+
+
+@ONE_DATABASE
+def test_a_simulated_release_is_not_taken_for_the_demo(workspace, simulated, monkeypatch):
+    for slow_part in ("add_pool", "add_bronze_pool"):
+        monkeypatch.setattr(demo, slow_part, lambda *_: None)
+    bring(workspace, simulated, demo.PROJECT_NAME)
+    imported = scope_of(workspace)
+    items = list(list_items(*imported))
+
+    made = demo.ensure_demo(workspace, OPERATOR)
+
+    assert made.name == f"{demo.PROJECT_NAME} 2"
+    assert demo.ensure_demo(workspace, OPERATOR) == made
+    assert list(list_items(*imported)) == items
+
+
+@ONE_DATABASE
+def test_simulated_and_real_work_are_never_mixed(workspace, project, versions, simulated):
     add_items(workspace, project, "id,prompt\nown,Own?\n")
     with pytest.raises(Conflict, match="the release is simulated"):
         bring(workspace, simulated, project.name)
