@@ -68,12 +68,15 @@ class ProjectRates:
     # Whether some labels count for more than others, in any group.
     weighted: bool
     has_text: bool
+    # Those of the responses counted. The JSON tells of them in a note.
+    conditions: tuple[str, ...]
     groups: list[GroupRates]
     # None where there are no responses.
     overall: GroupRates | None
 
     def as_json(self) -> dict[str, Any]:
-        plain = {name: value for name, value in vars(self).items() if name != "asked"}
+        left_out = ("asked", "conditions")
+        plain = {name: value for name, value in vars(self).items() if name not in left_out}
         return plain | {
             "target": Target.POPULATION,
             "run": self.asked.run,
@@ -115,6 +118,7 @@ def project_rates(
         has_text = any_has_text(db, project_id)
         models = model_ids(db, project_id)
         parts = _parts(db, project_id, asked.by)
+        conditions = ids_by_name(db, Condition, project_id)
         said = judge_verdicts(db, judge.id if judge else 0, rubric_id, refusals)
         people = people_ratings(db, project_id)
         table = counted_responses(db, project_id)
@@ -125,6 +129,7 @@ def project_rates(
     divided = _groups(table, models, asked.by, parts)
     groups = [group_rates(members, basis, *names) for members, *names in divided]
     overall = group_rates(table, basis, None, None) if len(table) else None
+    counted = set(table["condition"].unique())
     return ProjectRates(
         asked,
         judge=judge.name if judge else None,
@@ -136,6 +141,7 @@ def project_rates(
         batches=sample.batches if sample else (),
         weighted=any(group.weighted for group in (*groups, overall) if group),
         has_text=has_text,
+        conditions=tuple(name for name, id_ in conditions.items() if id_ in counted),
         groups=groups,
         overall=overall,
     )

@@ -6,7 +6,7 @@ from core.labeling.raters import rater_title
 from core.phrases import count_of, some_of
 from core.rates.design import Basis
 from core.rates.groups import Counts, GroupRates, Sameness
-from core.rates.project import ProjectRates
+from core.rates.project import ProjectRates, Split
 from core.rates.roughness import gap_note, heavy_note
 from core.stats.corrected import ENOUGH_LABELS
 from core.stats.estimate import Estimate
@@ -86,7 +86,8 @@ def notes(result: ProjectRates) -> list[str]:
     for group in groups:
         for reason in group.rates.reasons:
             reasons.setdefault(reason, []).append(group)
-    found = [_about(named, groups, reason) for reason, named in reasons.items()]
+    found = _pooling_notes(result)
+    found += [_about(named, groups, reason) for reason, named in reasons.items()]
     corrected = [group for group in groups if isinstance(group.rates.corrected, Estimate)]
     for applies, remark in _REMARKS:
         if named := [group for group in corrected if applies(group.counts)]:
@@ -97,6 +98,18 @@ def notes(result: ProjectRates) -> list[str]:
             remark = f"Human only and Corrected are the same, because {reason}."
             found.append(_about(named, groups, remark))
     return found + (_overall_notes(result.overall.counts, result) if result.overall else [])
+
+
+def _pooling_notes(result: ProjectRates) -> list[str]:
+    if len(result.conditions) < 2:
+        return []
+    pooled = f"{len(result.conditions)} conditions: {some_of(result.conditions)}"
+    if result.asked.by is Split.CONDITION:
+        return [f"The rate over all responses pools {pooled}."]
+    return [
+        f"These rates pool {pooled}. Results and the report take one condition at a time, so "
+        "their rates differ. Divide by condition (--by condition) to see each."
+    ]
 
 
 def _rough_notes(corrected: list[GroupRates], groups: list[GroupRates]) -> list[str]:

@@ -10,10 +10,11 @@ from core.rates.counting import Counting, counting
 from core.rates.listings import detail_listings
 from core.rates.project import RateQuestion, Split, project_rates, rate_choices
 from core.rates.wording import description, notes
+from core.runs.conditions import ConditionView, add_condition
 from core.stats.corrected import Rows, Target, corrected_rate
 from core.stats.estimate import Undefined
 from db.enums import BatchDesign, Outcome, RaterKind, RemarkKind, Say
-from db.tables import Rater, Remark, Response
+from db.tables import Cell, Condition, Rater, Remark, Response, Run
 from tests.support.agreeing import add_labels
 from tests.support.judging import ONE_DATABASE
 from tests.support.rated import ANSWER, PLAIN, TEXTS, VEILED, Rated
@@ -253,3 +254,22 @@ def test_an_empty_project_and_a_person_who_is_no_lead(workspace, project, person
         project_rates(*scope, RateQuestion())
     with pytest.raises(NotAllowed):
         rate_choices(*scope)
+
+
+@ONE_DATABASE
+def test_rates_say_when_they_pool_conditions(rated):
+    rated.run("otter")
+    assert not any("pool" in note for note in notes(rated.rates()))
+    add_condition(*rated.scope, ConditionView("polite", system_prompt="Be polite."))
+    rated.run("otter", name="second")
+    with rated.workspace.transaction() as db:
+        polite = db.exec(select(Condition.id).where(Condition.name == "polite")).one()
+        second = db.exec(select(Run.id).where(Run.name == "second")).one()
+        db.exec(update(Cell).where(Cell.run_id == second).values(condition_id=polite))
+
+    pooled = rated.rates()
+
+    assert notes(pooled)[0].startswith("These rates pool 2 conditions: plain, polite.")
+    assert "conditions" not in pooled.as_json()
+    assert notes(rated.rates(by=Split.CONDITION))[0].startswith("The rate over all responses pools")
+    assert not any("pool" in note for note in notes(rated.rates(run="second")))
