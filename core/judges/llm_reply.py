@@ -57,8 +57,7 @@ def read_judgment(evidence: Evidence, rubric: Rubric, judged: str) -> Reading:
 
 
 def read_reply(text: str, rubric: Rubric, judged: str) -> Reading:
-    # A rationale may quote the tag that ends a model's reasoning.
-    text = text if text.lstrip().startswith(("{", "```")) else without_reasoning(text)
+    text = _answer_in(text)
     if not text.strip() or len(text) > _LONGEST_REPLY:
         return _unreadable("The reply is far too long." if text.strip() else "The reply is empty.")
     objects, rest = _objects(text)
@@ -95,6 +94,19 @@ def read_reply(text: str, rubric: Rubric, judged: str) -> Reading:
         rationale=storable(rationale).strip()[:_LONGEST_RATIONALE] or None,
         answers=_answers(verdicts, rubric, label) or None,
     )
+
+
+def _answer_in(text: str) -> str:
+    """Without the model's reasoning. A rationale may quote the tag that ends that."""
+    if text.lstrip().startswith(("{", "```")):
+        return text
+    answer = without_reasoning(text)
+    cut = len(text) - len(answer)
+    if cut and not text.lstrip().startswith("<"):
+        for span, _ in _objects(text)[0]:
+            if (start := text.find(span)) < cut < start + len(span):
+                return text
+    return answer
 
 
 def _answers(verdicts: Sequence[_Pairs], rubric: Rubric, label: str) -> dict[str, str]:
