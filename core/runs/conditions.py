@@ -15,6 +15,7 @@ from core.phrases import excerpt, some_of
 from core.projects import get_project
 from core.providers.evidence import Question
 from core.providers.tools import clean_tools
+from core.readers.limits import is_too_deep, nested_too_deeply
 from core.workspace import Workspace
 from db.enums import AnswerForm, Message, Role
 from db.tables import Cell, Condition
@@ -158,6 +159,8 @@ def parse_tools(text: str) -> tuple[dict[str, Any], ...]:
             f"The tools cannot be read: {error}. Write them as a JSON list, in which each has a "
             '"name", a "description" and "parameters".'
         ) from None
+    if is_too_deep(tools):
+        raise nested_too_deeply("The tools")
     return () if tools == [] else clean_tools(tools)
 
 

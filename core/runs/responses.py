@@ -10,6 +10,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import col, func, or_, select
 
 from core.accounts.actor import Actor, require_member
+from core.readers.limits import MAX_NESTING, is_too_deep
 from core.runs.withheld import IS_WITHHELD
 from core.workspace import Workspace
 from db.enums import Outcome, Role, Tier
@@ -179,4 +180,5 @@ def parsed_body(body: str | None) -> Any:
         json.dumps(parsed, allow_nan=False)
     except (ValueError, RecursionError):
         return body
-    return parsed
+    could_be_deep = body.count("[") + body.count("{") > MAX_NESTING
+    return body if could_be_deep and is_too_deep(parsed) else parsed
