@@ -3,6 +3,7 @@
 from db.tables.audit import AuditEntry
 from db.tables.batches import Batch, BatchFrame, Draw, Participant
 from db.tables.desk import REMARK_STANDS, Attempt, KnownAnswer, Lease, OptOut, Remark
+from db.tables.erasures import Erasure, Withdrawal
 from db.tables.filtering import (
     Check,
     Embedding,
@@ -62,6 +63,7 @@ __all__ = [
     "Draft",
     "Draw",
     "Embedding",
+    "Erasure",
     "FailedSignIn",
     "Generation",
     "Identity",
@@ -109,5 +111,6 @@ __all__ = [
     "Triage",
     "Triplet",
     "Waiver",
+    "Withdrawal",
     "WithheldText",
 ]
