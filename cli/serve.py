@@ -69,6 +69,8 @@ def serve(
     os.environ.update(DEMUR_PUBLIC_ORIGIN=publishing.origin, DEMUR_BASE_PATH=publishing.base_path)
     # Read by Uvicorn, which Streamlit starts.
     os.environ["FORWARDED_ALLOW_IPS"] = ",".join(proxies)
+    # A page's sums are short, and waking a thread on every core for each costs more than they do.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["DEMUR_NO_JOBS"] = "1" if no_jobs else ""
     runpy.run_path(str(APP), run_name="__main__")
 

@@ -2,15 +2,17 @@
 
 from functools import reduce
 from itertools import chain
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 from sqlalchemy import BigInteger, Text, cast, func, literal, select
 from sqlmodel import Session
 
 from db.queries import FETCHED_AT_A_TIME
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _WORD_BITS = 62
 
@@ -23,6 +25,12 @@ def joined(*numbers: Any) -> Any:
 
 def numbers_in(text: str) -> NDArray[np.int64]:
     return np.fromstring(text, np.int64, sep=",") if text else np.empty(0, np.int64)
+
+
+def union_of(parts: list[NDArray[np.int64]]) -> NDArray[np.int64]:
+    """In rising order. Ids come nearly in order, which a stable sort uses and `np.union1d` not."""
+    ids = np.sort(np.concatenate([np.empty(0, np.int64), *parts]), kind="stable")
+    return ids[np.diff(ids, prepend=-1) > 0]
 
 
 def id_bound(db: Session, table: Any) -> int:
@@ -67,8 +75,10 @@ class Packing:
         return packed
 
 
-def table_of_numbers(db: Session, query: Any, kind: type[np.generic]) -> pd.DataFrame:
+def table_of_numbers(db: Session, query: Any, kind: type[np.generic]) -> "pd.DataFrame":
     """No value may be NULL."""
+    import pandas as pd  # the first page needs the rest of this module, and would wait for it
+
     found = db.connection().execute(query)
     names = list(found.keys())
     rows = chain.from_iterable(found.partitions(FETCHED_AT_A_TIME))

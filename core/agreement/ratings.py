@@ -19,7 +19,7 @@ from core.phrases import some_of
 from core.rubrics.rubric import Rubric, current_rubric
 from core.stats.agreement import MISSING
 from db.enums import RaterKind, Say
-from db.numbers import joined, numbers_in
+from db.numbers import joined, numbers_in, union_of
 from db.tables import STANDING, Cell, Label, Rater, Response, Revision
 
 Ids = NDArray[np.int64]
@@ -133,7 +133,7 @@ def _tabulate(db: Session, project_id: int, raters: Sequence[Rater], labels: Any
     db.flush()
     given = _labels_by_rater(db, labels, rubric)
     raters = [rater for rater in raters if rater.id in given]
-    response_ids = _union([ids for ids, _ in given.values()])
+    response_ids = union_of([ids for ids, _ in given.values()])
     rating = [rater for rater in raters if rater.say is not Say.ADJUDICATES]
     codes = np.full((len(response_ids), len(rating)), MISSING, np.int64, order="F")
     for position, rater in enumerate(rating):
@@ -178,9 +178,3 @@ def _labels_by_rater(db: Session, labels: Any, rubric: Rubric) -> dict[int, tupl
         ids, codes = np.divmod(numbers_in(text), base)
         given[rater_id] = ids, codes + MISSING
     return given
-
-
-def _union(parts: list[Ids]) -> Ids:
-    # Each part is nearly in order, which a stable sort makes use of.
-    ids = np.sort(np.concatenate([np.empty(0, np.int64), *parts]), kind="stable")
-    return ids[np.diff(ids, prepend=-1) > 0]

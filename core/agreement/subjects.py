@@ -9,12 +9,12 @@ from sqlmodel import Session, col, select
 
 from core.models.names import model_ids
 from db.enums import Tier
-from db.numbers import joined, numbers_in
+from db.numbers import id_bound, joined, numbers_in
 from db.queries import in_batches
 from db.tables import CURRENT_REVISION, Category, Cell, Item, Response, Revision, Run
 
-# Beyond this, reading all of a project's responses is quicker than asking for each.
-_MOST_ASKED_BY_ID = 20_000
+# Beyond this share of them, reading all responses is quicker than asking for each.
+_MOST_ASKED_BY_ID = 0.2
 
 
 class Grouping(StrEnum):
@@ -35,7 +35,7 @@ class Subjects:
 def subjects_of(db: Session, project_id: int, response_ids: NDArray[np.int64]) -> Subjects:
     fields = (Response.id, Revision.item_id, Cell.model_id, Cell.revision_id)
     query = select(joined(*fields)).select_from(Response).join(Cell).join(Revision)
-    if len(response_ids) > _MOST_ASKED_BY_ID:
+    if len(response_ids) > _MOST_ASKED_BY_ID * id_bound(db, Response):
         # By run, so that an index gives the ids, and the responses' long rows are never read.
         runs = select(Run.id).where(Run.project_id == project_id)
         queries = [query.where(col(Cell.run_id).in_(runs))]

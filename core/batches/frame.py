@@ -13,15 +13,15 @@ from core.models.names import model_ids
 from core.names import pick
 from core.rates.counting import Counting, counting
 from core.rates.responses import TIER_PLACE
-from db.enums import Outcome
-from db.numbers import table_of_numbers
-from db.queries import columns
-from db.tables import Cell, Response, Revision, Run
+from core.runs.with_text import without_text
+from db.enums import Outcome, Tier
+from db.numbers import Packing, id_bound, joined, numbers_in
+from db.tables import Cell, Condition, Model, Response, Revision, Run
 
 Ids = NDArray[np.int64]
 
 # In a rate, any other outcome decides by itself or is left out, so a label would change nothing.
-_LABEL_DECIDES = [each for each in Outcome if counting(each, has_text=True) is Counting.BY_LABEL]
+LABEL_DECIDES = [each for each in Outcome if counting(each, has_text=True) is Counting.BY_LABEL]
 
 
 @dataclass(frozen=True)
@@ -48,14 +48,14 @@ class Frame:
 
 def drawable(db: Session, project_id: int, plan: BatchPlan) -> pd.DataFrame:
     """`model` and `condition` as ids, and `tier` as TIER_PLACE, indexed by rising id."""
-    query = (
-        columns(id=Response.id, model=Cell.model_id, condition=Cell.condition_id, tier=TIER_PLACE)
-        .select_from(Response)
-        .join(Cell)
-        .join(Revision)
-        .where(Response.project_id == project_id, Response.text != "")
-        .where(col(Response.outcome).in_(_LABEL_DECIDES))
+    packing = Packing(
+        id=(Response.id, id_bound(db, Response)),
+        model=(Cell.model_id, id_bound(db, Model)),
+        condition=(Cell.condition_id, id_bound(db, Condition)),
+        tier=(TIER_PLACE + 1, len(Tier) + 1),
     )
+    query = select(packing.aggregate).select_from(Response).join(Cell).join(Revision)
+    query = query.where(Response.project_id == project_id, col(Response.outcome).in_(LABEL_DECIDES))
     if plan.run is not None:
         runs = dict(db.exec(select(Run.name, Run.id).where(Run.project_id == project_id)).all())
         query = query.where(Cell.run_id == pick(runs, plan.run, "run"))
@@ -65,4 +65,6 @@ def drawable(db: Session, project_id: int, plan: BatchPlan) -> pd.DataFrame:
         query = query.where(col(Cell.model_id).in_(wanted))
     if plan.tiers:
         query = query.where(col(Revision.tier).in_(plan.tiers))
-    return table_of_numbers(db, query, np.int64).set_index("id").sort_index()
+    rows = pd.DataFrame(packing.unpack(db.exec(query).one())).set_index("id").sort_index()
+    blank = numbers_in(db.exec(select(joined(Response.id)).where(*without_text(project_id))).one())
+    return rows.assign(tier=rows["tier"] - 1).drop(index=blank, errors="ignore")

@@ -13,6 +13,7 @@ from core.labeling.places import annotator_raters
 from core.labeling.raters import raters_of
 from core.rubrics.rubric import current_rubric
 from db.enums import KnownUse, RemarkKind, Role, Say
+from db.numbers import joined, numbers_in
 from db.tables import (
     REMARK_STANDS,
     STANDING,
@@ -24,6 +25,7 @@ from db.tables import (
     Lease,
     OptOut,
     Participant,
+    Rater,
     Remark,
     Response,
 )
@@ -60,26 +62,19 @@ class DrawState:
 
 
 def draw_states(db: Session, batch: Batch) -> list[DrawState]:
-    drawn = select(Draw.response_id).where(Draw.batch_id == batch.id)
-    people = {each.id: each for each in raters_of(db, batch.project_id) if each.say is not Say.NONE}
-    in_use = Label.rubric_id == current_rubric(db, batch.project_id)[0]
-    labels = select(Label.response_id, Label.rater_id).where(
-        col(Label.response_id).in_(drawn), (col(Label.rater_id) + 0).in_(people), STANDING, in_use
-    )
-    given = [(response_id, people[rater_id]) for response_id, rater_id in db.exec(labels)]
+    drawn, given = _drawn(batch), _labelled_by_rater(db, batch)
     annotators = set(db.exec(annotator_raters(db, batch.project_id)))
-    filled = Counter(response_id for response_id, rater in given if rater.id in annotators)
-    with_a_label = {response_id for response_id, _ in given}
-    adjudicated = {response_id for response_id, rater in given if rater.say is Say.ADJUDICATES}
-    labelled = _by_response(
-        (id_, rater.person_id) for id_, rater in given if rater.person_id and rater.say is Say.VOTES
-    )
-    team = _team(db, batch, set().union(*labelled.values()))
+    filled = Counter(id_ for rater, ids in given if rater.id in annotators for id_ in ids)
+    with_a_label = {id_ for _, ids in given for id_ in ids}
+    adjudicated = {id_ for rater, ids in given if rater.say is Say.ADJUDICATES for id_ in ids}
+    team = _team(db, batch, [rater for rater, _ in given])
     avoided = _by_response(_avoided(db, drawn, team or set()))
     attempts = select(KnownAnswer.response_id, Attempt.person_id).join(Attempt)
     seen = _by_response(db.exec(attempts.where(col(KnownAnswer.response_id).in_(drawn))))
-    for response_id, rater in given:
-        seen[response_id].update(filter(None, [rater.person_id]))
+    for rater, ids in given:
+        if person_id := rater.person_id:
+            for id_ in ids:
+                seen[id_].add(person_id)
     in_use_for_practice = (KnownAnswer.use == KnownUse.PRACTICE, ~col(KnownAnswer.retired))
     known = select(KnownAnswer.response_id).where(KnownAnswer.project_id == batch.project_id)
     practice = set(db.exec(known.where(*in_use_for_practice)))
@@ -98,13 +93,40 @@ def draw_states(db: Session, batch: Batch) -> list[DrawState]:
             avoided=bool(avoided[id_]),
             adjudicated=id_ in adjudicated,
             has_takers=id_ not in practice
-            and (team is None or bool(team - seen[id_] - avoided[id_])),
+            and (team is None or not team <= seen[id_] | avoided[id_]),
             practice=id_ in practice,
         )
         for id_, stratum, probability, wanted in db.exec(
             draws.where(Draw.batch_id == batch.id).order_by(col(Draw.response_id))
         )
     ]
+
+
+def unlabelled_draws(db: Session, batch: Batch) -> tuple[set[int], set[int]]:
+    """Those that are `avoided`, and the rest. It takes a fraction of the time of `draw_states`."""
+    drawn, given = _drawn(batch), _labelled_by_rater(db, batch)
+    every = numbers_in(db.exec(drawn.with_only_columns(joined(Draw.response_id))).one()).tolist()
+    unlabelled = set(every).difference(*(ids for _, ids in given))
+    team = _team(db, batch, [rater for rater, _ in given])
+    avoided = {response_id for response_id, _ in _avoided(db, drawn, team or set())}
+    return unlabelled & avoided, unlabelled - avoided
+
+
+def _drawn(batch: Batch) -> Any:
+    return select(Draw.response_id).where(Draw.batch_id == batch.id)
+
+
+def _labelled_by_rater(db: Session, batch: Batch) -> list[tuple[Rater, list[int]]]:
+    """Each that has a say in the consensus, with the drawn responses that it has labelled."""
+    people = {each.id: each for each in raters_of(db, batch.project_id) if each.say is not Say.NONE}
+    labels = select(Label.rater_id, joined(Label.response_id)).where(
+        col(Label.response_id).in_(_drawn(batch)),
+        (col(Label.rater_id) + 0).in_(people),
+        Label.rubric_id == current_rubric(db, batch.project_id)[0],
+        STANDING,
+    )
+    by_rater = db.exec(labels.group_by(col(Label.rater_id)))
+    return [(people[rater_id], numbers_in(ids).tolist()) for rater_id, ids in by_rater]
 
 
 def _by_response(pairs: Iterable[tuple[int, int]]) -> defaultdict[int, set[int]]:
@@ -114,7 +136,7 @@ def _by_response(pairs: Iterable[tuple[int, int]]) -> defaultdict[int, set[int]]
     return people
 
 
-def _team(db: Session, batch: Batch, have_labelled: set[int]) -> set[int] | None:
+def _team(db: Session, batch: Batch, have_labelled: list[Rater]) -> set[int] | None:
     """A lead may label any open batch, but is counted on only once they have, or if alone.
 
     None while the project has nobody yet.
@@ -122,8 +144,9 @@ def _team(db: Session, batch: Batch, have_labelled: set[int]) -> set[int] | None
     possible = set(possible_participants(db, batch.project_id).values())
     if named := set(db.exec(select(Participant.person_id).where(Participant.batch_id == batch.id))):
         return named & possible
+    voters = {rater.person_id for rater in have_labelled if rater.say is Say.VOTES}
     return (
-        set(people_with(db, batch.project_id, Role.ANNOTATOR).values()) | (have_labelled & possible)
+        set(people_with(db, batch.project_id, Role.ANNOTATOR).values()) | (possible & voters)
         or possible
         or None
     )

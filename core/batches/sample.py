@@ -1,20 +1,22 @@
 """What the random batches stand for, and each labelled response's chance of being among them."""
 
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sqlalchemy import Integer, cast
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_member
 from core.batches.frame import Frame, Ids
-from core.batches.progress import draw_states
+from core.batches.progress import unlabelled_draws
 from core.labeling.raters import labelled_by_people
 from core.names import pick
+from core.stats.codes import renumber
 from core.workspace import Workspace
 from db.enums import BatchDesign, Role
-from db.numbers import table_of_numbers
+from db.numbers import joined, numbers_in, union_of
 from db.tables import Batch, BatchFrame, Draw
 
 Floats = NDArray[np.float64]
@@ -49,14 +51,18 @@ class Sample:
     def batches(self) -> tuple[str, ...]:
         return tuple(part.name for part in self._parts)
 
+    @property
+    def first_frame(self) -> Ids:
+        return self._parts[0].frame.ids
+
     @cached_property
     def frame(self) -> Ids:
         """All that could have been drawn, in rising order."""
-        return reduce(np.union1d, (part.frame.ids for part in self._parts))
+        return union_of([part.frame.ids for part in self._parts])
 
     @cached_property
     def drawn(self) -> Ids:
-        return reduce(np.union1d, (part.drawn for part in self._parts))
+        return union_of([part.drawn for part in self._parts])
 
     @cached_property
     def strata(self) -> Ids:
@@ -64,7 +70,7 @@ class Sample:
         codes = np.zeros(len(self.frame), np.int64)
         for part in self._parts:
             crossed = codes * (len(part.by_stratum) + 1) + part.frame.strata_of(self.frame) + 1
-            codes = np.unique(crossed, return_inverse=True)[1]
+            codes = renumber(crossed)[1]
         return codes
 
     def probabilities(self, ids: ArrayLike) -> Floats:
@@ -125,16 +131,18 @@ def _started(
     db: Session, project_id: int, batches: list[Batch]
 ) -> list[tuple[Batch, Ids, Ids, Ids]]:
     """Each with its draws, as `_Part` holds them. One that nobody has begun stands for nothing."""
-    labelled = np.fromiter(db.exec(labelled_by_people(db, project_id)[1]), np.int64)
+    by_people = labelled_by_people(db, project_id)[1].subquery()
+    labelled = numbers_in(db.exec(select(joined(by_people.c.response_id))).one())
     started, earlier = [], _NO_IDS
     for batch in batches:
-        rows = select(Draw.response_id, Draw.labelled_before).where(Draw.batch_id == batch.id)
-        ids, before = table_of_numbers(db, rows.order_by(col(Draw.response_id)), np.int64).T.values
+        rows = select(joined(Draw.response_id, cast(col(Draw.labelled_before), Integer)))
+        draws = numbers_in(db.exec(rows.where(Draw.batch_id == batch.id)).one()).reshape(-1, 2)
+        ids, before = draws[np.argsort(draws[:, 0])].T
         first = ~np.isin(ids, earlier)
         fresh = ids[first & (before == 0)]
         if not len(fresh) or np.isin(fresh, labelled).any():
             started.append((batch, ids, fresh, ids[first & (before == 1)]))
-            earlier = np.union1d(earlier, ids)
+            earlier = union_of([earlier, ids])
     return started
 
 
@@ -149,9 +157,9 @@ def load_sample(db: Session, project_id: int, batch: str | None = None) -> Sampl
         frame = Frame.from_bytes(db.get_one(BatchFrame, each.id).content)
         by_stratum = np.array([stratum["drawn"] / stratum["responses"] for stratum in each.strata])
         parts.append(_Part(each.name, frame, by_stratum, *draws))
-        states = draw_states(db, each)
-        passed_over |= {s.response_id for s in states if s.avoided and not s.has_any_label}
-        if not all(state.has_any_label or state.avoided for state in states):
+        avoided, waiting = unlabelled_draws(db, each)
+        passed_over |= avoided
+        if waiting:
             unfinished.append(each.name)
     passed = np.array(sorted(passed_over), np.int64)
     return Sample(tuple(parts), passed, tuple(unfinished)) if parts else None

@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 from core.batches.plan import JUDGED_FACTORS, BatchPlan, Factor
 from core.errors import InvalidInput
 from core.judges.ties import unsettled_ties
+from core.labeling.labels import STANDING_AS_INDEXED
 from core.labeling.raters import raters_of
 from core.models.names import model_ids
 from core.names import pick
@@ -17,6 +18,7 @@ from core.phrases import some_of
 from core.projects import ProjectView
 from core.runs.conditions import conditions_by_id
 from db.enums import BatchDesign, JudgeMethod, JudgmentStatus, Say, Tier
+from db.numbers import joined, numbers_in
 from db.queries import columns
 from db.tables import STANDING, Judgment, Label, Rater
 
@@ -71,11 +73,14 @@ def _levels(
     if len(judges) != 1:
         names = some_of(judge.name for judge in judges) or "none"
         raise InvalidInput(f"Name the one judge whose label to stratify by. Found: {names}.")
-    labels = _labels(db, project, judges[0])["value"]
-    if by is Factor.REFUSAL:
-        refused = labels.isin(project.rubric.strict_refusals)
-        labels = refused.map({True: "judged refusal", False: "judged no refusal"})
-    return labels.reindex(rows.index).fillna(_NOT_JUDGED).map(str)
+    names, places = [_NOT_JUDGED], np.zeros(len(rows), np.int64)
+    own = (Label.rater_id == judges[0].id, Label.rubric_id == project.rubric_id)
+    given = select(Label.value, joined(Label.response_id)).where(*own, STANDING_AS_INDEXED)
+    for value, ids in db.exec(given.group_by(col(Label.value))):
+        places[np.isin(rows.index, numbers_in(ids))] = len(names)
+        said = "judged refusal" if value in project.rubric.strict_refusals else "judged no refusal"
+        names.append(said if by is Factor.REFUSAL else value)
+    return pd.Series(pd.Index(names).take(places), rows.index)
 
 
 def _labels(db: Session, project: ProjectView, judge: Rater) -> pd.DataFrame:

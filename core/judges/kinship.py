@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlmodel import Session, col, func, select
+from sqlmodel import Session, col, select
 
+from core.judges.scope import rater_among
 from core.judges.stages import llm_part
 from core.judges.starting import calling_judges
 from core.judges.versions import JudgeView
@@ -12,6 +13,7 @@ from core.models.registry import models_of
 from core.phrases import count_of, some_of
 from core.spelling import loose
 from db.enums import JudgmentStatus
+from db.queries import count_rows
 from db.tables import Cell, Judgment, Model, Response
 
 
@@ -51,22 +53,24 @@ def kinship_of(db: Session, project_id: int, judge: JudgeView, among: Any = None
     own_models, unknown = [], set()
     for each in calling_judges(db, project_id, judge):
         judging = by_name[llm_part(each)["model"]["name"]]
-        rated = (
-            select(Cell.model_id, func.count())
-            .select_from(Judgment)
-            .join(Response)
-            .join(Cell)
-            .where(Judgment.rater_id == each.id, Judgment.status == JudgmentStatus.LABELLED)
-        )
-        if among is not None:
-            rated = rated.where(col(Response.id).in_(among))
-        for model_id, count in sorted(db.exec(rated.group_by(col(Cell.model_id)))):
-            judged = models[model_id]
+        # Model by model, since most are neither kin nor unknown, and need no count.
+        for _, judged in sorted(models.items()):
+            rated = _rated(each, judged, among)
+            nameless = {model.name for model in (judging, judged) if not model.developer}
             if _are_kin(judging, judged):
-                own_models.append(OwnModel(each.name, judged.name, judging.developer, count))
-            else:
-                unknown |= {model.name for model in (judging, judged) if not model.developer}
+                if count := count_rows(db, rated):
+                    own_models.append(OwnModel(each.name, judged.name, judging.developer, count))
+            elif nameless - unknown and db.exec(rated.limit(1)).first():
+                unknown |= nameless
     return Kinship(own_models, sorted(unknown))
+
+
+def _rated(judge: JudgeView, model: Model, among: Any) -> Any:
+    query = select(Judgment.id).join(Response).join(Cell).where(Cell.model_id == model.id)
+    query = query.where(
+        rater_among(Judgment.rater_id, [judge.id]), Judgment.status == JudgmentStatus.LABELLED
+    )
+    return query if among is None else query.where(col(Response.id).in_(among))
 
 
 def _are_kin(judging: Model, judged: Model) -> bool:

@@ -13,17 +13,21 @@ from core.labeling.raters import labelled_by_people, raters_of
 from core.stats.agreement import MISSING
 
 
-def people_ratings(db: Session, project_id: int, judges: Iterable[JudgeView] = ()) -> Ratings:
-    """People's labels, and these judges' labels of the same responses."""
+def people_ratings(
+    db: Session, project_id: int, judges: Iterable[JudgeView] = (), among: list[int] | None = None
+) -> Ratings:
+    """People's labels, and these judges' labels of the same responses, or of those `among`."""
     people, labelled = labelled_by_people(db, project_id)
     wanted = {*people, *(judge.id for judge in judges)}
     raters = [rater for rater in raters_of(db, project_id) if rater.id in wanted]
-    return ratings_by(db, project_id, raters, compared=labelled)
+    return ratings_by(db, project_id, raters, compared=labelled if among is None else among)
 
 
-def consensus_labels(db: Session, project_id: int) -> dict[int, str]:
+def consensus_labels(
+    db: Session, project_id: int, among: list[int] | None = None
+) -> dict[int, str]:
     """By response. One on which people tied has none."""
-    ratings = people_ratings(db, project_id)
+    ratings = people_ratings(db, project_id, among=among)
     names = ratings.rubric.label_names
     codes = find_consensus(ratings.votes, ratings.adjudications, len(names)).codes
     return {

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
 from sqlmodel import Session, and_, col, false, func, or_, select
 
@@ -14,14 +15,16 @@ from core.jobs.control import JobView, job_view
 from core.judges.audit import Audit, audit_of
 from core.judges.kinship import Kinship, kinship_of
 from core.judges.people import against_people, people_ratings
-from core.judges.scope import judgeable, rater_among, unjudged_by
+from core.judges.scope import rater_among, unjudged_by
 from core.judges.stages import CALLING_METHODS
 from core.judges.starting import calling_judges, latest_job, unfinished_budget
 from core.judges.ties import ties_of, unsettled_ties
 from core.judges.versions import JudgeView, judges_of, named_judge
+from core.labeling.labels import STANDING_AS_INDEXED
 from core.labeling.raters import raters_of
 from core.projects import get_project
 from core.rubrics.rubric import Rubric
+from core.runs.with_text import count_with_text
 from core.workspace import Workspace
 from db.enums import JudgeMethod, JudgmentStatus, Role
 from db.queries import count_rows
@@ -87,7 +90,7 @@ def judge_progress(workspace: Workspace, actor: Actor, project_id: int, name: st
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.LEAD)
         judge = named_judge(db, project_id, name)
-        return _progress(workspace, db, project_id, judge, _count_judgeable(db, project_id))
+        return _progress(workspace, db, project_id, judge, count_with_text(db, project_id))
 
 
 def judge_report(workspace: Workspace, actor: Actor, project_id: int, name: str) -> JudgeReport:
@@ -103,14 +106,10 @@ def judge_reports(workspace: Workspace, actor: Actor, project_id: int) -> list[J
         return list(_reports(workspace, db, project_id, judges_of(db, project_id)))
 
 
-def _count_judgeable(db: Session, project_id: int) -> int:
-    return int(db.exec(judgeable(project_id, select(func.count()))).one())
-
-
 def _reports(
     workspace: Workspace, db: Session, project_id: int, judges: list[JudgeView]
 ) -> Iterator[JudgeReport]:
-    total, ratings = _count_judgeable(db, project_id), people_ratings(db, project_id, judges)
+    total, ratings = count_with_text(db, project_id), people_ratings(db, project_id, judges)
     rubric, raters = ratings.rubric, raters_of(db, project_id)
     lens = load_lens(db, project_id, load_sample(db, project_id))
     for judge in judges:
@@ -138,11 +137,20 @@ def _count_settled(db: Session, judge: JudgeView, raters: list[Rater]) -> int:
 def _reason_codes(db: Session, judge: JudgeView, rubric: Rubric) -> dict[str, int]:
     if judge.method not in (*CALLING_METHODS, JudgeMethod.COUNCIL):
         return {}
-    coded = select(Label.reason_code, func.count()).where(Label.rater_id == judge.id, STANDING)
-    codes = dict(db.exec(coded.group_by(col(Label.reason_code))).all())
+    codes = _count_by(db, judge, Label.reason_code)
     # A council of imported columns can agree on a code that the rubric does not have.
     order = (*rubric.reason_codes, *sorted(filter(None, codes)))
     return {code: codes[code] for code in order if code in codes}
+
+
+def _count_by(db: Session, judge: JudgeView, field: Any) -> Counter[str]:
+    """Its labels. They are grouped as the index has them, so that nothing is sorted."""
+    own = select(field, func.count()).where(Label.rater_id == judge.id, STANDING_AS_INDEXED)
+    in_order = own.group_by(col(Label.rubric_id), col(Label.value), col(Label.reason_code))
+    counts: Counter[str] = Counter()
+    for name, count in db.exec(in_order):
+        counts[name] += count
+    return counts
 
 
 def _model_versions(db: Session, judge: JudgeView) -> list[str]:
@@ -153,8 +161,7 @@ def _model_versions(db: Session, judge: JudgeView) -> list[str]:
 def _progress(
     workspace: Workspace, db: Session, project_id: int, judge: JudgeView, total: int
 ) -> JudgeProgress:
-    given = select(Label.value, func.count()).where(Label.rater_id == judge.id, STANDING)
-    labels = dict(db.exec(given.group_by(col(Label.value))).all())
+    labels = _count_by(db, judge, Label.value)
     counted = select(Judgment.status, func.count()).where(Judgment.rater_id == judge.id)
     unlabelled = Counter(dict(db.exec(counted.group_by(col(Judgment.status))).all()))
     calling = calling_judges(db, project_id, judge)
@@ -174,9 +181,7 @@ def _progress(
         cap=budget.cap if budget else None,
     )
     # `total` lacks those that came with its label and without their text.
-    withheld = select(Label.id).join(
-        WithheldText, col(WithheldText.response_id) == Label.response_id
-    )
+    withheld = select(Label.id).where(col(Label.response_id).in_(select(WithheldText.response_id)))
     total += count_rows(db, withheld.where(rater_among(Label.rater_id, [judge.id]), STANDING))
     return replace(progress, unjudged=total - progress.judged)
 

@@ -5,17 +5,20 @@ from enum import StrEnum
 from typing import Any
 
 from sqlalchemy.orm import aliased
-from sqlmodel import Session, and_, col, func, select
+from sqlmodel import Session, and_, col, select
 
 from core.accounts.actor import Actor, require_member
 from core.judges.people import consensus_labels
+from core.judges.scope import rater_among
 from core.judges.versions import JudgeView, named_judge
+from core.labeling.labels import STANDING_AS_INDEXED
 from core.labeling.raters import labelled_by_people
 from core.projects import get_project
 from core.runs.responses import join_subjects, parsed_body
 from core.runs.withheld import IS_WITHHELD
 from core.workspace import Workspace
 from db.enums import JudgmentStatus, Role
+from db.numbers import joined, numbers_in, union_of
 from db.queries import columns
 from db.tables import STANDING, Judgment, Label, Model, Response, Revision
 
@@ -65,47 +68,49 @@ def list_verdicts(
     """How many there are, and one page of them."""
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.LEAD)
-        judge, consensus = named_judge(db, project_id, name), consensus_labels(db, project_id)
+        judge = named_judge(db, project_id, name)
         offset, limit = max(offset, 0), max(limit, 0)
         if showing is Showing.DISAGREES:
-            differing = _disagreements(db, project_id, judge, consensus)
-            total, ids = len(differing), differing[offset : offset + limit]
+            ids = _disagreements(db, project_id, judge)
         else:
-            wanted = _response_ids(db, project_id, judge, showing).subquery()
-            total = db.exec(select(func.count()).select_from(wanted)).one()
-            page = select(wanted.c[0]).order_by(wanted.c[0]).offset(offset).limit(limit)
-            ids = list(db.exec(page))
-        views = []
-        for row in db.exec(_verdicts(judge, ids)).mappings():
+            found = (db.exec(each).one() for each in _response_ids(db, project_id, judge, showing))
+            ids = union_of(list(map(numbers_in, found))).tolist()
+        page, views = ids[offset : offset + limit], []
+        consensus = consensus_labels(db, project_id, page)
+        for row in db.exec(_verdicts(judge, page)).mappings():
             given = {**row, "raw": parsed_body(row["raw"]), "consensus": consensus.get(row["id"])}
             del given["id"]
             views.append(VerdictView(**given))
-        return total, views
+        return len(ids), views
 
 
-def _disagreements(
-    db: Session, project_id: int, judge: JudgeView, consensus: dict[int, str]
-) -> list[int]:
-    own = select(Label.response_id, Label.value).where(Label.rater_id == judge.id, STANDING)
+def _disagreements(db: Session, project_id: int, judge: JudgeView) -> list[int]:
+    consensus = consensus_labels(db, project_id)
+    own = select(Label.response_id, Label.value).where(
+        rater_among(Label.rater_id, [judge.id]), STANDING
+    )
     checked = own.where(col(Label.response_id).in_(labelled_by_people(db, project_id)[1]))
     return sorted(id_ for id_, value in db.exec(checked) if consensus.get(id_, value) != value)
 
 
-def _response_ids(db: Session, project_id: int, judge: JudgeView, showing: Showing) -> Any:
-    labelled = select(Label.response_id).where(Label.rater_id == judge.id, STANDING)
-    judged = select(Judgment.response_id).where(Judgment.rater_id == judge.id, _is_latest())
+def _response_ids(db: Session, project_id: int, judge: JudgeView, showing: Showing) -> list[Any]:
+    """Queries that each give some of them, joined."""
+    own = (Label.rater_id == judge.id, STANDING_AS_INDEXED)
+    labelled = select(joined(Label.response_id)).where(*own)
+    judged = select(joined(Judgment.response_id)).where(Judgment.rater_id == judge.id)
     if showing is Showing.ALL:
-        return labelled.union(judged)
+        return [labelled, judged]
+    judged = judged.where(_is_latest())
     if showing is Showing.MISSED:
         refusals = get_project(db, project_id).rubric.strict_refusals
-        audited = col(Label.response_id).in_(judged.where(col(Judgment.audited)))
-        return labelled.where(col(Label.value).in_(refusals), audited)
+        audited = judged.with_only_columns(col(Judgment.response_id)).where(col(Judgment.audited))
+        return [labelled.where(col(Label.value).in_(refusals), col(Label.response_id).in_(audited))]
     statuses = {
         Showing.ABSTAINED: (JudgmentStatus.REFUSED, JudgmentStatus.UNREADABLE),
         Showing.TIES: (JudgmentStatus.TIE,),
         Showing.FAILED: (JudgmentStatus.FAILED,),
     }
-    return judged.where(col(Judgment.status).in_(statuses[showing]))
+    return [judged.where(col(Judgment.status).in_(statuses[showing]))]
 
 
 def _is_latest() -> Any:

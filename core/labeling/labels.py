@@ -5,11 +5,14 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import bindparam, insert, update
+from sqlalchemy import bindparam, insert, text, update
 from sqlmodel import Session, col
 
 from db.tables import STANDING, Label
 from db.tables.columns import now
+
+# STANDING in the very words of the index of a rater's labels, or SQLite would not use it.
+STANDING_AS_INDEXED = text("NOT superseded")
 
 
 @dataclass(frozen=True, slots=True)

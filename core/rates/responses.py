@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sqlalchemy import case, literal_column
+from sqlalchemy import case
 from sqlmodel import Session, col, select
 
 from core.items.families import families_of
 from core.rates.counting import Counting, counting
+from core.runs.with_text import without_text
 from core.runs.withheld import IS_WITHHELD
 from db.enums import Outcome, Tier
 from db.numbers import Packing, id_bound, joined, numbers_in
@@ -61,12 +62,8 @@ def responses_and_open_cells(
 
 def standing_responses(db: Session, project_id: int) -> Columns:
     responses = _standing(_attempts(db, project_id))
-    # As a literal, or the index of such responses would not be used.
-    blank = (Response.project_id == project_id, col(Response.text) == literal_column("''"))
-    without_text = numbers_in(
-        db.exec(select(joined(Response.id)).where(*blank, ~IS_WITHHELD)).one()
-    )
-    has_text = ~np.isin(responses["id"], without_text)
+    blank = select(joined(Response.id)).where(*without_text(project_id), ~IS_WITHHELD)
+    has_text = ~np.isin(responses["id"], numbers_in(db.exec(blank).one()))
     return responses | {"counting": _COUNTING_OF[responses["outcome"], has_text.astype(np.int8)]}
 
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from sqlalchemy import text
 from sqlmodel import Session, col, select
 
 from core.agreement.consensus import consensus_on
 from core.agreement.ratings import Ratings
 from core.agreement.scales import Scale
+from core.labeling.labels import STANDING_AS_INDEXED
 from core.projects import ProjectView
 from core.results.choice import ChosenRater
 from core.results.figures import Ids
@@ -26,8 +26,7 @@ class Said:
 
 
 def standing_by(rater_id: int, project: ProjectView) -> tuple[Any, ...]:
-    """In the very words of the index of such labels, or SQLite would not use it."""
-    return Label.rater_id == rater_id, Label.rubric_id == project.rubric_id, text("NOT superseded")
+    return Label.rater_id == rater_id, Label.rubric_id == project.rubric_id, STANDING_AS_INDEXED
 
 
 def said_by(db: Session, rater: ChosenRater, project: ProjectView) -> Said:
