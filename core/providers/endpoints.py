@@ -116,7 +116,7 @@ def why_no_key(endpoint: Endpoint, provider: Provider) -> str | None:
         return None
     return (
         "No key was sent: a base URL that a lead gave gets only a key that is allowed there. "
-        f"{how_to_allow(usual[0], url)}"
+        f"{how_to_allow('NAME', url)} Then choose that NAME as the model's key variable."
     )
 
 

@@ -17,5 +17,5 @@ def test_a_lead_is_offered_no_variable_and_told_what_to_ask_for(empty_studio, vi
         tab.sees("Saved openai/otter.")
         tab.settle()
         tab.press("Try")
-        tab.sees(f"add OPENAI_API_KEY={server.url} to DEMUR_KEY_VARIABLES")
+        tab.sees(f"add NAME={server.url} to DEMUR_KEY_VARIABLES")
         tab.shoot("model-with-no-key")

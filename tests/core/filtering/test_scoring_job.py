@@ -4,6 +4,8 @@ from core.errors import Conflict, InvalidInput
 from core.filtering.planning import FilterRequest, plan_filter
 from core.filtering.starting import cancel_filter, filter_progress, start_filter
 from core.generation.templates import save_template, template_versions
+from core.models.registry import ModelView, save_model
+from core.models.route import Route
 from tests.support.generating import sentence
 
 
@@ -70,6 +72,17 @@ def test_an_address_given_for_one_scorer_is_not_used_for_the_next(planted):
     both = plan_filter(*planted.pool, FilterRequest(("openai/heron", "openai/marten")))
 
     assert [route.api_base for route in both.routes.values()] == [planted.server.url, None]
+
+
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True)
+def test_a_commands_key_does_not_pass_to_another_model_under_the_same_name(planted):
+    save_model(*planted.scope, ModelView("heron", Route("openai/heron")), new=True)
+    start_filter(*planted.pool, FilterRequest(("heron",), overrides={"key_variable": "LAB_KEY"}))
+    assert plan_filter(*planted.pool, FilterRequest()).routes["heron"].key_variable == "LAB_KEY"
+
+    save_model(*planted.scope, ModelView("heron", Route("groq/heron")), new=False)
+
+    assert plan_filter(*planted.pool, FilterRequest()).routes["heron"].key_variable is None
 
 
 def test_one_job_at_a_time_and_a_cancelled_one_calls_nothing(planted):

@@ -94,7 +94,7 @@ def test_the_usual_key_goes_to_a_leads_url_once_it_is_allowed(monkeypatch, canar
     server.reply = lambda _: (401, {"error": {"message": "Who are you?"}})
     endpoint = Endpoint("openai/m", server.url)
 
-    assert f"add OPENAI_API_KEY={server.url} to {SETTING}" in Caller(endpoint).ask(HELLO).error
+    assert f"add NAME={server.url} to {SETTING}" in Caller(endpoint).ask(HELLO).error
     monkeypatch.setenv(SETTING, f"OPENAI_API_KEY={server.url}")
     assert SETTING not in Caller(endpoint).ask(HELLO).error
 
