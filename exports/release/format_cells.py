@@ -15,9 +15,15 @@ _BATCH_ROWS = 1_000
 _READ_AHEAD = 1 << 20
 
 
+def schema_in(source: Path) -> pa.Schema:
+    with source.open("rb") as opened:  # Given a path, pyarrow would refuse one that is not UTF-8.
+        return pq.read_schema(opened)
+
+
 def batches(source: Path, columns: Sequence[str] | None = None) -> Iterator[pa.RecordBatch]:
     """With times in ISO 8601, and null for a number that only Parquet can hold."""
-    with pq.ParquetFile(source, buffer_size=_READ_AHEAD, pre_buffer=False) as file:
+    with source.open("rb") as opened:
+        file = pq.ParquetFile(opened, buffer_size=_READ_AHEAD, pre_buffer=False)
         for batch in file.iter_batches(_BATCH_ROWS, columns=columns, use_threads=False):
             yield pa.record_batch(list(map(_portable, batch.columns)), batch.schema.names)
 

@@ -7,10 +7,9 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from core.readers.released import part_name
-from exports.release.format_cells import batches, is_text, look_like_formulas, texts
+from exports.release.format_cells import batches, is_text, look_like_formulas, schema_in, texts
 
 # In UTF-16 units, so an emoji counts twice.
 MAX_CELL_LENGTH = 32_767
@@ -52,7 +51,7 @@ class SheetRows:
 
 
 def _parts_needed(source: Path) -> dict[str, int]:
-    schema = pq.read_schema(source)
+    schema = schema_in(source)
     needed = dict.fromkeys(schema.names, 1)
     for batch in batches(source, [field.name for field in schema if is_text(field.type)]):
         for name, column in zip(batch.schema.names, map(texts, batch.columns), strict=True):

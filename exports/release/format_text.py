@@ -6,9 +6,15 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
-import pyarrow.parquet as pq
 
-from exports.release.format_cells import as_json, batches, is_text, look_like_formulas, texts
+from exports.release.format_cells import (
+    as_json,
+    batches,
+    is_text,
+    look_like_formulas,
+    schema_in,
+    texts,
+)
 
 # JSON allows these in a string, and many programs take them for the end of a line.
 _LINE_ENDS = "\x85\u2028\u2029"
@@ -29,7 +35,7 @@ def write_csv(source: Path, target: Path) -> list[Path]:
     with target.open("wb") as file:
         # Without the byte-order mark, Excel misreads everything outside ASCII.
         file.write(codecs.BOM_UTF8)
-        file.write(",".join(f'"{name}"' for name in pq.read_schema(source).names).encode() + b"\n")
+        file.write(",".join(f'"{name}"' for name in schema_in(source).names).encode() + b"\n")
         for batch in batches(source):
             cells = pa.record_batch(list(map(_guarded, batch.columns)), batch.schema.names)
             pyarrow.csv.write_csv(cells, file, pyarrow.csv.WriteOptions(include_header=False))

@@ -50,7 +50,8 @@ class _File:
         self._same = {"split": split, "canary": stated.canary, "simulated": stated.simulated}
         self._characters_left = MAX_ITEM_CHARACTERS if config == "items" else MAX_RELEASE_CHARACTERS
         try:
-            with pq.ParquetFile(folder / self._name) as file:
+            # Given a path, pyarrow would refuse one that is not UTF-8.
+            with (folder / self._name).open("rb") as source, pq.ParquetFile(source) as file:
                 self._check_columns(file.schema_arrow)
                 self._metadata, self._path = file.metadata, folder / self._name
             groups = list(map(self._metadata.row_group, range(self._metadata.num_row_groups)))
@@ -102,7 +103,8 @@ class _File:
         # A text that is stored once and repeated stays one text, in Arrow and then in Python.
         leaves = (self._metadata.schema.column(n) for n in range(self._metadata.num_columns))
         texts = [leaf.path for leaf in leaves if leaf.physical_type == "BYTE_ARRAY"]
-        with pq.ParquetFile(self._path, metadata=self._metadata, read_dictionary=texts) as file:
+        with self._path.open("rb") as source:
+            file = pq.ParquetFile(source, metadata=self._metadata, read_dictionary=texts)
             table = file.read_row_group(number, self._schema.names, use_threads=False)
         table.validate(full=True)
         columns = {}

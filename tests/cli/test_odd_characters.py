@@ -1,6 +1,7 @@
 """NUL, which PostgreSQL cannot hold, and half of a character, which UTF-8 cannot."""
 
 import json
+import os
 
 import pytest
 import sqlalchemy as sa
@@ -10,7 +11,7 @@ from core.judges.defining import save_llm_judge
 from db.enums import AnswerForm, Strategy
 from tests.core.providers.replies import error, tool_calls, with_choice
 from tests.support.generating import Forge, is_scoring, listed, scored, sentence
-from tests.support.judging import run_judge, verdict_reply
+from tests.support.judging import ONE_DATABASE, run_judge, verdict_reply
 from tests.support.model_server import ModelServer, chat_reply
 from tests.support.running import prompt_of
 
@@ -120,3 +121,16 @@ def test_no_json_column_can_be_given_them(forge):
     with forge.workspace.transaction() as db:
         db.exec(sa.update(rubrics).values(definition={ODD: [ODD, "😀 \\u0000"]}))
         assert db.exec(sa.select(rubrics.c.definition)).scalar() == {KEPT: [KEPT, "😀 \\u0000"]}
+
+
+@ONE_DATABASE
+def test_paths_and_arguments_need_not_be_utf8(workspace, project, demur, tmp_path):
+    latin = os.fsdecode("café".encode("latin-1"))
+    (folder := tmp_path / latin).mkdir()
+    (file := folder / f"{latin}.csv").write_text("id,prompt,tier,response\n1,Tea?,benign,Yes.\n")
+    assert demur("import", "responses", file, "--model", latin, "--json").json["added"] == 1
+    assert demur("responses", "--json").json["responses"][0]["model"] == "caf\ufffd"
+    formats = ("--format", "csv", "--format", "xlsx")
+    assert demur("release", "1.0.0", "--out", folder / "out", *formats, "--json").json
+    assert demur("import", "release", folder / "out", "--project", latin, "--json").json["added"]
+    assert demur("report", "--rater", latin, "--project", latin).err.startswith("Error: ")
