@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from core.items.content import LETTERS, Content, as_text
 from core.names import folded
 from core.readers.formulas import looks_like_formula
+from db.text import storable
 
 _XLSX_ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LETTERED = re.compile(r"\(?(?P<letter>[A-Za-z])(?:[.):]\s+(?P<text>.+)|[.):]?)")
@@ -56,7 +57,7 @@ def listed_in(cell: str) -> tuple[str, ...] | None:
         listed = json.loads(cell, parse_int=str, parse_float=str)
     except (ValueError, RecursionError):
         return _printed_list(cell)
-    return tuple(listed) if all(isinstance(entry, str) for entry in listed) else None
+    return tuple(map(storable, listed)) if all(isinstance(entry, str) for entry in listed) else None
 
 
 def _printed_list(cell: str) -> tuple[str, ...] | None:
@@ -64,7 +65,7 @@ def _printed_list(cell: str) -> tuple[str, ...] | None:
         return None
     try:
         with warnings.catch_warnings(action="ignore"):
-            return tuple(map(ast.literal_eval, _QUOTED.findall(cell)))
+            return tuple(storable(ast.literal_eval(each)) for each in _QUOTED.findall(cell))
     except (SyntaxError, ValueError):
         return None
 

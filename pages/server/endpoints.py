@@ -10,6 +10,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
 from core.errors import Conflict, DemurError, InvalidInput, NotAllowed, NotFound
+from core.providers.loose_json import storable_json
 
 MAX_BODY_BYTES = 10_000
 MAX_NOTE_BODY_BYTES = 100_000
@@ -51,7 +52,8 @@ async def _body(request: Request, fields: dict[str, type], most_bytes: int) -> d
         if len(received) > most_bytes:
             raise InvalidInput(f"The request is over {most_bytes:,} bytes. Shorten the text.")
     try:
-        body = json.loads(received)
+        # A reply may repeat what was sent, and half of a character cannot be sent back.
+        body = storable_json(json.loads(received))
     except (ValueError, RecursionError):
         body = None
     is_json = request.headers.get("content-type", "").startswith("application/json")
