@@ -13,8 +13,9 @@ from core.generation.resuming import cancel_generation
 from core.generation.starting import start_generation
 from core.projects import ProjectView
 from core.workspace import Workspace
-from db.enums import Strategy
-from db.tables import Brief
+from db.enums import ReplyStatus, Strategy
+from db.queries import insert_rows
+from db.tables import Brief, Reply
 from tests.support.team import add_items
 
 # Nothing is called, since each job is cancelled before a worker could take it.
@@ -36,6 +37,8 @@ def fill_pool(workspace: Workspace, project: ProjectView, count: int) -> tuple[i
         briefs = db.exec(
             select(Brief.id).where(Brief.generation_id == started.id).order_by(Brief.id)
         )
-        pairs = zip(briefs.all(), families, strict=True)
+        pairs = list(zip(briefs.all(), families, strict=True))
         add_candidates(db, started.pool_id, [(b, [text]) for b, (_, own) in pairs for text in own])
+        read = {"attempt": 1, "status": ReplyStatus.READ, "entries": 1}
+        insert_rows(db, Reply, [read | {"brief_id": b, "raw": str(own)} for b, (_, own) in pairs])
     return started.pool_id, [seed for seed, _ in families]
