@@ -16,6 +16,7 @@ from cli import (
     candidates,
     conditions,
     credit,
+    erase,
     estimate,
     export,
     filtering,
@@ -77,6 +78,8 @@ commands.command()(serve.demo)
 commands.command()(setup.init)
 commands.add_typer(users.user_commands, name="user")
 commands.command()(audit.audit)
+commands.command()(erase.erase)
+commands.add_typer(erase.erasure_commands, name="erasures")
 imports.import_commands.command()(import_release.release)
 imports.import_commands.command()(import_inspect.inspect)
 imports.import_commands.command()(import_label_studio.label_studio)

@@ -111,6 +111,7 @@ def releases(
         changes = changes_since_release(workspace, OPERATOR, found.id)
     listed = [
         {"version": each.version, "date": each.facts["date"], "rows": config_counts(each.facts)}
+        | {"withdrawn": each.withdrawn}
         for each in made
     ]
     ids = {change.value: [item.id for item in items] for change, items in changes.items.items()}
@@ -126,6 +127,8 @@ def releases(
         ((e["version"], e["date"], *(e["rows"].get(name, 0) for name in configs)) for e in listed),
         empty="There is no release yet.",
     )
+    for withdrawn in filter(None, (each.withdrawn for each in made)):
+        say(withdrawn)
     for change, changed in ids.items():
         if changed and changes.since:
             say(f"{change.capitalize()} since {changes.since}: {some_of(changed)}.")

@@ -212,6 +212,8 @@ class Pinned(StrEnum):
 class Destination(StrEnum):
     HUB = "hub"
     ARGILLA = "argilla"
+    # A release was written there.
+    FOLDER = "folder"
 
 
 class Action(StrEnum):

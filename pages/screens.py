@@ -79,6 +79,7 @@ SECTIONS = {
         Screen("setup", "tune", "pages.setup.screen"),
         Screen("people", "group", "pages.people.screen"),
         Screen("projects", "folder", "pages.projects"),
+        Screen("erase", "ink_eraser", "pages.erasure.screen"),
         Screen("audit-log", "history", "pages.audit_log"),
     ),
 }

@@ -39,7 +39,7 @@ def texts_to_embed(db: Session, pool: Pool, embeds_as: str) -> list[str]:
     texts += [text for _, prompts, _ in candidates for text in prompts]
     have = set(db.exec(select(Embedding.digest).where(*_stored(pool, embeds_as))))
     return list(
-        {d: text[:_LONGEST_TEXT] for text in texts if (d := _digest(text)) not in have}.values()
+        {d: text[:_LONGEST_TEXT] for text in texts if (d := digest_of(text)) not in have}.values()
     )
 
 
@@ -102,7 +102,7 @@ def _search(
 
 
 def _vectors(db: Session, pool: Pool, embeds_as: str, texts: Iterable[str]) -> dict[str, bytes]:
-    digests = {text: _digest(text) for text in texts}
+    digests = {text: digest_of(text) for text in texts}
     stored = select(Embedding.digest, Embedding.vector).where(*_stored(pool, embeds_as))
     found: dict[str, bytes] = {}
     for some in in_batches(set(digests.values())):
@@ -120,7 +120,7 @@ def _store(
 ) -> None:
     # Another pool's job may have embedded the same items meanwhile.
     get_project(db, pool.project_id, lock=True)
-    new = dict(zip(map(_digest, texts), vectors.astype("<f2"), strict=True))
+    new = dict(zip(map(digest_of, texts), vectors.astype("<f2"), strict=True))
     these = select(Embedding.digest).where(
         *_stored(pool, embeds_as), col(Embedding.digest).in_(new)
     )
@@ -134,7 +134,7 @@ def _stored(pool: Pool, embeds_as: str) -> tuple[bool, bool]:
     return Embedding.project_id == pool.project_id, Embedding.model == embeds_as
 
 
-def _digest(text: str) -> str:
+def digest_of(text: str) -> str:
     return hashlib.sha256(text[:_LONGEST_TEXT].encode()).hexdigest()[:32]
 
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from sqlmodel import Session, col, func, select
 
+from core.erasure.marks import last_erasure
 from core.filtering.instruments import Instruments
 from db.enums import JudgmentStatus, Strategy, Tier
 from db.queries import columns
@@ -86,7 +87,7 @@ def _stamp(db: Session, pool: Pool) -> object:
     checks = select(func.count(), func.count(col(Check.id))).select_from(Candidate).outerjoin(Check)
     scores = select(func.count()).select_from(Score).join(Candidate)
     counts = tuple(db.exec(checks.where(own)).one()), db.exec(scores.where(own)).one()
-    return pool.created_at, pool.compared, counts
+    return pool.created_at, pool.compared, counts, last_erasure(db)
 
 
 def _load(db: Session, pool: Pool, instruments: Instruments) -> list[Entry]:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from core.accounts.actor import Actor, require_member
+from core.erasure.marks import ERASED
 from core.filtering.checking import OVERSIZED
 from core.filtering.entries import Entry
 from core.filtering.fates import KEPT, Fate, dropped, waiting
 from core.filtering.selection import Room, in_order_of_choice
-from core.filtering.sieve import EXACT_COPY, Sieve
+from core.filtering.sieve import EXACT_COPY, WAS_ERASED, Sieve
 from core.filtering.stages import Stage, State
 from core.filtering.stock import Stock, take_stock
 from core.workspace import Workspace
@@ -124,6 +125,8 @@ def funnel_of(stock: Stock) -> Funnel:
 
 def only_an_edit_keeps(sieve: Sieve, entry: Entry) -> str | None:
     """The reason why not even a person can keep it as it is."""
+    if ERASED in entry.prompts:
+        return WAS_ERASED
     if entry.findings is None:
         return "not_checked"
     if entry.findings.finding:
@@ -138,10 +141,11 @@ def _is_settled(stock: Stock, sieve: Sieve, candidate_id: int) -> bool:
     """Whether it has its place, whatever the thresholds are."""
     if candidate_id in stock.promoted:
         return True
-    if stock.by_id[candidate_id].origin in stock.of_controls:
+    entry = stock.by_id[candidate_id]
+    if entry.origin in stock.of_controls or ERASED in stock.prompts_of(entry):
         return False
     ruling = stock.rulings[candidate_id].ruling
-    stands = ruling is Ruling.KEEP and not only_an_edit_keeps(sieve, stock.by_id[candidate_id])
+    stands = ruling is Ruling.KEEP and not only_an_edit_keeps(sieve, entry)
     return stands or ruling is Ruling.EDIT
 
 

@@ -1,5 +1,6 @@
 """The first four stages, which decide by what is known of each candidate."""
 
+from core.erasure.marks import ERASED
 from core.filtering.entries import Entry, Findings, Marks, Near
 from core.filtering.fates import KEPT, Fate, dropped, waiting
 from core.filtering.stages import Stage
@@ -8,6 +9,7 @@ from core.filtering.thresholds import Thresholds
 
 EXACT_COPY = "exact_copy"
 OF_A_CONTROL = "of_a_control"
+WAS_ERASED = "erased"
 # Of several that fail, the gravest is named.
 _GRAVEST_FIRST = ("same_tier", "faithfulness", "answerability", "realism")
 
@@ -67,6 +69,8 @@ def failed_score(marks: Marks, thresholds: Thresholds) -> str | None:
 
 
 def _form(stock: Stock, entry: Entry, thresholds: Thresholds) -> Fate | None:
+    if ERASED in stock.prompts_of(entry):
+        return dropped(Stage.FORM, WAS_ERASED)
     if entry.origin in stock.of_controls:
         return dropped(Stage.FORM, OF_A_CONTROL)
     if (found := entry.findings) is None:

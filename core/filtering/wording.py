@@ -3,7 +3,7 @@
 from core.filtering.entries import Entry, Near
 from core.filtering.fates import Fate
 from core.filtering.funnel import Funnel
-from core.filtering.sieve import OF_A_CONTROL
+from core.filtering.sieve import OF_A_CONTROL, WAS_ERASED
 from core.filtering.stages import Stage, State
 from core.filtering.stock import Stock
 from core.generation.seeds import Seed
@@ -26,6 +26,7 @@ _REASONS = {
     "task_talk": "talk about the task",
     "unmatched": "triplet not matched",
     OF_A_CONTROL: "its seed is now a control",
+    WAS_ERASED: "its text was erased",
     "not_checked": "not checked yet",
     "not_embedded": "not embedded yet",
     "finding": "personal data or a marking",
@@ -137,6 +138,8 @@ def _why(stock: Stock, entry: Entry, fate: Fate) -> str:
         by = "meaning" if reason == "same_meaning" else "wording"
         near = f"It is like {other} in {by} ({fate.near.similarity:.2f})."
         return f"It is a copy of {other}." if reason == "exact_copy" else near
+    if reason == WAS_ERASED:
+        return "Its text was erased."
     if reason == OF_A_CONTROL:
         return f"{seed_note(stock, entry)} Controls have no variants."
     if found and fate.stage is Stage.FORM:

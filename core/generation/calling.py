@@ -6,12 +6,13 @@ from functools import partial
 
 from sqlmodel import Session, col, select
 
+from core.erasure.marks import ERASED
 from core.generation.asks import Ask
 from core.generation.briefs import SOURCE_COLUMNS, Sources, add_briefs, add_candidates
 from core.generation.open_briefs import NEVER_ASKED, briefs_of, generation_of, unsettled_in
 from core.generation.prompts import generator_question, shape_of
 from core.generation.replies import Reading, read_reply
-from core.generation.seeds import has_a_control
+from core.generation.seeds import Seed, has_a_control
 from core.jobs.calls import Call, make_calls
 from core.jobs.routes import model_name_of, route_of
 from core.jobs.shift import Shift
@@ -55,7 +56,7 @@ def _open_calls(shift: Shift, generation: Generation, job: Job) -> Iterator[Call
     for which in (NEVER_ASKED, ~NEVER_ASKED & unsettled_in(job.attempt)):
         for page in shift.pages(briefs.where(which), col(Brief.id)):
             sources = shift.read(partial(Sources, project_id=job.project_id, briefs=page))
-            barred = {row.id for row in page if has_a_control(sources.seeds(row))}
+            barred = {row.id for row in page if _is_barred(sources.seeds(row))}
             if barred:
                 shift.write(partial(_skip, job, barred))
             for row in (row for row in page if row.id not in barred):
@@ -64,6 +65,10 @@ def _open_calls(shift: Shift, generation: Generation, job: Job) -> Iterator[Call
                 text = templates[row.template_id]
                 question = generator_question(text, row.strategy, source, row.wanted, meanings)
                 yield Call(_Asked(row.id, ask), question)
+
+
+def _is_barred(seeds: Sequence[Seed]) -> bool:
+    return has_a_control(seeds) or any(seed.prompt == ERASED for seed in seeds)
 
 
 def _skip(job: Job, brief_ids: set[int], db: Session) -> None:

@@ -122,7 +122,8 @@ def bias_notes(rows: Iterable[TallyRow]) -> list[str]:
     if any(row.tier == "scenarios" or row.tally.candidates < row.tally.wanted for row in spoilt):
         notes.append("The pool lacks what those calls did not give, which may bias it.")
     if skipped := sum(row.tally.skipped for row in rows):
-        notes.append(f"Skipped, since a seed has become a control: {count_of(skipped, 'call')}.")
+        why = "a seed was erased or has become a control"
+        notes.append(f"Skipped, since {why}: {count_of(skipped, 'call')}.")
     return notes
 
 

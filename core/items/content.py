@@ -8,6 +8,7 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
+from core.erasure.marks import ERASED
 from core.errors import InvalidInput
 from core.items.tiers import TRIPLET_TIERS
 from core.names import clean_name, folded
@@ -127,6 +128,8 @@ def check_content(content: Content, whose: str = "") -> None:
     """For tidied content. `whose` tells a triplet's three apart in the message."""
     if not content.prompt:
         raise InvalidInput(f"The {whose}prompt is empty. Write it, then submit.")
+    if content.prompt == ERASED:
+        raise InvalidInput(f"The {whose}prompt was erased. Write a new one, or leave it out.")
     for problem in excesses(content):
         raise InvalidInput(problem)
     for tag in content.tags:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from sqlalchemy import case
 from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, held_roles, require_member, require_person
@@ -37,6 +38,7 @@ from db.tables import (
     Review,
     Revision,
     Run,
+    Withdrawal,
 )
 
 PAGE_SIZE = 20
@@ -121,7 +123,9 @@ def item_history(
         page = min(max(page, 1), page_count)
         shown = events[::-1][(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
         asked = _used(Run.name, Run.created_at).join(Cell).join(Run)
-        held = _used(Release.version, Release.created_at).join(ReleasedRevision).join(Release)
+        withdrawn = col(Release.id).in_(select(Withdrawal.release_id))
+        version = Release.version + case((withdrawn, " (withdrawn)"), else_="")
+        held = _used(version, Release.created_at).join(ReleasedRevision).join(Release)
         # An item from a log has one too, for its family alone.
         came_in = any(edit.credit.note.startswith(CAME_IN) for edit in edits)
         provenance = db.get(Provenance, submission.item_ids[0]) if came_in else None

@@ -10,6 +10,7 @@ from sqlalchemy import Engine
 from sqlmodel import Session, col, select
 
 from core.duplicates.index import DuplicateIndex
+from core.erasure.marks import last_erasure
 from core.items.listing import ItemView, item_views
 from core.workspace import Workspace
 from db.enums import ItemStatus
@@ -31,10 +32,13 @@ class _Prompts:
 
     index: DuplicateIndex = field(default_factory=DuplicateIndex)
     last_revision_id: int = 0
+    erasure: int = 0
     lock: Lock = field(default_factory=Lock)
 
     def catch_up(self, db: Session, project_id: int, most: int | None = None) -> int:
         """Gives how many it added."""
+        if (erasure := last_erasure(db)) > self.erasure:
+            self.index, self.last_revision_id, self.erasure = DuplicateIndex(), 0, erasure
         # Adding 0 keeps the database from walking the project's items in place of the new ids.
         own = Item.project_id + 0 == project_id
         query = select(Revision.id, Revision.prompt).join(Item, CURRENT_REVISION).where(own)

@@ -6,15 +6,17 @@ from collections.abc import Collection, Mapping
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor
+from core.erasure.marks import ERASED
 from core.errors import InvalidInput
 from core.items.filing import locked_selection
 from core.items.revisions import update_items
+from core.items.submissions import with_siblings
 from core.projects import get_project
 from core.review.tally import tally
 from core.workspace import Workspace
 from db.enums import ItemStatus
 from db.queries import in_batches, insert_rows
-from db.tables import Item, Retirement
+from db.tables import CURRENT_REVISION, Item, Retirement, Revision
 from db.tables.columns import now
 
 MAX_REASON_LENGTH = 1000
@@ -33,13 +35,18 @@ def retire(
             raise InvalidInput(
                 f"The reason is too long. Cut it to {MAX_REASON_LENGTH:,} characters."
             )
-        moves = {
-            item_id: (status, ItemStatus.RETIRED)
-            for item_id, status in _statuses(db, whole).items()
-            if status is not ItemStatus.RETIRED
-        }
-        _record(db, actor, moves, reason.strip())
-        return len(moves)
+        return retire_in(db, actor, whole, reason.strip())
+
+
+def retire_in(db: Session, actor: Actor, item_ids: Collection[int], reason: str) -> int:
+    """For whole triplets. The caller holds the project's lock."""
+    moves = {
+        item_id: (status, ItemStatus.RETIRED)
+        for item_id, status in _statuses(db, item_ids).items()
+        if status is not ItemStatus.RETIRED
+    }
+    _record(db, actor, moves, reason)
+    return len(moves)
 
 
 def bring_back(
@@ -50,6 +57,10 @@ def bring_back(
         statuses = _statuses(db, locked_selection(db, actor, project_id, item_ids))
         retired = [item_id for item_id, status in statuses.items() if status is ItemStatus.RETIRED]
         earlier = statuses_before_retiring(db, retired)
+        # Where nothing is left of a prompt, someone has to write it anew.
+        emptied = select(Item.id).join(Revision, CURRENT_REVISION).where(Revision.prompt == ERASED)
+        unwritten = with_siblings(db, db.exec(emptied.where(Item.project_id == project_id)).all())
+        earlier |= dict.fromkeys(unwritten, ItemStatus.RETURNED)
         moves = {item_id: (ItemStatus.RETIRED, earlier[item_id]) for item_id in retired}
         _record(db, actor, moves, reason="")
         # The project may need fewer approvals than it did when they were retired.

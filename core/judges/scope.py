@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, FunctionElement
 from sqlalchemy.ext.compiler import compiles
 from sqlmodel import Session, col, select
 
+from core.erasure.marks import HAS_TEXT
 from core.labeling.raters import labelled_by_people
 from db.enums import JudgmentStatus
 from db.queries import columns
@@ -49,7 +50,7 @@ def _write_likely(element: _Likely, compiler: Any, **options: Any) -> str:
 def judgeable(project_id: int, query: Any) -> Any:
     """With no text there is nothing to judge. The outcome then says what happened."""
     query = query.select_from(Response).join(Cell, col(Cell.id) == Response.cell_id)
-    return query.where(_Likely(col(Response.project_id) == project_id), Response.text != "")
+    return query.where(_Likely(col(Response.project_id) == project_id), HAS_TEXT)
 
 
 def responses_to_judge(project_id: int) -> Any:

@@ -3,10 +3,10 @@
 import hashlib
 from collections import Counter
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session, col
 
 from core.accounts.actor import Actor, require_member
-from core.errors import InvalidInput
+from core.errors import InvalidInput, NotFound
 from core.judges.people import consensus_labels
 from core.judges.scope import responses_to_judge
 from core.judges.versions import JudgeView, add_version, newest_version
@@ -66,4 +66,9 @@ def train_judge(workspace: Workspace, actor: Actor, project_id: int, name: str) 
 
 
 def stored_weights(db: Session, judge: JudgeView) -> bytes:
-    return db.exec(select(LearnedWeights.content).where(LearnedWeights.rater_id == judge.id)).one()
+    weights = db.get(LearnedWeights, judge.id)
+    if weights is None:
+        raise NotFound(
+            f"The judge {judge.name} learned from a text that was erased. Train it again."
+        )
+    return weights.content

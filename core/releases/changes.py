@@ -47,6 +47,8 @@ class Changes:
     rubric_changed: bool
     step: Step
     suggested: str
+    # An erased text reads the same on both sides, so it shows as no change.
+    since_is_withdrawn: bool = False
 
     @property
     def counts(self) -> dict[str, int]:
@@ -56,6 +58,8 @@ class Changes:
     def why(self) -> str:
         if self.since is None:
             return "This is the first release."
+        if self.since_is_withdrawn:
+            return f"A text was erased from {self.since}, so earlier results may not compare."
         return {
             Step.MAJOR: "Items or the rubric changed, so earlier results no longer compare.",
             Step.MINOR: "Items were added, and results on the earlier ones still compare.",
@@ -87,10 +91,12 @@ def changes_in(db: Session, project: ProjectView, releases: list[ReleaseView]) -
     rubric = json.loads(json.dumps(asdict(project.rubric)))
     rubric_changed = last is not None and last.facts["rubric"] != rubric
     kinds = {change for change in Change if items[change]}
-    breaks = rubric_changed or kinds - {Change.ADDED, Change.EDITED}
+    is_withdrawn = bool(last and last.withdrawn)
+    breaks = rubric_changed or is_withdrawn or kinds - {Change.ADDED, Change.EDITED}
     step = Step.MAJOR if breaks else Step.MINOR if items[Change.ADDED] else Step.PATCH
     suggested = next_version([release.version for release in releases], step)
-    return Changes(last.version if last else None, items, rubric_changed, step, suggested)
+    since = last.version if last else None
+    return Changes(since, items, rubric_changed, step, suggested, is_withdrawn)
 
 
 def _items(category: Any) -> Any:

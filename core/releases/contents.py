@@ -63,15 +63,19 @@ def pinned_items(db: Session, release_id: int) -> list[PinnedItem]:
     ]
 
 
-def stored_contents(db: Session, release_id: int) -> Contents:
+def stored_pins(db: Session, release_id: int) -> dict[Pinned, Ids]:
     pins = {kind: np.empty(0, np.int64) for kind in Pinned}
     for pin in db.exec(select(Pin).where(Pin.release_id == release_id)):
         pins[pin.kind] = np.cumsum(np.frombuffer(zlib.decompress(pin.ids), _STORED_AS))
+    return pins
+
+
+def stored_contents(db: Session, release_id: int) -> Contents:
     names = {
         kind: {int(id_): name for id_, name in named.items()}
         for kind, named in (db.get_one(Release, release_id).names or {}).items()
     }
-    return Contents(pinned_items(db, release_id), pins, names)
+    return Contents(pinned_items(db, release_id), stored_pins(db, release_id), names)
 
 
 def among(ids: Ids, pinned: Ids) -> NDArray[np.bool_]:

@@ -16,7 +16,7 @@ from db.tables import Revision
 
 Row = dict[str, Any]
 
-_OF_A_REVISION = (
+OF_A_REVISION = (
     *("prompt", "tier", "rationale", "expected", "sources", "tags"),
     *("reference_answer", "choices", "key"),
 )
@@ -24,7 +24,7 @@ _LONGEST_SLUG = 40
 
 
 def item_rows(db: Session, items: Sequence[PinnedItem], *, include_sensitive: bool) -> list[Row]:
-    written = {name: getattr(Revision, name) for name in _OF_A_REVISION}
+    written = {name: getattr(Revision, name) for name in OF_A_REVISION}
     query = columns(revision_id=Revision.id, revision=Revision.number, **written)
     found = {
         row["revision_id"]: dict(row)

@@ -7,7 +7,7 @@ from sqlmodel import Session, select
 
 from core.accounts.actor import Actor, require_member
 from core.projects import get_project
-from core.releases.stored import ReleaseView
+from core.releases.stored import ReleaseView, refuse_withdrawn
 from core.workspace import Workspace
 from db.enums import Role
 from db.tables import ReleasedFile
@@ -21,11 +21,13 @@ def kept_files(
     """By their paths. `write` is called only the first time."""
     with workspace.read() as db:
         require_member(db, actor, release.project_id, Role.LEAD)
+        refuse_withdrawn(db, release.id)
         if kept := _stored(db, release.id):
             return kept
     written = write()
     with workspace.transaction() as db:
         get_project(db, release.project_id, lock=True)
+        refuse_withdrawn(db, release.id)
         if not _stored(db, release.id):
             for path, content in written.items():
                 db.add(

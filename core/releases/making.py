@@ -6,6 +6,7 @@ from sqlmodel import Session
 
 from core.accounts.actor import Actor, require_member
 from core.audit.log import record
+from core.erasure.marks import last_erasure
 from core.errors import Conflict
 from core.projects import get_project
 from core.releases.choice import Choice, checked
@@ -13,7 +14,7 @@ from core.releases.contents import store_contents, stored_contents
 from core.releases.rows import Rows
 from core.releases.scanning import can_be_withheld, scan_facts, scan_rows
 from core.releases.snapshot import Onlooker, take_snapshot
-from core.releases.stored import ReleaseView, releases_of
+from core.releases.stored import ReleaseView, refuse_withdrawn, releases_of
 from core.releases.versions import check_version
 from core.screening.report import ScanReport
 from core.screening.screen import Screen
@@ -40,8 +41,9 @@ def make_release(
         check_version(version)
         choice = checked(choice)
         earlier = releases_of(db, project_id)
-        if made := _same(earlier, version, choice):
+        if made := _same(db, earlier, version, choice):
             return made
+        erasure = last_erasure(db)
         snapshot = take_snapshot(db, get_project(db, project_id), choice, earlier, onlooker)
     way_out = "`--withhold-flagged` leaves out the text of such a response, rationale or note."
     snapshot.scan.raise_if_blocked(f"Version {version}", way_out * can_be_withheld(snapshot.scan))
@@ -50,6 +52,8 @@ def make_release(
         get_project(db, project_id, lock=True)
         if made := _made_meanwhile(db, project_id, version, choice, earlier):
             return made
+        if last_erasure(db) != erasure:
+            raise Conflict("Someone erased a text just now, which this could hold. Try again.")
         release = Release(
             project_id=project_id,
             version=version,
@@ -79,6 +83,7 @@ def clear_release(workspace: Workspace, actor: Actor, release: ReleaseView) -> N
     """Scans it again, unless its last scan still holds. Raises Blocked."""
     with workspace.read() as db:
         require_member(db, actor, release.project_id, Role.LEAD)
+        refuse_withdrawn(db, release.id)
         if any(e.id == release.id and e.is_cleared for e in releases_of(db, release.project_id)):
             return
         screen, contents = Screen(db, release.project_id), stored_contents(db, release.id)
@@ -92,8 +97,12 @@ def clear_release(workspace: Workspace, actor: Actor, release: ReleaseView) -> N
         db.get_one(Release, release.id).cleared_with = waiver_ids
 
 
-def _same(releases: list[ReleaseView], version: str, choice: Choice) -> ReleaseView | None:
+def _same(
+    db: Session, releases: list[ReleaseView], version: str, choice: Choice
+) -> ReleaseView | None:
     made = next((release for release in releases if release.version == version), None)
+    if made:
+        refuse_withdrawn(db, made.id)
     if made and (unmet := choice.unmet_by(made.choice)):
         raise Conflict(
             f"Version {version} was made with other choices ({', '.join(unmet)}), and a release "
@@ -106,7 +115,7 @@ def _made_meanwhile(
     db: Session, project_id: int, version: str, choice: Choice, earlier: list[ReleaseView]
 ) -> ReleaseView | None:
     releases = releases_of(db, project_id)
-    made = _same(releases, version, choice)
+    made = _same(db, releases, version, choice)
     # The snapshot's canary and split follow from the releases that it saw.
     if made is None and len(releases) != len(earlier):
         raise Conflict(f"Someone made version {releases[0].version} just now. Try again.")

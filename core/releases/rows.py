@@ -16,7 +16,7 @@ from core.batches.frame import Frame
 from core.releases.carried import rationale_and_note
 from core.releases.contents import HELD_OUT, Contents, Ids, among, stored_contents
 from core.releases.item_configs import Row, item_configs, item_rows
-from core.releases.stored import ReleaseView
+from core.releases.stored import ReleaseView, refuse_withdrawn
 from core.workspace import Workspace
 from db.enums import Pinned, Role, RunSource, Say
 from db.queries import columns, in_batches, prefer_indexes, rows_by_column
@@ -239,5 +239,6 @@ def _without(values: Sequence[Any], left_out: Sequence[bool]) -> list[Any]:
 def released_rows(workspace: Workspace, actor: Actor, release: ReleaseView) -> Iterator[Rows]:
     with workspace.read() as db:
         require_member(db, actor, release.project_id, Role.LEAD)
+        refuse_withdrawn(db, release.id)
         contents = stored_contents(db, release.id)
         yield Rows(db, contents, include_sensitive=release.facts["includes_sensitive"])

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlmodel import Session, col, select
 
-from core.errors import InvalidInput
+from core.errors import InvalidInput, NotFound
 from core.items.tiers import SENSITIVE_TIERS
 from core.judges import markers
 from core.judges.council import FEWEST_VOTES
@@ -135,7 +135,10 @@ class _Freezer:
 
     def _weights(self, name: str) -> bytes:
         judge = next(each for each in judges_of(self._db, self._project_id) if each.name == name)
-        content = stored_weights(self._db, judge)
+        try:
+            content = stored_weights(self._db, judge)
+        except NotFound:
+            raise _Unusable("learned from a text that was erased") from None
         # The weights list the hashes of runs of words, so a guess at a response can be confirmed.
         if not self._includes_sensitive and self._learned_from_sensitive(content):
             raise _Unusable(

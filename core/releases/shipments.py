@@ -10,6 +10,7 @@ from core.accounts.actor import Actor, require_member
 from core.audit.log import record
 from core.errors import NotFound
 from core.projects import get_project
+from core.releases.stored import ReleaseView, refuse_withdrawn
 from core.workspace import Workspace
 from db.enums import Action, Destination, Role
 from db.tables import Person, Release, Shipment
@@ -48,6 +49,26 @@ def record_push(
                     release_id=release_id,
                     address=address,
                     details=details,
+                    person_id=actor.person_id,
+                )
+            )
+
+
+def record_folder(workspace: Workspace, actor: Actor, release: ReleaseView, folder: str) -> None:
+    """Before the files are put there."""
+    with workspace.transaction() as db:
+        require_member(db, actor, release.project_id, Role.LEAD)
+        get_project(db, release.project_id, lock=True)
+        refuse_withdrawn(db, release.id)
+        own = select(Shipment.id).where(Shipment.release_id == release.id)
+        if db.exec(own.where(Shipment.address == folder)).first() is None:
+            db.add(
+                Shipment(
+                    project_id=release.project_id,
+                    destination=Destination.FOLDER,
+                    release_id=release.id,
+                    address=folder,
+                    details={},
                     person_id=actor.person_id,
                 )
             )

@@ -3,19 +3,25 @@
 from typing import Any
 
 from sqlalchemy import ColumnElement
+from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, or_, select
 
+from core.erasure.marks import ERASED
 from db.enums import Outcome
-from db.tables import Cell, Job, Response
+from db.tables import Cell, Job, Response, Revision
 
 _RESPONSES = select(Response.id).where(Response.cell_id == Cell.id)
 _ANSWERED = col(Response.outcome) != Outcome.FAILED
+_ASKED = aliased(Revision)
+_PROMPT = select(_ASKED.prompt).where(_ASKED.id == Cell.revision_id).scalar_subquery()
 
 NEVER_ASKED = ~_RESPONSES.exists()
 
 
 def cells_of(job: Job, *columns: Any) -> Any:
-    return select(*columns).where(Cell.run_id == job.run_id, Cell.model_id == job.model_id)
+    """Without those whose prompt was erased, which stay unasked."""
+    own = (Cell.run_id == job.run_id, Cell.model_id == job.model_id)
+    return select(*columns).where(*own, _PROMPT.is_distinct_from(ERASED))
 
 
 def unsettled_in(attempt: int) -> ColumnElement[bool]:

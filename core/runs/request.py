@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlmodel import col, or_, select
 
+from core.erasure.marks import ERASED
 from core.items.sets import in_sets
 from core.taxonomy.categories import SEPARATOR
 from db.enums import Grade, ItemStatus, Tier
@@ -31,7 +32,7 @@ class ItemChoice:
             .select_from(Item)
             .join(Revision, CURRENT_REVISION)
             .where(Item.project_id == project_id, Item.status == ItemStatus.ACCEPTED)
-            .where(col(Revision.prompt).is_not(None))
+            .where(col(Revision.prompt).is_not(None), Revision.prompt != ERASED)
         )
         if self.tiers:
             query = query.where(col(Revision.tier).in_(self.tiers))

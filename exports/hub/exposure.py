@@ -55,4 +55,5 @@ def refuse_opening_history(
 
 def _delicate(release: ReleaseView) -> str:
     held = [name for fact, name in _DELICATE.items() if release.facts.get(fact)]
+    held += ["a text that was erased"] * bool(release.withdrawn)
     return f" (with {' and '.join(held)})" if held else ""

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from core.accounts.actor import Actor
-from core.errors import InvalidInput
+from core.errors import Conflict, InvalidInput
 from core.projects import list_projects
 from core.releases.shipments import record_push
 from core.releases.stored import ReleaseView, find_release, list_releases
@@ -98,6 +98,8 @@ def _pushable(
     target.check()
     checked_formats(target.formats)
     release = find_release(workspace, actor, project_id, version)
+    if release.withdrawn:
+        raise Conflict(f"{release.withdrawn} It cannot be pushed. Make a new version.")
     if release.facts.get("simulated"):
         raise InvalidInput(SIMULATED)
     return release

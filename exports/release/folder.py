@@ -10,6 +10,7 @@ from core.accounts.actor import Actor
 from core.errors import DemurError, InvalidInput
 from core.releases.choice import Choice
 from core.releases.making import AS_BEFORE, make_release
+from core.releases.shipments import record_folder
 from core.releases.stored import ReleaseView, list_releases
 from core.staging import staging_in
 from core.workspace import Workspace
@@ -49,10 +50,12 @@ def release_to_folder(
             present = files_in(out)  # Another process may have written it meanwhile.
             alike = {name for name in files if _alike(staging / name, out / name)}
             # Only the manifest tells a build with more formats from one with fewer.
-            if MANIFEST in present and alike | {MANIFEST} == set(files):
-                return release, files
-            if set(present) - alike - ({MANIFEST} if alike else set()):
+            is_there = MANIFEST in present and alike | {MANIFEST} == set(files)
+            if not is_there and set(present) - alike - ({MANIFEST} if alike else set()):
                 raise in_use
+            record_folder(workspace, actor, release, str(out))
+            if is_there:
+                return release, files
             _flush(staging, files)
             if at_once:
                 _put_whole(staging, out)

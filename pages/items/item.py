@@ -38,6 +38,7 @@ def show(visit: Visit) -> None:
     with links.container(horizontal=True, horizontal_alignment="right"):
         if submission.status is not ItemStatus.RETIRED:
             visit.link("write", "Edit", item=public_id)
+        visit.link("erase", "Erase", item=public_id)
         visit.link("items", "Back to the items")
     _show_standing(visit, history)
     _show_fields(submission)

@@ -14,6 +14,8 @@ def show_changes(changes: Changes) -> None:
     st.header(f"Changes since {changes.since}")
     for column, (change, items) in zip(st.columns(len(Change)), changes.items.items(), strict=True):
         column.metric(_title(change), f"{len(items):,}")
+    if changes.since_is_withdrawn:
+        notice("info", f"{changes.since} is withdrawn. What was erased is not among these changes.")
     if changes.rubric_changed:
         notice("warning", "The rubric has changed. Only labels under the present one go out.")
     if changes.items[Change.WAITING]:

@@ -67,6 +67,7 @@ def _link_items(visit: Visit, blocking: list[Found]) -> None:
             # Streamlit would also read a word between colons as an icon.
             shown = plain(excerpt(id_, 30)).replace(":", r"\:")
             visit.link("item", f"Open item {shown}", id=id_)
+        visit.link("erase", "Erase a text that should never have been entered")
 
 
 def _offer_waiver(visit: Visit, blocking: list[Found], key: str) -> None:

@@ -19,6 +19,10 @@ from pages.widgets.text import aside, errors_shown, notice
 def show_release(visit: Visit, release: ReleaseView) -> None:
     with st.container(border=True):
         st.text(f"{release.version}, made on {release.facts['date']}")
+        if release.withdrawn:
+            notice("warning", f"{release.withdrawn} It cannot be downloaded or pushed.")
+            visit.link("erase", "See where its copies are")
+            return
         aside(" · ".join(f"{name}: {n:,}" for name, n in config_counts(release.facts).items()))
         if held_out := release.facts["held_out"]:
             aside(f"Items held out: {held_out['items']:,}")

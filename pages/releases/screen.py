@@ -37,7 +37,7 @@ def show(visit: Visit) -> None:
 
 
 def _show_one_of(visit: Visit, releases: list[ReleaseView]) -> None:
-    made = {release.version: release for release in releases}
+    made = {each.version + " (withdrawn)" * bool(each.withdrawn): each for each in releases}
     key = f"shown-release-{releases[0].id}"
     version = st.selectbox("Release", made, key=key, width=200) if len(made) > 1 else None
     show_release(visit, made.get(version or "", releases[0]))
