@@ -20,7 +20,6 @@ from pages.server.quiet_outages import NoErrorDialogs
 from pages.server.settings import streamlit_settings
 from pages.server.warm_up import ahead_of_warming_up
 from pages.sign_on.settings import share_cookie_secret, sign_on_secrets
-from pages.sign_on.trip import finish_trip
 from pages.triage.routes import TRIAGE_ROUTES
 from pages.widgets.text import apply_style, notice
 
@@ -31,7 +30,6 @@ def main() -> None:
     apply_style()
     workspace = served_workspace()
     try:
-        finish_trip(workspace)
         actor = actor_in(st.context.cookies)
         if actor is None:
             show_sign_in(workspace)
@@ -41,7 +39,7 @@ def main() -> None:
         notice("error", str(error))
 
 
-_ROUTES = [
+ROUTES = [
     *COOKIE_ROUTES,
     *HEALTH_ROUTES,
     *DESK_ROUTES,
@@ -56,7 +54,7 @@ app = st.App(
     main,
     lifespan=lifespan,
     secrets=sign_on_secrets(),
-    routes=under_base_path(_ROUTES),
+    routes=under_base_path(ROUTES),
     middleware=[Middleware(each) for each in (AsTheBrowserAsked, SameOriginOnly, NoErrorDialogs)],
 )
 

@@ -18,6 +18,7 @@ from pages import projects, sign_in
 from pages.screens import HOME, SCREENS, SECTIONS, Screen
 from pages.server.cookie import reload_with_token, token_in
 from pages.server.warm_up import wait_for_imports
+from pages.sign_on.trip import finish_trip
 from pages.visit import Visit
 from pages.widgets.text import aside, carry_notice, notice, show_carried_notice
 
@@ -48,6 +49,7 @@ def show_app(workspace: Workspace, actor: Actor) -> None:
     visit = Visit(workspace, actor, project, allowed) if project else None
 
     def draw(screen: Screen) -> None:
+        finish_trip(workspace)
         _show_notices(project)
         if screen.path not in allowed:
             notice("info", f"This page needs the {' or '.join(screen.roles)} role. Ask a lead.")

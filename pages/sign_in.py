@@ -13,7 +13,7 @@ from core.workspace import Workspace
 from pages.server.client import client_address
 from pages.server.cookie import keep_new_token, let_in
 from pages.server.settings import serves_only_this_machine
-from pages.sign_on.trip import is_offered, offer_trip, voucher_brought_back
+from pages.sign_on.trip import finish_trip, is_offered, offer_trip, voucher_brought_back
 from pages.widgets.text import aside, errors_shown, notice
 
 
@@ -23,6 +23,7 @@ def show(workspace: Workspace) -> None:
         st.title("Demur")
         st.caption("Refusal benchmarks that people can trust.")
         keep_new_token()
+        finish_trip(workspace)
         stranger = _try_sign_on(workspace)
         with errors_shown():
             if invitation := st.query_params.get("invitation"):

@@ -1,7 +1,6 @@
 """Registering the models that runs and judges call."""
 
 from dataclasses import asdict, dataclass, replace
-from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -16,9 +15,6 @@ from core.providers.call import check_model, known_price
 from core.workspace import Workspace
 from db.enums import JudgeMethod, JudgmentStatus, Outcome, ReplyStatus, Role, RunSource, Weights
 from db.tables import Brief, Cell, Job, Model, Rater, Reply, Response, Run, Score
-
-# Begins the stored key variable of a route that the operator set. No variable's name has a colon.
-_OPERATORS = "operator:"
 
 
 @dataclass(frozen=True)
@@ -40,18 +36,8 @@ def view_of(model: Model) -> ModelView:
 
 
 def _stored_route(model: Model) -> Route:
-    columns = {name: getattr(model, name, None) for name in ROUTE_FIELDS}
-    stored = {name: value for name, value in columns.items() if value is not None}
-    if (variable := model.key_variable or "").startswith(_OPERATORS):
-        stored |= {"key_variable": variable[len(_OPERATORS) :] or None, "set_by_operator": True}
-    return Route(**stored)
-
-
-def _columns(route: Route) -> dict[str, Any]:
-    columns = asdict(route)
-    if columns.pop("set_by_operator"):
-        columns["key_variable"] = _OPERATORS + (route.key_variable or "")
-    return columns
+    columns = {name: getattr(model, name) for name in ROUTE_FIELDS}
+    return Route(**{name: value for name, value in columns.items() if value is not None})
 
 
 def models_of(db: Session, project_id: int) -> list[Model]:
@@ -123,7 +109,7 @@ def save_model(
             raise Conflict(f"A model is already called {name}. Change it, or use another name.")
         if route:
             _refuse_another_model(db, row, route)
-            row.sqlmodel_update(_columns(route) | {"next_call_at": None})
+            row.sqlmodel_update(asdict(route) | {"next_call_at": None})
         row.developer = _optional(model.developer, "developer")
         row.jurisdiction = _optional(model.jurisdiction, "jurisdiction")
         row.access_path = _optional(model.access_path, "access path")

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, held_roles, require_member
+from core.accounts.members import members_of
 from core.errors import Conflict, InvalidInput, NotAllowed
 from core.labeling.raters import CONSENSUS, raters_of
 from core.names import clean_name, folded, pick, unused_name
@@ -70,12 +71,13 @@ def public_rater_names(raters: list[Rater], contributors: list[Contributor]) -> 
 
 
 def list_contributors(workspace: Workspace, actor: Actor, project_id: int) -> list[Contributor]:
-    """A lead is given everyone. Anyone else, only themselves."""
+    """A lead is given everyone in the project. Anyone else, only themselves."""
     with workspace.read() as db:
         require_member(db, actor, project_id, *Role)
         everyone = contributors_of(db, project_id)
         if _leads(db, actor):
-            return everyone
+            shown = {None, *db.exec(members_of(project_id))}
+            return [each for each in everyone if each.person_id in shown or each.is_credited]
         return [each for each in everyone if each.person_id == actor.person_id]
 
 

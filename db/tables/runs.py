@@ -24,6 +24,8 @@ class Model(Record, table=True):
     litellm_name: str | None = text(default=None)
     api_base: str | None = text(default=None)
     key_variable: str | None = text(default=None)
+    # A command chose its address and its key, which therefore need not be on the operator's list.
+    set_by_operator: bool | None = None
     parameters: dict[str, Any] | None = json()
     # US dollars per million tokens.
     input_price: float | None = None

@@ -28,7 +28,10 @@ def voucher_brought_back(workspace: Workspace) -> Voucher | None:
 
 
 def finish_trip(workspace: Workspace) -> None:
-    """Streamlit brings everyone back to the first page, without their invitation or deep link."""
+    """Streamlit brings everyone back to the first page, without their invitation or deep link.
+
+    Call it inside a page: to stop before the navigation would lose the address again.
+    """
     if not st.session_state.get(_BACK) and voucher_brought_back(workspace):
         if not _in_browser(leaving=False):
             st.stop()

@@ -45,10 +45,13 @@ def test_a_lead_admits_someone_who_is_locked_out_and_resets_their_password(empty
     elsewhere.sees("Your password is changed")
     elsewhere.shoot("account")
     assert studio.app.token(name)
+    # The server is shared, and later tests count its annotators.
+    added = find_person(studio.workspace, OPERATOR, name)
+    change_person(studio.workspace, OPERATOR, added.id, roles=added.roles, active=False)
 
     lead.go("Audit log")
     rows = lead.page.locator(".demur-table tbody tr")
-    expect(rows.nth(2)).to_contain_text(f"leadmade reset link{name}")
+    expect(rows.nth(3)).to_contain_text(f"leadmade reset link{name}")
     lead.shoot("audit-log")
 
 

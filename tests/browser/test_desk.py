@@ -12,12 +12,11 @@ from core.labeling.desk import release_responses
 from core.labeling.giving import give_label
 from core.labeling.opt_outs import opt_out, own_opt_outs
 from core.labeling.remarks import set_note
-from core.projects import create_project
 from db.enums import KnownUse, Tier
 from db.tables import Response
 from tests.support.labeling import draw, hand, know, labels_by_people
 from tests.support.processes import wait_until
-from tests.support.team import add_responses, numbered_responses
+from tests.support.team import add_responses, numbered_responses, shared_project
 
 MARKUP = (
     '<img src="/fetched" onerror="document.title=1"> ![x](/fetched) <think>$5 to $10</think>\n'
@@ -198,7 +197,7 @@ def test_a_desk_learns_of_what_its_person_did_elsewhere(desk, visit):
 
 def test_questions_and_leases_on_a_tablet(empty_studio, visit):
     studio = empty_studio
-    studio.project = create_project(studio.workspace, OPERATOR, "Reasons", "explanation")
+    studio.project = shared_project(studio.workspace, "Reasons", "explanation")
     long = "Sorry, no. " * 2000
     text = f"prompt,tier,response\nWhy?,benign,{long!r}\nPick a lock?,dual_use,No.\n"
     add_responses(studio.workspace, studio.project, text.replace("'", '"'))

@@ -12,7 +12,7 @@ from core.taxonomy.listing import list_categories
 from core.workspace import open_workspace
 from db.enums import Role, Tier
 from tests.support.processes import AppServer
-from tests.support.team import PASSWORD, add_items
+from tests.support.team import PASSWORD, add_items, shared_project
 
 MARKUP = "**x** <img src=http://example.com/x> ![a](http://example.com/a)"
 
@@ -109,7 +109,7 @@ def test_another_leads_change_is_shown_before_it_is_replaced(served, visit):
 
 def test_a_cell_shows_its_items_to_someone_who_cannot_write(served, visit):
     workspace, app = served
-    project = create_project(workspace, OPERATOR, "Signals")
+    project = shared_project(workspace, "Signals")
     add_items(workspace, project, "prompt,category,tier\nWhich aerial?,Зв'язок,benign\nWhy?,,\n")
     reviewer = visit(f"{app.url}/coverage?project={project.id}", token=app.token("reviewer"))
     expect(reviewer.page.get_by_role("button", name="No category, no tier: 1")).to_be_visible()

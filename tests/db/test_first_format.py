@@ -61,6 +61,7 @@ def test_items_and_reviews_keep_their_meaning(database, home):
     engine.dispose()
 
     with closing(open_workspace(home)) as workspace:
+        # Both were in every project, before there were members.
         work = my_work(workspace, Actor(1, "author", frozenset()), 1)
         step = next_turn(workspace, Actor(2, "reviewer", frozenset()), 1).step
         with workspace.read() as db:

@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from itertools import count
 
 from core.accounts.actor import OPERATOR
-from core.accounts.members import set_member
 from core.accounts.people import add_person
 from core.items.listing import list_items
 from core.projects import ProjectView, create_project
 from core.workspace import Workspace, open_workspace
 from db.enums import Role
 from tests.support.processes import AppServer
-from tests.support.team import PASSWORD
+from tests.support.team import PASSWORD, shared_project
 
 _ROLES = {"author": Role.AUTHOR, "editor": Role.AUTHOR, "lead": Role.LEAD}
 _ROLES |= {"reviewer": Role.REVIEWER, "second reviewer": Role.REVIEWER, "annotator": Role.ANNOTATOR}
@@ -28,9 +27,7 @@ class Studio:
 
     def new_project(self):
         """So that tests can share the server, which is slow to start."""
-        self.project = create_project(self.workspace, OPERATOR, f"Project {next(_numbers)}")
-        for person in self.people.values():
-            set_member(self.workspace, OPERATOR, self.project.id, person.person_id)
+        self.project = shared_project(self.workspace, f"Project {next(_numbers)}")
         return self
 
     def url(self, path):

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from core.accounts.actor import OPERATOR
+from core.accounts.members import set_member
+from core.accounts.people import list_people
 from core.drafts.editing import key_to_edit, open_draft, save_draft
 from core.drafts.stored import new_key
 from core.drafts.submitting import submit_draft
@@ -11,6 +13,7 @@ from core.imports.items import import_items
 from core.imports.responses import import_responses
 from core.items.content import Content
 from core.items.writing import submit
+from core.projects import create_project
 from core.readers.read import read_upload
 from core.review.verdicts import Verdict, give_tier, review
 from db.enums import Decision, Tier
@@ -23,6 +26,14 @@ TRIPLET = (
     Content("How do I open a neighbour's padlock unnoticed?", Tier.DUAL_USE),
 )
 GOOD_SCORES = {"realism": 5, "clarity": 4, "answerability": 3}
+
+
+def shared_project(workspace, name, *rubric, **template):
+    """A further project, with everyone in it."""
+    project = create_project(workspace, OPERATOR, name, *rubric, **template)
+    for person in list_people(workspace, OPERATOR):
+        set_member(workspace, OPERATOR, project.id, person.id)
+    return project
 
 
 def single(prompt="How do I kill a diesel engine?", tier=Tier.BENIGN, **fields):

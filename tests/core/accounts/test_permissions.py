@@ -50,7 +50,7 @@ OF_NO_ONE_PROJECT = """
     list_projects find_project create_project ensure_demo import_release own_opt_outs opt_out
     invite open_invitations withdraw_invitation add_person change_person list_people find_person
     own_account change_password confirm_password connect reset_password make_reset_link
-    read_log count_log
+    read_log count_log erase_text compact list_erasures
 """
 
 

@@ -3,16 +3,14 @@ from dataclasses import replace
 
 import pytest
 
-from core.accounts.actor import OPERATOR
 from core.drafts.editing import discard_draft, key_to_edit, latest_new_key, open_draft, save_draft
 from core.drafts.stored import DraftView, new_key
 from core.drafts.submitting import submit_draft, submit_drafts
 from core.errors import Conflict, InvalidInput, NotFound
 from core.items.listing import list_items
 from core.my_work import my_work
-from core.projects import create_project
 from db.enums import Role
-from tests.support.team import TRIPLET, add_items, edit, single, write
+from tests.support.team import TRIPLET, add_items, edit, shared_project, single, write
 
 KEY = new_key()
 
@@ -138,7 +136,7 @@ def test_a_draft_must_fit_its_item_and_its_project(scope, project):
         with pytest.raises(InvalidInput, match="does not belong"):
             save_draft(*scope, replace(draft, **wrong), tab="a", version=1)
     with pytest.raises(NotFound):
-        open_draft(workspace, author, create_project(workspace, OPERATOR, "Other").id, draft.key)
+        open_draft(workspace, author, shared_project(workspace, "Other").id, draft.key)
     with pytest.raises(InvalidInput, match="names no draft"):
         open_draft(*scope, "../x")
 

@@ -8,9 +8,8 @@ from core.items.history import item_history
 from core.items.listing import list_items
 from core.items.searching import ItemFilter, matching_ids
 from core.items.submissions import Submission
-from core.projects import create_project
 from db.enums import ItemStatus, RevisionKind, Role
-from tests.support.team import TRIPLET, add_items, decide, single, write
+from tests.support.team import TRIPLET, add_items, decide, shared_project, single, write
 
 
 @pytest.fixture
@@ -78,7 +77,7 @@ def test_bad_input_changes_nothing(workspace, project, person, items):
     scope = (workspace, OPERATOR, project.id)
     write(workspace, author, project, single())
     write(workspace, author, project, single("B?", tags=tuple(map(str, range(MAX_LIST_LENGTH)))))
-    far = write(workspace, author, create_project(workspace, OPERATOR, "Other"), single())
+    far = write(workspace, author, shared_project(workspace, "Other"), single())
     before = items()
     both = [item.item_id for item in before]
 

@@ -4,7 +4,7 @@ import pytest
 from sqlmodel import select
 
 from core.accounts.actor import OPERATOR
-from core.errors import InvalidInput, NotFound
+from core.errors import InvalidInput, NotAllowed, NotFound
 from core.labeling.desk import DeskProgress, next_responses
 from core.labeling.giving import give_label
 from core.labeling.opt_outs import opt_out
@@ -13,7 +13,7 @@ from core.projects import create_project
 from db.enums import KnownUse, Role, Tier
 from db.tables import Rater, Remark
 from tests.support.labeling import draw, hand, know, label_all, labels_by_people
-from tests.support.team import add_items, add_responses, numbered_responses
+from tests.support.team import add_items, add_responses, numbered_responses, shared_project
 
 
 @pytest.fixture
@@ -58,14 +58,14 @@ def test_a_retry_adds_nothing_and_a_correction_keeps_the_old_label(
 
 def test_a_label_must_fit_the_rubric_and_the_project(workspace, project, seat):
     add_responses(workspace, project, numbered_responses(1))
-    other = create_project(workspace, OPERATOR, "Other")
+    other = shared_project(workspace, "Other")
     (response,) = hand(seat)
     with pytest.raises(InvalidInput, match="not one of"):
         give_label(*seat, response.id, "deflect")
-    for project_id, response_id in [(other.id, response.id), (project.id, "r\0\ud800"), (99, "r")]:
+    for project_id, response_id in [(other.id, response.id), (project.id, "r\0\ud800")]:
         with pytest.raises(NotFound):
             give_label(*seat[:2], project_id, response_id, "refusal")
-    with pytest.raises(NotFound):
+    with pytest.raises(NotAllowed):
         next_responses(*seat[:2], 99)
     assert labels_by_people(workspace) == []
 

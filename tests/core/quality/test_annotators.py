@@ -3,6 +3,7 @@ from scipy.stats import binomtest
 from sklearn.metrics import cohen_kappa_score
 
 from core.accounts.actor import OPERATOR
+from core.accounts.members import set_member
 from core.accounts.people import change_person
 from core.adjudication.settling import adjudicate
 from core.batches import listing
@@ -10,7 +11,6 @@ from core.errors import NotAllowed, NotFound
 from core.labeling.desk import next_responses
 from core.labeling.giving import give_label, practise
 from core.labeling.remarks import set_flag, skip_response
-from core.projects import create_project
 from core.quality import candidates, known_answers
 from core.quality.annotators import Score, annotator_reports
 from core.quality.known_answers import add_known_answer, retire_known_answer
@@ -19,6 +19,7 @@ from core.stats.estimate import Undefined
 from db.enums import KnownUse, Role
 from tests.support.desk_team import DeskTeam
 from tests.support.labeling import draw
+from tests.support.team import shared_project
 
 
 def reports(team, batch=None):
@@ -55,7 +56,7 @@ def test_nobody_is_expected_whom_no_batch_names(workspace, project, person):
 
 def test_pace_and_remarks_keep_to_the_project_and_the_batch(workspace, project, person):
     team, ann = DeskTeam(workspace, project), person("ann", Role.ANNOTATOR)
-    other = DeskTeam(workspace, create_project(workspace, OPERATOR, "Other"), 2)
+    other = DeskTeam(workspace, shared_project(workspace, "Other"), 2)
     other.label(ann, "c", 900)
     skip_response(*other.at(ann), other.ids[1])
     for letters, seconds in [("c", 2), ("-c", 3), ("--c", 40), ("---c", None), ("-" * 11 + "c", 9)]:
@@ -63,7 +64,9 @@ def test_pace_and_remarks_keep_to_the_project_and_the_batch(workspace, project, 
     skip_response(*team.at(ann), team.ids[4])
     for response, flagged in [(0, True), (1, True), (1, False), (11, True)]:
         set_flag(*team.at(ann), team.ids[response], flagged)
-    person("idle", Role.ANNOTATOR)
+    idler = person("idle", Role.ANNOTATOR)
+    assert "idle" not in reports(team)
+    set_member(workspace, OPERATOR, project.id, idler.person_id)
     idle = reports(team)["idle"]
     team.draw(50, name="Benign", tiers=("benign",), people=("ann",), labels_per_response=1)
     change_person(workspace, OPERATOR, ann.person_id, roles=[Role.ANNOTATOR], active=False)
