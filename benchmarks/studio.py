@@ -12,7 +12,7 @@ import time
 from contextlib import closing
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.made_up.studio_project import build
 from core.accounts.actor import OPERATOR
@@ -20,7 +20,7 @@ from core.drafts.stored import new_key
 from core.items.content import contents_as_json
 from core.items.listing import list_items
 from core.workspace import open_workspace
-from tests.support.browsing import CHROMIUM_FLAGS, Tab
+from tests.support.browsing import CHROMIUM_FLAGS, TIMEOUT_MS, Tab
 from tests.support.processes import AppServer
 from tests.support.programs import find_chromium
 
@@ -131,6 +131,7 @@ def measure_review(tab: Tab) -> None:
 
 
 def main(size: int = 30_000, visits: int = 7) -> None:
+    expect.set_options(timeout=TIMEOUT_MS)
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder, "home")
         with closing(open_workspace(home, create=True)) as workspace:
