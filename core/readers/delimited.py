@@ -11,7 +11,7 @@ from core.readers import limits
 from core.readers.assemble import build_table, split_at_header
 from core.readers.cells import clean, is_blank
 from core.readers.header import GridRow, count_expected, find_header, is_prose, top_rows
-from core.readers.quoting import ONE_COLUMN, Dialect, split_loosely, split_rows
+from core.readers.quoting import ONE_COLUMN, Dialect, check_size, split_loosely, split_rows
 from core.readers.released import is_release_header, is_untouched_csv, without_guards
 from core.readers.table import ReadOptions, Table
 from db.text import storable
@@ -44,8 +44,6 @@ class _Trial(NamedTuple):
 def read_delimited(name: str, text: str, options: ReadOptions, expected: Collection[str]) -> Table:
     untouched = is_untouched_csv(text)
     text = storable(text) if untouched else clean(text)
-    # Each quoted cell may hide many line breaks, but with no quotes every line is a row.
-    limits.check_shape(name, 0 if '"' in text else text.count("\n"), 1)
     delimiter = _given_delimiter(options.delimiter) or ("," if untouched else None)
     if sep_line := _SEP_LINE.match(text):
         delimiter = delimiter or sep_line[1]
@@ -60,6 +58,7 @@ def read_delimited(name: str, text: str, options: ReadOptions, expected: Collect
         if any(each in sample for each in _DELIMITERS):
             notes.append("Read as one column. Pass --delimiter if there are more.")
 
+    check_size(name, text, dialect.delimiter)
     rows = list(split_rows(name, text, dialect, best.header_row, first_line=2 if sep_line else 1))
     header, body, header_notes = split_at_header(name, rows, options.header_row, expected)
     limits.check_shape(name, len(body), len(header.cells))

@@ -34,6 +34,29 @@ def split_loosely(text: str, delimiter: str) -> Iterator[GridRow]:
         return
 
 
+def check_size(name: str, text: str, delimiter: str) -> None:
+    """Refuses too many rows or cells before any are kept, since that takes far more memory."""
+    if len(text) <= min(limits.MAX_ROWS, limits.MAX_CELLS):
+        return
+    rows = cells = quotes = 0
+    for start in range(0, len(text), limits.MB):
+        parts = text[start : start + limits.MB].split('"')
+        unquoted = "".join(parts[quotes % 2 :: 2])
+        quotes += len(parts) - 1
+        rows += unquoted.count("\n")
+        cells += unquoted.count(delimiter)
+        if rows > limits.MAX_ROWS or rows + cells > limits.MAX_CELLS:
+            break
+    else:
+        return
+    if not quotes:
+        limits.check_shape(name, rows, 1)
+        limits.check_cells(name, rows + cells)
+    # A quote inside a cell misleads that count, so the parser has the last word.
+    for number, row in split_loosely(text, delimiter):
+        limits.check_shape(name, number, len(row))
+
+
 def split_rows(
     name: str, text: str, dialect: Dialect, header_row: int, *, first_line: int
 ) -> Iterator[GridRow]:

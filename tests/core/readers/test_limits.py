@@ -2,9 +2,11 @@
 
 import json
 import os
+import re
 import threading
 from contextlib import suppress
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -93,6 +95,14 @@ def test_a_pipe_that_never_ends_is_refused(read, tmp_path, monkeypatch):
         read(pipe)
 
 
+def test_line_breaks_in_cells_are_no_rows_even_after_a_stray_quote(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 3)
+    data = b'id,prompt\n1,A 5" nail?\n2,"a\nb\nc\nd\ne"\n'
+    assert len(read_items("a.csv", data)[0].rows) == 2
+    with pytest.raises(InvalidInput, match="more than 3 rows"):
+        read_items("a.csv", data + b"3,Tea?\n")
+
+
 def longest(value, levels):
     """The most entries of any list or object in the outer levels."""
     if not levels or not isinstance(value, dict | list):
@@ -123,3 +133,27 @@ def test_json_is_measured_as_it_would_be_parsed(lines, piece_bytes):
             assert too_long
         else:
             assert not too_long
+
+
+STATED = {
+    "A file": limits.MAX_FILE_BYTES,
+    "A file that is uploaded on a page": limits.MAX_UPLOAD_BYTES,
+    "A table, unpacked from XLSX, ODS or Parquet": limits.MAX_UNPACKED_BYTES,
+    "Rows, tasks or samples": limits.MAX_ROWS,
+    "Columns": limits.MAX_COLUMNS,
+    "Cells, in all sheets together": limits.MAX_CELLS,
+    "Characters in a cell": limits.MAX_CELL_CHARACTERS,
+    "Levels of nesting in a value": limits.MAX_NESTING,
+    "Values in a JSON file": limits.MAX_JSON_VALUES,
+    "An `.eval` log, unpacked": limits.MAX_LOG_BYTES,
+    "One of its samples, unpacked": limits.MAX_SAMPLE_BYTES,
+    "A release's zip, unpacked": limits.MAX_RELEASE_BYTES,
+    "Responses in a release": limits.MAX_RELEASE_ROWS["responses"],
+}
+
+
+def test_the_manual_states_the_limits():
+    manual = (Path(__file__).parents[3] / "docs/limits.md").read_text("utf-8")
+    rows = re.findall(r"^\| (.+?) \| ([\d,]+)( MB)? \|", manual, re.MULTILINE)
+    found = {what: int(n.replace(",", "")) * (limits.MB if mb else 1) for what, n, mb in rows}
+    assert {what: found.get(what) for what in STATED} == STATED
