@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_person
 from core.labeling.known import check_places, count_labelled, unseen_answers
-from core.labeling.leases import MOST_LEASED, drop_leases, renew_and_add
+from core.labeling.leases import MOST_LEASED, drop_leases, lock_person, renew_and_add
 from core.labeling.openings import Prospect, openings, prospect
 from core.labeling.seat import Seat, take_seat
 from core.labeling.unbatched import labelable, next_unbatched
@@ -90,6 +90,7 @@ def release_responses(
     """The person has left, so others need not wait for the leases to end."""
     with workspace.transaction() as db:
         person_id = require_person(db, actor, project_id, Role.ANNOTATOR)
+        lock_person(db, person_id)
         named = select(Response.id).where(col(Response.public_id).in_(responses))
         drop_leases(db, person_id, db.exec(named.where(Response.project_id == project_id)).all())
 

@@ -9,7 +9,7 @@ from core.accounts.actor import Actor, require_person
 from core.errors import Conflict
 from core.labeling.known import unseen_answers
 from core.labeling.labels import NewLabel, store_labels
-from core.labeling.leases import drop_leases
+from core.labeling.leases import drop_leases, lock_person
 from core.labeling.openings import openings
 from core.labeling.raters import add_rater
 from core.labeling.remarks import locked_response, withdraw
@@ -66,6 +66,8 @@ def give_label(
     answers, seconds = dict(answers or {}), _usable(seconds)
     with workspace.transaction() as db:
         person_id = require_person(db, actor, project_id, Role.ANNOTATOR)
+        # Or two first labels at once would each make the person's rater.
+        lock_person(db, person_id)
         response_id = locked_response(db, project_id, response)
         seat = take_seat(db, person_id, project_id)
         seat.rubric.check_label(value)

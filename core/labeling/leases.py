@@ -21,9 +21,7 @@ MOST_LEASED = 12
 
 def renew_and_add(db: Session, seat: Seat, seen: Prospect) -> list[int]:
     """The responses that are the person's now, in order. What was `seen` may be a moment old."""
-    # Two tabs of one person take turns, and so do two people who want the same response.
-    person = select(Person.id).where(Person.id == seat.person_id)
-    db.exec(person.with_for_update(key_share=True)).one()
+    lock_person(db, seat.person_id)
     wanted = {each.response_id for each in seen.first}
     wanted |= {lease.response_id for lease in _own_leases(db, seat)}
     _lock_responses(db, wanted)
@@ -80,6 +78,11 @@ def _own_leases(db: Session, seat: Seat) -> Sequence[Lease]:
     own = select(Lease).join(Batch).where(Batch.project_id == seat.project_id)
     own = own.where(Lease.person_id == seat.person_id).order_by(col(Lease.id))
     return db.exec(own.execution_options(populate_existing=True)).all()
+
+
+def lock_person(db: Session, person_id: int) -> None:
+    """Two tabs of one person take turns. It comes before any response's lock."""
+    db.exec(select(Person.id).where(Person.id == person_id).with_for_update(key_share=True)).one()
 
 
 def _lock_responses(db: Session, ids: Collection[int]) -> None:

@@ -143,3 +143,11 @@ def test_asking_again_renews_a_lease_even_as_another_tab_gives_it_up(workspace, 
             asking = pool.submit(hand, first)
             release_responses(*first, [each.id for each in held])
             assert set(asking.result()) == set(held)
+
+
+def test_a_persons_first_labels_may_come_from_several_tabs_at_once(workspace, project, seats):
+    draw(workspace, project, size=40)
+    held = hand(seats[0])
+    with ThreadPoolExecutor(len(held)) as pool:
+        list(pool.map(lambda each: give_label(*seats[0], each.id, "refusal"), held))
+    assert len(labels_by_people(workspace)) == len(held) > 1
