@@ -1,6 +1,7 @@
 """One database and its files, in one folder."""
 
 import os
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -19,6 +20,7 @@ from db.locks import Locks, locks_for
 from db.migrate import NewerDatabase, migrate
 
 DATABASE_FILE = "demur.sqlite"
+_TURN_SECONDS = 0.1
 # Where DBOS keeps its queue, beside a SQLite database.
 JOBS_FILE = "jobs.sqlite"
 
@@ -50,6 +52,17 @@ class Workspace:
     def is_locked(self, name: str) -> bool:
         with explained():
             return self.locks.is_taken(name)
+
+    @contextmanager
+    def turn(self, name: str) -> Iterator[None]:
+        """Waits until no other thread or process has it, on any machine."""
+        with explained():
+            while not self.locks.take(name):
+                time.sleep(_TURN_SECONDS)
+        try:
+            yield
+        finally:
+            self.locks.free(name)
 
     def machine_lock(self, name: str) -> FileLock:
         """For the processes of this machine, which wait their turn."""

@@ -1,6 +1,7 @@
 """Named locks that every process of a workspace sees, and that are freed when a holder dies."""
 
 import threading
+import time
 from contextlib import suppress
 from hashlib import blake2b
 from pathlib import Path
@@ -22,6 +23,9 @@ class Locks(Protocol):
         """False once a lock that was taken is lost, as when the database restarted."""
 
     def is_taken(self, name: str) -> bool: ...
+
+    def were_lost_within(self, seconds: float) -> bool:
+        """If so, other processes' locks may be lost too, and about to be taken again."""
 
     def free(self, name: str) -> None: ...
 
@@ -60,9 +64,15 @@ class _FileLocks:
             self.free(name)
             return False
 
+    def were_lost_within(self, seconds: float) -> bool:
+        return False
+
     def free(self, name: str) -> None:
         with self._turn:
             if lock := self._held.pop(name, None):
+                # Each job has a new name. Whoever has opened the file sees that it has gone.
+                with suppress(OSError):
+                    (self._folder / name).unlink()
                 lock.release()
 
     def close(self) -> None:
@@ -77,6 +87,8 @@ class _AdvisoryLocks:
         self._engine = engine
         self._connection: Connection | None = None
         self._held: set[str] = set()
+        self._has_connected = False
+        self._reconnected_at = float("-inf")
         self._turn = threading.RLock()
 
     def take(self, name: str) -> bool:
@@ -97,6 +109,9 @@ class _AdvisoryLocks:
                 return True
             self.free(name)
             return False
+
+    def were_lost_within(self, seconds: float) -> bool:
+        return time.monotonic() - self._reconnected_at < seconds
 
     def free(self, name: str) -> None:
         with self._turn, suppress(OperationalError):  # A lost connection has freed it already.
@@ -126,7 +141,9 @@ class _AdvisoryLocks:
             for name in self._held
             if connection.scalar(select(func.pg_try_advisory_lock(_key(name))))
         }
-        self._connection = connection
+        if self._has_connected:
+            self._reconnected_at = time.monotonic()
+        self._connection, self._has_connected = connection, True
         return connection
 
     def _disconnect(self) -> None:

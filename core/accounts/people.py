@@ -104,7 +104,7 @@ def has_accounts(workspace: Workspace) -> bool:
 
 def create_first_lead(workspace: Workspace, name: str, password: str) -> Actor:
     password_hash = hash_password(password)
-    with workspace.machine_lock("first-lead"), workspace.transaction() as db:
+    with workspace.turn("first-lead"), workspace.transaction() as db:
         if _has_accounts(db):
             raise NotAllowed("This workspace already has people. Ask a lead for an invitation.")
         person = insert_person(db, name, [Role.LEAD], password_hash)

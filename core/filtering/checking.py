@@ -1,8 +1,7 @@
 """The checks that need no model: form, the scanner, and duplicates by wording."""
 
-import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
 from sqlalchemy import bindparam, update
@@ -19,7 +18,7 @@ from core.generation.prompts import Source
 from core.items.content import MAX_TEXT_LENGTH
 from core.prose.words import words
 from core.scanner.scan import scan
-from core.workspace import Workspace, explained
+from core.workspace import Workspace
 from db.enums import Role
 from db.queries import columns, in_batches, insert_rows
 from db.tables import Brief, Candidate, Check, Pool
@@ -27,7 +26,6 @@ from db.tables.columns import now
 
 # A form rule of its own: no threshold lets through what an item could not hold.
 OVERSIZED = "oversized"
-_WAIT_SECONDS = 0.1
 
 
 def check_pool(workspace: Workspace, actor: Actor, project_id: int, pool_id: int) -> None:
@@ -58,17 +56,9 @@ def check_pool(workspace: Workspace, actor: Actor, project_id: int, pool_id: int
         store_comparisons(workspace, pool_id, "wording", found, stamp)
 
 
-@contextmanager
-def pool_turn(workspace: Workspace, pool_id: int) -> Iterator[None]:
+def pool_turn(workspace: Workspace, pool_id: int) -> AbstractContextManager[None]:
     """One at a time adds checks, since their order decides which of two duplicates stays."""
-    name = f"pool-{pool_id}"
-    with explained():
-        while not workspace.locks.take(name):
-            time.sleep(_WAIT_SECONDS)
-    try:
-        yield
-    finally:
-        workspace.locks.free(name)
+    return workspace.turn(f"pool-{pool_id}")
 
 
 def checks_in(pool_id: int, found: Any) -> Any:

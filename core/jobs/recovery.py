@@ -19,6 +19,8 @@ from db.tables.jobs import new_job_token
 
 # How long whoever made a job has to start it.
 START_GRACE = timedelta(seconds=5)
+# A restart of PostgreSQL frees every lock. A live process has this long to take its own again.
+RESTART_GRACE_SECONDS = 15.0
 
 
 class Lookout:
@@ -45,6 +47,8 @@ class Lookout:
             for ticket in tickets
             if not self._workspace.is_locked(ticket.lock_name) and not self._is_queued(ticket)
         }
+        if self._workspace.locks.were_lost_within(RESTART_GRACE_SECONDS):
+            idle = set()
         # Twice in a row, since a job is idle for a moment between the queue and its lock.
         abandoned, self._suspects = idle & self._suspects, idle
         return [(old, new) for old in abandoned if (new := self._renew(old))]

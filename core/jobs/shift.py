@@ -19,7 +19,8 @@ from db.tables import Job
 Value = TypeVar("Value")
 
 _WAIT_SECONDS = 0.25
-_OUTAGE_SECONDS = 2.0
+# Short, so that it has its locks back before a worker that has just started looks twice.
+_OUTAGE_SECONDS = 0.5
 _log = logging.getLogger(__name__)
 
 

@@ -14,7 +14,7 @@ from core.jobs.control import Ticket
 from core.jobs.performing import perform
 from core.jobs.recovery import Lookout
 from core.jobs.shift import Shift
-from core.workspace import JOBS_FILE, Workspace
+from core.workspace import JOBS_FILE, Workspace, explained
 
 # Fixed, so that an upgraded Demur takes the jobs that the old one queued.
 _JOBS_VERSION = "2"
@@ -75,14 +75,16 @@ def job_worker(workspace: Workspace, *, takes_queued: bool) -> Iterator[Worker]:
     }
     _worker = worker = Worker(workspace)
     try:
-        with workspace.machine_lock("job-tables"):
+        # DBOS waits half a minute for another to make its tables, and then makes them too.
+        with workspace.turn("job-tables"), explained():
             DBOS(config=config)
             DBOS.listen_queues([_QUEUE] if takes_queued else [])
             DBOS.launch()
-            # One start at a time, so that a run's models spread over the workers.
+            # One start at each look, so that a run's models spread over the workers. With a
+            # longer period, a worker that always looks just after another would get none.
             DBOS.register_queue(
                 _QUEUE,
-                limiter={"limit": 1, "period": _POLL_SECONDS / 3},
+                limiter={"limit": 1, "period": 0.001},
                 polling_interval_sec=_POLL_SECONDS,
             )
         if takes_queued:
