@@ -102,7 +102,8 @@ def copies_of(
 
 
 def _backups(workspace: Workspace, db: Session) -> list[str]:
-    logged = db.exec(select(AuditEntry.subject).where(AuditEntry.action == Action.BACKED_UP))
+    of_a_backup = col(AuditEntry.action).in_([Action.BACKED_UP, Action.RESTORED])
+    logged = db.exec(select(AuditEntry.subject).where(of_a_backup))
     unlogged = (note.file for note in unrecorded_backups(workspace).values())
     return sorted({*logged, *unlogged, *map(str, (workspace.home / "backups").glob("*"))})
 
