@@ -15,6 +15,7 @@ from core.projects import SIMULATED_NOTICE, ProjectView, list_projects
 from core.workspace import Workspace
 from db.enums import Role
 from pages import projects, sign_in
+from pages.erasure.forgetting import forget_erased
 from pages.screens import HOME, SCREENS, SECTIONS, Screen
 from pages.server.cookie import reload_with_token, token_in
 from pages.server.warm_up import wait_for_imports
@@ -50,6 +51,7 @@ def show_app(workspace: Workspace, actor: Actor) -> None:
 
     def draw(screen: Screen) -> None:
         finish_trip(workspace)
+        forget_erased(workspace)
         _show_notices(project)
         if screen.path not in allowed:
             notice("info", f"This page needs the {' or '.join(screen.roles)} role. Ask a lead.")

@@ -127,6 +127,7 @@ TIMINGS = (
     Benchmark(
         "backup", "backing up while people label, and restoring", given=Given.COPY_OF_MADE_UP
     ),
+    Benchmark("erasure", "finding a text, erasing it, and compacting", given=Given.COPY_OF_MADE_UP),
     Benchmark(
         "duplicates",
         "the editor's index of near-duplicates",
