@@ -20,8 +20,8 @@ OUR_FILE = re.compile(
     r"/[\w./-]*)"
 )
 OUR_MODULE = re.compile(r"\b(?:benchmarks|db|tests)(?:\.[a-z_]+)+")
-# Flags of Inspect AI, and of a benchmark.
-NOT_OURS = {"--model-role", "--hard"}
+# Flags of Inspect AI, and of the benchmarks.
+NOT_OURS = {"--model-role", "--hard", "--database"}
 
 
 def each(pages):
