@@ -49,3 +49,24 @@ def test_repeated_values_count_toward_the_unpacked_size(monkeypatch):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", 100_000)
     with pytest.raises(InvalidInput, match="unpacks to more"):
         read_upload("items.parquet", saved(prompt=["a" * 1000] * 1000))
+
+
+KINDS_OF_TEXT = {
+    "large": (pa.large_string(), "a", "a"),
+    "view": (pa.string_view(), "a", "a"),
+    "bytes": (pa.binary(), b"a", "a"),
+    "fixed": (pa.binary(1), b"a", "a"),
+    "category": (pa.dictionary(pa.int8(), pa.string()), "a", "a"),
+    "json": (pa.json_(), "{}", "{}"),
+    "list": (pa.large_list(pa.string_view()), ["a"], '["a"]'),
+    "pair": (pa.list_(pa.string(), 2), ["a", "b"], '["a", "b"]'),
+    "map": (pa.map_(pa.string(), pa.string()), [("a", "b")], '[["a", "b"]]'),
+    "struct": (pa.struct({"n": pa.int8(), "s": pa.string()}), {"s": "a"}, '{"n": null, "s": "a"}'),
+}
+
+
+@pytest.mark.parametrize("name", KINDS_OF_TEXT)
+def test_every_kind_of_text_can_be_measured_and_read(name):
+    kind, value, text = KINDS_OF_TEXT[name]
+    pq.write_table(pa.table({"a": pa.array([value] * 3, kind)}), file := BytesIO(), 2)
+    assert [row.cells["a"] for row in read_upload("a", file.getvalue()).rows] == [text] * 3
