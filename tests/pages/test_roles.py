@@ -26,11 +26,11 @@ PAGES = {
     "reviewer": EXPERTS | {"review", "triage"},
     "lead": PATHS,
 }
-# By the second part of a route's path.
+# How their routes begin, after /api/. A reviewer gets advice on an edit that they suggest.
 ROUTES_OF = {
     "annotator": {"desk"},
     "author": {"drafts"},
-    "reviewer": {"review", "triage"},
+    "reviewer": {"review", "triage", "drafts/advice"},
     "lead": {"desk", "drafts", "review", "triage", "adjudication"},
 }
 OPEN_ROUTES = {"/api/cookie", "/api/health"}
@@ -111,6 +111,6 @@ def test_a_route_answers_only_its_role_in_its_project(served, name):
         fields = inspect.getclosurevars(route.endpoint).nonlocals["fields"]
         body = {field: FITTING.get(field, kind()) for field, kind in fields.items()} | whose
         reply = client.post(route.path, json={"revisions": [], "items": []} | body)
-        is_own = route.path.split("/")[2] in ROUTES_OF.get(name, ())
+        is_own = route.path.removeprefix("/api/").startswith(tuple(ROUTES_OF.get(name, ())))
         assert reply.status_code < 500, (route.path, reply.text)
         assert (reply.status_code == 403) != is_own, (route.path, reply.text)

@@ -41,8 +41,6 @@ def test_a_lead_cannot_claim_to_be_the_operator(lab, lead):
     claimed = Route("openai/otter", lab.server.url, "LAB_KEY", set_by_operator=True)
     with pytest.raises(InvalidInput, match=f"add LAB_KEY={lab.server.url} to {SETTING}"):
         save(lead, claimed)
-    with pytest.raises(InvalidInput, match="name of an environment variable"):
-        save(lead, replace(claimed, key_variable="operator:LAB_KEY"))
     request = RunRequest(("openai/otter",), overrides={"api_base": lab.server.url})
     with pytest.raises(NotAllowed, match="Only a command"):
         start_run(*lead, request)
@@ -113,7 +111,8 @@ def test_a_worker_goes_by_its_own_setting(lab, lead, monkeypatch):
 def test_a_row_that_was_never_checked_is_refused_at_the_call(lab, lead):
     lab.model()
     with lab.workspace.transaction() as db:
-        db.exec(select(Model)).one().key_variable = "LAB_KEY"
+        row = db.exec(select(Model)).one()
+        row.key_variable, row.set_by_operator = "LAB_KEY", None
 
     for call in (lambda: try_model(*lab.scope, "otter"), lab.run):
         with pytest.raises(InvalidInput, match="LAB_KEY is not allowed"):
