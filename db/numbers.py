@@ -33,6 +33,11 @@ def union_of(parts: list[NDArray[np.int64]]) -> NDArray[np.int64]:
     return ids[np.diff(ids, prepend=-1) > 0]
 
 
+def are_among(ids: NDArray[np.int64], others: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """A sample's ids lie far apart, so `np.isin` would choose to sort, and be far slower."""
+    return np.isin(ids, others, kind="table")
+
+
 def id_bound(db: Session, table: Any) -> int:
     """Above every id that the table has."""
     return int(db.scalar(select(func.max(table.id))) or 0) + 1

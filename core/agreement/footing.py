@@ -7,6 +7,7 @@ have been drawn.
 
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from core.agreement.coverage import Coverage
 from core.agreement.ratings import Ratings
 from core.batches.sample import Sample
+from db.numbers import are_among
 
 Mask = NDArray[np.bool_]
 
@@ -127,7 +129,7 @@ class Lens:
         """The rows that a figure on this footing would use, if they had the labels."""
         if self.sample is None or not footing.is_sample:
             return self.in_view(ratings)
-        return self.in_view(ratings) & np.isin(ratings.response_ids, self.sample.drawn)
+        return self.in_view(ratings) & are_among(ratings.response_ids, self.sample.drawn)
 
     def everything(self, ratings: Ratings, usable: Mask) -> Rows:
         return Rows(np.flatnonzero(usable & self.in_view(ratings)), None, Footing(FootingKind.ALL))
@@ -151,7 +153,7 @@ class Lens:
             is_part = 0 < np.count_nonzero(seen & in_view) < self.unsampled
             kind = FootingKind.UNDRAWN if is_part else FootingKind.ALL
             return Rows(everything, None, Footing(kind))
-        drawn = usable & np.isin(ids, sample.drawn)
+        drawn = usable & are_among(ids, sample.drawn)
         inside = int(np.count_nonzero(drawn & in_view))
         outside = len(everything) - inside
         if not self.insists:
@@ -169,7 +171,7 @@ class Lens:
         footing = Footing(
             kind,
             sample.batches,
-            len(self._strata(sample)),
+            int(self._sizes.sum()),
             outside,
             unreached,
             self.coverage,
@@ -180,7 +182,7 @@ class Lens:
     def _losses(self, sample: Sample, ratings: Ratings, tied: Mask | None) -> NDArray[np.float64]:
         """For each row of the ratings."""
         ids, factors = ratings.response_ids, np.ones(len(ratings.response_ids))
-        reached = ratings.by_people & np.isin(ids, sample.drawn)
+        reached = ratings.by_people & are_among(ids, sample.drawn)
         kept = reached if tied is None else reached & ~tied
         if len(lost := np.union1d(ids[reached & ~kept], sample.passed_over)):
             if (key := (ids[kept].tobytes(), lost.tobytes())) not in self._lost:
@@ -192,22 +194,21 @@ class Lens:
         """All of a narrowed batch's frame is not all of the project."""
         if self.coverage is None or labelled >= self.coverage.drawable:
             return Footing(FootingKind.WHOLE)
-        population = len(self._strata(sample))
+        population = int(self._sizes.sum())
         return Footing(FootingKind.WHOLE, sample.batches, population, coverage=self.coverage)
 
-    def _strata(self, sample: Sample) -> NDArray[np.int64]:
-        return sample.strata if self.frame_in_view is None else sample.strata[self.frame_in_view]
+    @cached_property
+    def _sizes(self) -> NDArray[np.intp]:
+        """Of the sample's strata, as far as they are in view."""
+        strata = self.sample.strata if self.sample else np.empty(0, np.int64)
+        in_view = strata if self.frame_in_view is None else strata[self.frame_in_view]
+        return np.bincount(in_view, minlength=strata.max(initial=0) + 1)
 
     def _weigh(self, sample: Sample, ids: NDArray[np.int64]) -> tuple[NDArray[np.float64], int]:
         if (key := ids.tobytes()) not in self._weighed:
-            unreached = np.isin(self._strata(sample), _unreached_strata(sample, ids))
-            self._weighed[key] = sample.probabilities(ids), int(unreached.sum())
+            unreached = np.setdiff1d(sample.drawn_strata, sample.strata_of(ids))
+            self._weighed[key] = sample.probabilities(ids), int(self._sizes[unreached].sum())
         return self._weighed[key]
-
-
-def _unreached_strata(sample: Sample, ids: NDArray[np.int64]) -> NDArray[np.int64]:
-    drawn, reached = (sample.strata[np.searchsorted(sample.frame, x)] for x in (sample.drawn, ids))
-    return np.setdiff1d(drawn, reached)
 
 
 def _heavy(sample: Sample, chances: NDArray[np.float64]) -> Heavy | None:
@@ -223,4 +224,4 @@ def _heavy(sample: Sample, chances: NDArray[np.float64]) -> Heavy | None:
 
 def _covers(sample: Sample, ids: NDArray[np.int64], share: float) -> bool:
     needed = share * len(sample.frame)
-    return len(ids) >= needed and bool(np.isin(ids, sample.frame).sum() >= needed)
+    return len(ids) >= needed and bool(are_among(ids, sample.frame).sum() >= needed)

@@ -16,7 +16,7 @@ from core.names import pick
 from core.stats.codes import renumber
 from core.workspace import Workspace
 from db.enums import BatchDesign, Role
-from db.numbers import joined, numbers_in, union_of
+from db.numbers import are_among, joined, numbers_in, union_of
 from db.tables import Batch, BatchFrame, Draw
 
 Floats = NDArray[np.float64]
@@ -73,6 +73,13 @@ class Sample:
             codes = renumber(crossed)[1]
         return codes
 
+    @cached_property
+    def drawn_strata(self) -> Ids:
+        return np.unique(self.strata_of(self.drawn))
+
+    def strata_of(self, ids: Ids) -> Ids:
+        return self.strata[np.searchsorted(self.frame, ids)]
+
     def probabilities(self, ids: ArrayLike) -> Floats:
         """`ids` are all the drawn responses that enter a figure. Gives each one's chance of that.
 
@@ -81,15 +88,15 @@ class Sample:
         may have been picked.
         """
         wanted = np.asarray(ids, np.int64)
-        if not np.isin(wanted, self.drawn).all():
+        if not are_among(wanted, self.drawn).all():
             raise ValueError("only drawn responses have a probability")
-        chances = self._in_any(wanted, [_share(self._alone(part), wanted) for part in self._parts])
+        chances = self._in_any(wanted, [_share(alone, wanted) for alone in self._alone])
         if not chances.all():
             # All that are labelled so far were drawn by two batches.
             chances = self._in_any(wanted, [_share(part.drawn, wanted) for part in self._parts])
         before = np.concatenate([part.labelled_before for part in self._parts])
         whole = self._in_any(wanted, [1.0] * len(self._parts))
-        return np.where(np.isin(wanted, before), whole * _share(before, wanted), chances)
+        return np.where(are_among(wanted, before), whole * _share(before, wanted), chances)
 
     def losses(self, kept: Ids, lost: Ids) -> Floats:
         """For each of `kept`, a factor on its probability, so that it stands for `lost` too.
@@ -99,12 +106,16 @@ class Sample:
         """
         reached = np.concatenate([kept, lost])
         weights = 1 / self.probabilities(reached)
-        strata = self.strata[np.searchsorted(self.frame, reached)]
+        strata = self.strata_of(reached)
         own, own_weights = strata[: len(kept)], weights[: len(kept)]
         staying = np.bincount(own, own_weights)[own] / np.bincount(strata, weights)[own]
         return np.asarray(staying / own_weights / self.probabilities(kept))
 
-    def _alone(self, part: _Part) -> Ids:
+    @cached_property
+    def _alone(self) -> list[Ids]:
+        return [self._reached_only_by(part) for part in self._parts]
+
+    def _reached_only_by(self, part: _Part) -> Ids:
         """Its fresh draws that only its own progress can have reached, if it has any."""
         others = [other.drawn for other in self._parts if other is not part]
         alone = np.setdiff1d(part.fresh, np.concatenate([_NO_IDS, *others]))
@@ -119,7 +130,7 @@ class Sample:
 
 
 def _share(ids: Ids, among: Ids) -> float:
-    return float(np.isin(ids, among).mean()) if len(ids) else 0.0
+    return float(are_among(ids, among).mean()) if len(ids) else 0.0
 
 
 def _random_batches(db: Session, project_id: int) -> list[Batch]:
@@ -138,9 +149,9 @@ def _started(
         rows = select(joined(Draw.response_id, cast(col(Draw.labelled_before), Integer)))
         draws = numbers_in(db.exec(rows.where(Draw.batch_id == batch.id)).one()).reshape(-1, 2)
         ids, before = draws[np.argsort(draws[:, 0])].T
-        first = ~np.isin(ids, earlier)
+        first = ~are_among(ids, earlier)
         fresh = ids[first & (before == 0)]
-        if not len(fresh) or np.isin(fresh, labelled).any():
+        if not len(fresh) or are_among(fresh, labelled).any():
             started.append((batch, ids, fresh, ids[first & (before == 1)]))
             earlier = union_of([earlier, ids])
     return started
