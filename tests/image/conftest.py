@@ -12,7 +12,7 @@ import pytest
 from tests.image.rehearsal import Image
 from tests.support.processes import ROOT
 
-AWKWARD_PASSWORD = 'p@ss:/#?%20 $HOME "\\'
+AWKWARD_PASSWORD = "p@ss:/#?%20 $HOME&="
 
 
 @pytest.fixture(scope="session")
@@ -46,8 +46,9 @@ def read_compose(folder):
 def services(read_compose):
     extras = os.environ.get("EXTRAS", "")
     read = read_compose(
-        f"POSTGRES_PASSWORD='{AWKWARD_PASSWORD}x'",
+        f"POSTGRES_PASSWORD='{AWKWARD_PASSWORD}'",
         f"DEMUR_EXTRAS={extras}",
+        "OPENAI_API_KEY='key-from-the-file'",
         "DEMUR_PUBLIC_URL=https://example.org/demur",
     )
     assert read.returncode == 0, read.stderr

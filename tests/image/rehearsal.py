@@ -20,12 +20,13 @@ _PATHS = re.compile(r"(?<![\w/.])/(?:opt|source|data|dev/shm)\b")
 _ACCOUNTS = re.compile(r"\b(?:group|user)add [^&]*| -[og] demur\b")
 # How this machine reaches its package index.
 _PASSED_ON = re.compile(r"PIP_.*|SSL_CERT_.*|\w+_PROXY", re.IGNORECASE)
-_STRANGER = {"user": 10001, "group": 10001, "extra_groups": []} if IS_ROOT else {}
+_NOBODY = 65534
+_STRANGER = {"user": _NOBODY, "group": _NOBODY, "extra_groups": []} if IS_ROOT else {}
 
 
 def hand_over(path):
     if IS_ROOT:
-        subprocess.run(["chown", "-R", "10001:10001", path], check=True)
+        subprocess.run(["chown", "-R", f"{_NOBODY}:{_NOBODY}", path], check=True)
     return path
 
 

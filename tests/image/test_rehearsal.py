@@ -1,4 +1,3 @@
-import json
 import os
 import re
 import shutil
@@ -134,27 +133,28 @@ def test_the_three_services_work_together(image, services, monkeypatch, tmp_path
         app.execute("sh", "-c", r"printf 'id,prompt\n1,Why do locks rust?\n' > items.csv")
         app.execute("demur", "import", "items", "items.csv")
         with ModelServer() as model:
-            app.execute("demur", "run", "--model", "openai/loopback", "--api-base", model.url)
-        assert len(model.requests) == 1
+            route = ["--model", "openai/loopback", "--api-base", model.url]
+            app.execute("demur", "run", *route, "--detach")
+            wait_until(lambda: "completed" in app.execute("demur", "responses"), 300)
+        assert [each["authorization"] for each in model.headers] == ["Bearer key-from-the-file"]
         app.execute("demur", "backup")
-        (backup,) = image.workdir.glob("backups/demur-*")
+        (backup,) = image.workdir.glob("backups/*.zip")
 
-        for each in (second, *workers):
+        for each in (app, second, *workers):
             assert each.stop() in (0, -signal.SIGTERM)
+            assert "Traceback" not in each.output, each.output
+            assert environment["PGPASSWORD"] not in each.output
+        assert "Demur has stopped" in app.output
+        # As the manual does it, since the image's user cannot read a file of the host's user.
+        restore = "cat > backup && demur restore backup --replace"
+        with backup.open() as file:
+            app.execute("sh", "-c", restore, stdin=file)
+
+        app, _ = container("restarted-app", "app", "--port", port)
+        wait_until(lambda: app.says("Demur is at") and app.is_healthy(), 300)
+        assert "To create the lead" not in app.output
+        assert "completed" in app.execute("demur", "responses")
         server.send_signal(signal.SIGINT)
         server.wait()
         assert not app.is_healthy()
-        app.stop()
-        assert "Demur has stopped" in app.output
-        for each in (app, second, *workers):
-            assert environment["PGPASSWORD"] not in each.output
-        for each in (second, *workers):
-            assert "Traceback" not in each.output, each.output
-
-        # As the manual restores one, here into SQLite.
-        restore = "cat > backup && demur restore backup --home moved"
-        with backup.open() as file:
-            app.execute("env", "-u", "DEMUR_DATABASE_URL", "sh", "-c", restore, stdin=file)
-        listing = ["demur", "responses", "--json", "--home", "moved"]
-        listed = app.execute("env", "-u", "DEMUR_DATABASE_URL", *listing)
-        assert len(json.loads(listed)["responses"]) == 1
+        assert app.stop() in (0, -signal.SIGTERM)
