@@ -1,0 +1,1 @@
+"""The `demur` command: arguments and printing. `main.py` lists every command."""

@@ -1,0 +1,1 @@
+"""Tables, connections, locks and migrations, alike on SQLite and PostgreSQL."""

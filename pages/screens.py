@@ -38,7 +38,7 @@ SECTIONS = {
         Screen("review", "fact_check", "pages.review.screen", (Role.REVIEWER,)),
         Screen("items", "list", "pages.items.screen", _EXPERTS),
         Screen("item", "description", "pages.items.item", _EXPERTS, listed=False),
-        Screen("coverage", "grid_on", "pages.coverage", _EXPERTS),
+        Screen("coverage", "grid_on", "pages.coverage.screen", _EXPERTS),
         Screen("tiers", "stairs", "pages.tiers", _EXPERTS),
         Screen("sheets", "table", "pages.sheets", (Role.AUTHOR,)),
         Screen("guide", "help", "pages.guide.screen", _EXPERTS),
@@ -70,7 +70,7 @@ SECTIONS = {
         Screen("adjudicate", "call_merge", "pages.adjudication.screen"),
     ),
     "Findings": (
-        Screen("agreement", "balance", "pages.agreement"),
+        Screen("agreement", "balance", "pages.agreement.screen"),
         Screen("corrected-rates", "percent", "pages.corrected_rates"),
         Screen("results", "insights", "pages.results.screen"),
         Screen("release", "package_2", "pages.releases.screen"),

@@ -1,0 +1,1 @@
+"""Settling the responses on which people's labels differ, or that someone flagged."""

@@ -1,0 +1,1 @@
+"""How far raters agree, and whether a judge can be trusted. It starts in `study.py`."""

@@ -1,0 +1,1 @@
+"""Labeling a batch in Argilla: what is sent, and storing the answers that come back."""

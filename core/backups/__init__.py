@@ -1,0 +1,1 @@
+"""Backing up a workspace while it is in use, and restoring one."""

@@ -1,0 +1,1 @@
+"""The simulated project that shows Demur with no key and no data."""

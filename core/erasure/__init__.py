@@ -1,0 +1,1 @@
+"""Erasing a text everywhere in the workspace: first `preview.py`, then `erasing.py`."""

@@ -1,0 +1,1 @@
+"""Items and their revisions: writing, finding, retiring, and where each came from."""

@@ -1,0 +1,1 @@
+"""Durable jobs on DBOS, and the pace and cost of their calls to models."""

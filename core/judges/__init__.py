@@ -1,0 +1,1 @@
+"""Raters that are not people: defining them, running them, and checking them."""

@@ -1,0 +1,1 @@
+"""Storing any rater's labels, and the desk at which people give theirs."""

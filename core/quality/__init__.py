@@ -1,0 +1,1 @@
+"""How well annotators label: practice rounds, hidden checks, pace and agreement."""

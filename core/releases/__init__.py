@@ -1,0 +1,1 @@
+"""Freezing a version of a project. `exports/release` writes its files."""

@@ -1,0 +1,1 @@
+"""Rubrics, and the built-in ones as TOML files."""

@@ -1,0 +1,1 @@
+"""Asking models the items under conditions, and keeping every response."""

@@ -1,0 +1,1 @@
+"""Finding personal data, keys and markings in a text. It starts in `scan.py`."""

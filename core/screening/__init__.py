@@ -1,0 +1,1 @@
+"""Putting all that leaves a project through `core/scanner`, and a lead's waivers."""

@@ -1,0 +1,1 @@
+"""Statistics as pure functions over arrays, which import nothing else of Demur's."""

@@ -1,0 +1,1 @@
+"""A project's tree of categories, and how well its items cover them."""

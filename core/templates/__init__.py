@@ -1,0 +1,1 @@
+"""What a new project starts with, as TOML files."""

@@ -1,0 +1,1 @@
+"""Copying a whole database out and back in, for backups and for moving to PostgreSQL."""

@@ -1,0 +1,1 @@
+"""A release's dataset card, which `card.py` puts together."""

@@ -1,0 +1,1 @@
+"""A release's files: writing them in `building.py`, and reading them in `reading.py`."""

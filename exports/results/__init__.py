@@ -1,0 +1,1 @@
+"""The results as files: the HTML report, tables and charts."""

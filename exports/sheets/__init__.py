@@ -1,0 +1,1 @@
+"""Spreadsheets that people fill in or edit, and bring back."""

@@ -1,0 +1,1 @@
+"""The adjudication queue, which works by keys."""

@@ -1,3 +1,1 @@
-from pages.agreement.screen import show
-
-__all__ = ["show"]
+"""The Agreement page: a verdict on a judge, and the evidence for it."""

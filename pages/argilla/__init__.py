@@ -1,0 +1,1 @@
+"""Sending a batch to Argilla, and bringing its answers back."""

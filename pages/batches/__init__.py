@@ -1,0 +1,1 @@
+"""Drawing and following batches, with their annotators and known answers."""

@@ -1,3 +1,1 @@
-from pages.coverage.screen import show
-
-__all__ = ["show"]
+"""The Coverage page: categories by tier, against their targets."""

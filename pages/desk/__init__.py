@@ -1,0 +1,1 @@
+"""The Label page, where annotators work by keys."""

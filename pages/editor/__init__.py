@@ -1,0 +1,1 @@
+"""The Write page, which saves drafts as they are typed."""

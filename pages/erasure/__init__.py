@@ -1,0 +1,1 @@
+"""The Erase page, and making open tabs forget what was erased."""

@@ -1,0 +1,1 @@
+"""The Filter page, and the page of one candidate."""

@@ -1,0 +1,1 @@
+"""The Generate page, and the prompt templates."""

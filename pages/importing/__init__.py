@@ -1,0 +1,1 @@
+"""The Import page, for tables, Label Studio, Inspect AI and releases."""

@@ -1,0 +1,1 @@
+"""Listing, making and running judges, and reading their verdicts."""

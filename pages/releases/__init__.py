@@ -1,0 +1,1 @@
+"""The Release page, and each person's choice of credit."""

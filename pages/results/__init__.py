@@ -1,0 +1,1 @@
+"""The Results page: the views, and the report."""

@@ -1,0 +1,1 @@
+"""The review queue, which works by keys."""

@@ -1,0 +1,1 @@
+"""The HTTP server around Streamlit: its settings, guards, cookie and shared routes."""

@@ -1,0 +1,1 @@
+"""The Setup page: the taxonomy, the guidelines and the rules of review."""

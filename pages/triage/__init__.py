@@ -1,0 +1,1 @@
+"""The desk at which people keep, edit or drop candidates by keys."""

@@ -1,0 +1,1 @@
+"""Pieces that several screens share. Users' text goes through `text.py`."""

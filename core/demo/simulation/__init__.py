@@ -1,0 +1,1 @@
+"""The demo's fictional models, judge and annotators."""

@@ -1,0 +1,1 @@
+"""Label Studio's exports as responses and labels. It starts in `importing.py`."""

@@ -1,0 +1,1 @@
+"""A release as a project, or as an update to one. It starts in `importing.py`."""

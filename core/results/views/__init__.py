@@ -1,0 +1,1 @@
+"""The views, each of which turns a ledger into a section of tables."""
