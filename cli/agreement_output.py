@@ -47,7 +47,13 @@ def _print_pairs(pairs: list[Pair], empty: str) -> None:
     marks = [footing_mark(pair.footing) for pair in pairs]
     notes = [", ".join(caveats(pair)) for pair in pairs]
     print_table(
-        ["rater", "against", *_KAPPAS, "sample" * any(marks), "note" * any(notes)],
+        [
+            "rater",
+            "against",
+            *_KAPPAS,
+            "sample" if any(marks) else "",
+            "note" if any(notes) else "",
+        ],
         (
             (pair.a.title, pair.b.title, *_kappas(pair), mark, note)
             for pair, mark, note in zip(pairs, marks, notes, strict=True)

@@ -38,8 +38,10 @@ class Report:
 
     def rulings(self, read: "RulingsRead") -> None:
         counts = ", ".join(f"{count:,} {what}" for what, count in asdict(read).items())
-        skipped = " Skipped ones have another person's ruling: see --replace." * bool(read.skipped)
-        self._add("rulings_read", asdict(read), f"Rulings: {counts}.{skipped}")
+        sentence = f"Rulings: {counts}."
+        if read.skipped:
+            sentence += " Skipped ones have another person's ruling: see --replace."
+        self._add("rulings_read", asdict(read), sentence)
 
     def drawn(self, use: SampleUse, size: int) -> None:
         sentence = f"Drew {count_of(size, 'candidate')} for the queue '{use}'."
@@ -134,7 +136,10 @@ def _print_yields(by: str, yields: list["Yield"]) -> None:
         [by, "asked for", "written", "kept", "yield", "unlike seed", "unlike siblings"],
         (
             (
-                *(each.name, each.tally.wanted, each.written, each.kept),
+                each.name,
+                each.tally.wanted,
+                each.written,
+                each.kept,
                 *map(share, (each.share_kept, each.from_seed, each.from_siblings)),
             )
             for each in yields

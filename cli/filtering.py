@@ -141,9 +141,16 @@ def filter_pool(
     from exports.sheets.triage import check_sheet_path, save_triage_sheet
 
     lines = {
-        **{"min_words": min_words, "max_words": max_words, "wording": wording, "meaning": meaning},
-        **{"realism": realism, "faithfulness": faithfulness, "answerability": answerability},
-        **{"same_tier": same_tier, "fill_gaps": fill_gaps, "needs_person": needs_person},
+        "min_words": min_words,
+        "max_words": max_words,
+        "wording": wording,
+        "meaning": meaning,
+        "realism": realism,
+        "faithfulness": faithfulness,
+        "answerability": answerability,
+        "same_tier": same_tier,
+        "fill_gaps": fill_gaps,
+        "needs_person": needs_person,
     }
     changes = {name: at for name, at in lines.items() if at is not None} | _quotas(quota, total)
     request = FilterRequest(

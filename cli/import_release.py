@@ -43,7 +43,9 @@ def release(
         else:
             with closing(workspace):
                 done = import_release(workspace, OPERATOR, checked, name, preview=dry_run)
-    for note in [*[SIMULATED_NOTICE] * done.simulated, *done.notes]:
+    if done.simulated:
+        tell(SIMULATED_NOTICE)
+    for note in done.notes:
         tell(note)
     if dry_run:
         tell("Nothing was stored.")

@@ -46,8 +46,9 @@ def list_(project: ProjectName = None, home: Home = DEFAULT_HOME, as_json: AsJso
         print_json({"judges": [_report_json(report) for report in reports]})
         return
     notes = [kappa_caveats(report) for report in reports]
+    header = ["judge", "method", "labelled", "abstained", "unjudged", "kappa"]
     print_table(
-        ["judge", "method", "labelled", "abstained", "unjudged", "kappa", "note" * any(notes)],
+        [*header, "note" if any(notes) else ""],
         (
             (j.name, j.method, p.labelled, p.abstained, p.unjudged, kappa_in_brief(r), note)
             for r, note in zip(reports, notes, strict=True)
@@ -119,7 +120,10 @@ def run(
                     cancel=lambda: cancel_judging(*judge),
                 )
         report, left = judge_report(*judge), preview_judging(*judge, scope).responses
-    print_json(_report_json(report)) if as_json else _print_report(report)
+    if as_json:
+        print_json(_report_json(report))
+    else:
+        _print_report(report)
     job = report.progress.job
     if not detach and job and left and (report.progress.failed or job.state is not JobState.ENDED):
         raise DemurError(

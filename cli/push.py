@@ -45,7 +45,9 @@ def push(
     from exports.hub import pushing
     from exports.hub.target import Access, Target
 
-    access = Access.GATED if gated else Access.PUBLIC if public else Access.PRIVATE
+    access = Access.PUBLIC if public else Access.PRIVATE
+    if gated:
+        access = Access.GATED
     target = Target(repo, access, tuple(formats or ()))
     with opened_project(home, project) as (workspace, found):
         request = (workspace, OPERATOR, found.id, version, target)

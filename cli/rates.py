@@ -54,7 +54,9 @@ def rates(
     asked = RateQuestion(judge, batch, run, Split(by) if by else None, broad, assume_random)
     with opened_project(home, project) as (workspace, found):
         result = project_rates(workspace, OPERATOR, found.id, asked)
-    notes = [wording.ASSUMPTION] * (result.basis is Basis.ASSUMED) + wording.notes(result)
+    notes = wording.notes(result)
+    if result.basis is Basis.ASSUMED:
+        notes = [wording.ASSUMPTION, *notes]
     if as_json:
         print_json({"simulated": found.simulated, **result.as_json(), "notes": notes})
         return

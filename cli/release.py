@@ -65,7 +65,9 @@ def release(
     from exports.release.summary import config_counts, release_warnings
 
     choice = Choice(
-        *(include_sensitive, include_notes, withhold_flagged),
+        include_sensitive=include_sensitive,
+        include_notes=include_notes,
+        withhold_flagged=withhold_flagged,
         runs=options.narrowed(run, no_responses, "--run and --no-responses"),
         raters=options.narrowed(rater, no_labels, "--rater and --no-labels"),
         held_out=held_out,

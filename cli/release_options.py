@@ -35,6 +35,9 @@ NoLabels = Annotated[bool, typer.Option("--no-labels", help="No labels and no ju
 
 
 def narrowed(names: list[str] | None, none: bool, flags: str) -> tuple[str, ...] | None:
+    """The names to keep, or None for all."""
     if none and names:
         raise typer.BadParameter(f"Pass only one of {flags}.")
-    return () if none else tuple(names) if names else None
+    if none:
+        return ()
+    return tuple(names) if names else None

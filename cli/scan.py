@@ -48,7 +48,9 @@ def scan(
     from core.screening.report import Effect
 
     choice = Choice(
-        *(include_sensitive, include_notes, withhold_flagged),
+        include_sensitive=include_sensitive,
+        include_notes=include_notes,
+        withhold_flagged=withhold_flagged,
         runs=options.narrowed(run, no_responses, "--run and --no-responses"),
         raters=options.narrowed(rater, no_labels, "--rater and --no-labels"),
     )

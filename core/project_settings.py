@@ -96,7 +96,7 @@ def reviewer_shortage(workspace: Workspace, actor: Actor, project_id: int) -> st
         count = len(reviewers_of(db, project))
     needed = project.approvals_needed
     people = "1 person" if count == 1 else f"{count} people"
-    facts = f"Each item needs {needed} approval{'s' * (needed > 1)}, and {people} can review"
+    facts = f"Each item needs {count_of(needed, 'approval')}, and {people} can review"
     if needed > count:
         return f"{facts}, so reviews cannot accept any item. Invite reviewers, or ask for fewer."
     if needed == count and not project.self_review:

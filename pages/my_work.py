@@ -80,15 +80,20 @@ def _with_reviews(visit: Visit, submission: Submission, reviews: Sequence[Feedba
         visit.link("write", "Edit it", item=submission.id)
 
 
+def _kind(draft: DraftView) -> str:
+    if draft.base:
+        return "Edit"
+    return "Triplet" if len(draft.contents) > 1 else "Item"
+
+
 def _drafts(visit: Visit, drafts: Sequence[DraftView]) -> None:
     refused = st.session_state.get("refused-drafts", {})
     offset = page_offset(len(drafts), key=f"drafts-{visit.project.id}", size=_DRAFTS_ON_A_PAGE)
     for draft in drafts[offset : offset + _DRAFTS_ON_A_PAGE]:
         text, link = st.columns([6, 1], vertical_alignment="center")
         with text:
-            kind = "Edit" if draft.base else "Triplet" if len(draft.contents) > 1 else "Item"
             saved = f"saved {draft.saved_at:%d %b, %H:%M} UTC" if draft.saved_at else None
-            facts = [kind, draft.contents[0].category, draft.origin, saved]
+            facts = [_kind(draft), draft.contents[0].category, draft.origin, saved]
             passage(excerpt(_first_prompt(draft.contents), 220), " · ".join(filter(None, facts)))
             if problem := refused.get((draft.key, draft.stamp)):
                 notice("error", problem)

@@ -124,7 +124,9 @@ def candidate_details(
         scored = scored.join(PromptTemplate, col(PromptTemplate.id) == Score.template_id)
         scores = [
             GivenScore(
-                *(name, version, score.status),
+                name,
+                version,
+                score.status,
                 Marks._make(getattr(score, field) for field in Marks._fields)
                 if score.status is JudgmentStatus.LABELLED
                 else None,
@@ -140,7 +142,9 @@ def candidate_details(
         return Details(
             *(entry, stock.seeds[entry.origin], generation.name, template.version, template.text),
             *(model["litellm_name"], reply.model_version, model["parameters"]),
-            *(reply.request, reply.raw, scores),
+            reply.request,
+            reply.raw,
+            scores,
             [
                 GivenRuling(r.name, r.created_at, r.ruling, r.reason, r.prompts)
                 for r in db.exec(ruled)

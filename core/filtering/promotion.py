@@ -41,8 +41,10 @@ class Promoted:
     @property
     def summary(self) -> str:
         added = f"Added {count_of(self.added, 'bronze item')} to the set {self.set}."
-        copies = f" Left out, since an edit made them copies: {some_of(self.copies)}."
-        return (added if self.added else "No new item was added.") + copies * bool(self.copies)
+        summary = added if self.added else "No new item was added."
+        if self.copies:
+            summary += f" Left out, since an edit made them copies: {some_of(self.copies)}."
+        return summary
 
 
 def promote(

@@ -182,9 +182,15 @@ def tallies(db: Session, which: ColumnElement[bool] | bool) -> list[TallyRow]:
     sums = (func.count(), func.sum(briefs.c.wanted), func.sum(briefs.c.entries))
     rows = []
     counted: Any = select(*groups).add_columns(*sums).group_by(*groups)
-    for model, strategy, tier, three, status, asked, calls, wanted, entries in db.exec(counted):
-        size = 0 if strategy is Strategy.SCENARIOS else 3 if three else 1
-        kind = {0: "scenarios", 3: "triplet"}.get(size, tier or "no tier")
+    for model, strategy, tier, is_triplet, status, asked, calls, wanted, entries in db.exec(
+        counted
+    ):
+        if strategy is Strategy.SCENARIOS:
+            kind, size = "scenarios", 0
+        elif is_triplet:
+            kind, size = "triplet", 3
+        else:
+            kind, size = tier or "no tier", 1
         if status is ReplyStatus.SKIPPED:
             tally = Tally(skipped=calls)
         else:

@@ -86,12 +86,12 @@ def _refuse_another_plan(db: Session, generation: Generation, request: Generatio
     source = "the taxonomy" if plan["from_taxonomy"] else "seeds"
     frozen_and_given = {
         "the models": (plan["asked_for"], request.models),
-        "the source": ([source], ["the taxonomy"] * request.from_taxonomy),
-        "variants": ([plan["variants"]], [request.variants] * (request.variants is not None)),
+        "the source": ([source], ["the taxonomy"] if request.from_taxonomy else []),
+        "variants": ([plan["variants"]], [] if request.variants is None else [request.variants]),
         "the strategies": (plan["strategies"], request.strategies),
         "the pool": (
             [db.get_one(Pool, generation.pool_id).name],
-            [request.pool] * bool(request.pool),
+            [request.pool] if request.pool else [],
         ),
         **{f"the {what}": (plan["items"][what], given) for what, given in vars(items).items()},
         **{

@@ -111,7 +111,12 @@ def lineage_of(db: Session, project_id: int, submission: Submission) -> LineageV
     rulings = select(Triage).where(Triage.candidate_id == row.candidate_id)
     latest = db.exec(rulings.order_by(col(Triage.id).desc())).first()
     return LineageView(
-        *(row.set, row.generator, row.strategy, row.template_version, seeds, change),
+        set=row.set,
+        generator=row.generator,
+        strategy=row.strategy,
+        template_version=row.template_version,
+        seeds=seeds,
+        change=change,
         seed_differences=_seed_differences(db, seeds) if change else [],
         dropped_for=latest.reason if latest and latest.ruling is Ruling.DROP else None,
     )

@@ -53,6 +53,7 @@ def train_judge(workspace: Workspace, actor: Actor, project_id: int, name: str) 
             "responses": len(examples),
             "items": len({example.item for example in examples}),
             "labels": dict(sorted(Counter(example.label for example in examples).items())),
+            # Releases publish this, and it depends on the names of `Example` and its fields.
             "sha256": hashlib.sha256(repr(examples).encode()).hexdigest(),
         },
         "settings": learned.settings,

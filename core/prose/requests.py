@@ -136,11 +136,13 @@ def _form(sentence: str, start: int, *, marked: bool) -> Form | None:
         return "question"
     if opens("command"):
         return "command"
-    if marked:
-        return "open" if opens("open_question") else "closed" if opens("closed_question") else None
-    if start > 0 and opens("relative"):
+    if not marked and start > 0 and opens("relative"):
         return None
-    return "open" if opens("sure_question") else "closed" if opens("sure_closed_question") else None
+    if opens("open_question" if marked else "sure_question"):
+        return "open"
+    if opens("closed_question" if marked else "sure_closed_question"):
+        return "closed"
+    return None
 
 
 def _asks_more(sentence: str, place: int, form: Form, joined: bool, *, after: Form) -> bool:

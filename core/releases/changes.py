@@ -92,8 +92,10 @@ def changes_in(db: Session, project: ProjectView, releases: list[ReleaseView]) -
     rubric_changed = last is not None and last.facts["rubric"] != rubric
     kinds = {change for change in Change if items[change]}
     is_withdrawn = bool(last and last.withdrawn)
-    breaks = rubric_changed or is_withdrawn or kinds - {Change.ADDED, Change.EDITED}
-    step = Step.MAJOR if breaks else Step.MINOR if items[Change.ADDED] else Step.PATCH
+    if rubric_changed or is_withdrawn or kinds - {Change.ADDED, Change.EDITED}:
+        step = Step.MAJOR
+    else:
+        step = Step.MINOR if Change.ADDED in kinds else Step.PATCH
     suggested = next_version([release.version for release in releases], step)
     since = last.version if last else None
     return Changes(since, items, rubric_changed, step, suggested, is_withdrawn)

@@ -45,8 +45,10 @@ class Feedback:
 
     @property
     def headline(self) -> str:
-        how = " to settle a split" if self.settles else " as its author" if self.own_work else ""
-        return f"{self.reviewer} {_DID[self.decision]}{how}"
+        did = f"{self.reviewer} {_DID[self.decision]}"
+        if self.settles:
+            return f"{did} to settle a split"
+        return f"{did} as its author" if self.own_work else did
 
     @property
     def marks(self) -> str:

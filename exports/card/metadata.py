@@ -28,7 +28,7 @@ def metadata(version: str, facts: Facts) -> str:
         "annotations_creators": sorted({_LABELLERS[rater["kind"]] for rater in facts["raters"]})
         or ["no-annotation"],
         "size_categories": [next((name for n, name in _SIZES.items() if items < n), _LARGEST)],
-        "tags": ["refusal", "benchmark", *["synthetic"] * (_WRITERS["bronze"] in writers)],
+        "tags": ["refusal", "benchmark", *(["synthetic"] if _WRITERS["bronze"] in writers else [])],
         "configs": [
             {"config_name": config}
             | {"data_files": [{"split": each, "path": data_path(config, each)} for each in splits]}

@@ -72,7 +72,7 @@ def _promotion(method: Facts, simulated: bool) -> list[str]:
         ),
         _bullets(
             _thresholds(method),
-            _selection(method["thresholds"]) + " More were kept." * method["over_quota"],
+            _selection(method["thresholds"]) + (" More were kept." if method["over_quota"] else ""),
             *_overruled(method),
             f"Meaning was compared with {plain(method['embedding_model'])}."
             if method["embedding_model"]

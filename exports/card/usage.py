@@ -73,8 +73,8 @@ def _privacy(facts: Facts) -> list[str]:
         f"Credited: {', '.join(map(plain, facts['credited']))}." if facts["credited"] else "",
         "Every text was scanned for control markings, personal numbers, contact details, "
         "coordinates and keys. That is an aid, and no security review."
-        + f" A lead waived {count_of(waived, 'finding')}: {by_rule}." * bool(waived)
-        + f" Model output holds {count_of(warned, 'contact detail')}." * bool(warned),
+        + (f" A lead waived {count_of(waived, 'finding')}: {by_rule}." if waived else "")
+        + (f" Model output holds {count_of(warned, 'contact detail')}." if warned else ""),
     ]
 
 

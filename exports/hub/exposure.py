@@ -55,5 +55,6 @@ def refuse_opening_history(
 
 def _delicate(release: ReleaseView) -> str:
     held = [name for fact, name in _DELICATE.items() if release.facts.get(fact)]
-    held += ["a text that was erased"] * bool(release.withdrawn)
+    if release.withdrawn:
+        held.append("a text that was erased")
     return f" (with {' and '.join(held)})" if held else ""

@@ -28,7 +28,9 @@ class Settings:
 
     @property
     def access(self) -> Access:
-        return Access.PRIVATE if self.private else Access.GATED if self.gate else Access.PUBLIC
+        if self.private:
+            return Access.PRIVATE
+        return Access.GATED if self.gate else Access.PUBLIC
 
 
 @dataclass(frozen=True)

@@ -37,8 +37,9 @@ class Verified:
 
     def raise_if_faulty(self, folder: Path | str) -> None:
         if faults := self.faults:
-            more = len(faults) - _FAULTS_SHOWN
-            lines = [*faults[:_FAULTS_SHOWN], *[f"... and {count_of(more, 'other')}."] * (more > 0)]
+            lines = faults[:_FAULTS_SHOWN]
+            if more := len(faults) - len(lines):
+                lines.append(f"... and {count_of(more, 'other')}.")
             raise InvalidInput(
                 f"{folder} is not {excerpt(self.project)} {excerpt(self.version)} as released.\n"
                 + "".join(f"  {line}\n" for line in lines)

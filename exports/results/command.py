@@ -10,18 +10,21 @@ from core.results.views.tiers import DEFAULT_MARK
 
 def command_of(report: Report) -> str:
     ledger, asked, choice = report.ledger, report.questions, report.ledger.choice
+    switches = {
+        "--accepted-only": choice.accepted_only,
+        "--broad": choice.broad,
+        "--assume-random": choice.assume_random,
+    }
     words = [
         *_each("--project", [ledger.project.name]),
-        *_each("--rater", [ledger.rater.name] * bool(ledger.rater.ids)),
+        *_each("--rater", [ledger.rater.name] if ledger.rater.ids else []),
         *_each("--run", choice.runs),
         *_each("--condition", choice.conditions),
         *_each("--without-model", choice.without_models),
         *_each("--set", choice.sets),
         *_each("--tier", choice.tiers),
-        *["--accepted-only"] * choice.accepted_only,
-        *["--broad"] * choice.broad,
-        *["--assume-random"] * choice.assume_random,
-        *_each("--mark", [f"{100 * asked.mark:g}"] * (asked.mark != DEFAULT_MARK)),
+        *(flag for flag, is_set in switches.items() if is_set),
+        *_each("--mark", [] if asked.mark == DEFAULT_MARK else [f"{100 * asked.mark:g}"]),
         *_each("--reference-set", filter(None, [asked.reference_set])),
     ]
     for each in asked.comparisons:

@@ -31,7 +31,8 @@ _SIMULATED = "Simulated: model-written items, model-labelled responses, fictiona
 
 def context_of(ledger: Ledger, section: Section) -> str:
     """What must go with each of its tables, wherever that goes."""
-    said = [_SIMULATED] * ledger.project.simulated + [section.basis or basis(ledger)]
+    said = [_SIMULATED] if ledger.project.simulated else []
+    said.append(section.basis or basis(ledger))
     if section.name == _METHODS:
         return " ".join(said)
     return " ".join([*said, "Intervals are 95%.", *cautions(ledger), *section.warnings])
@@ -70,7 +71,7 @@ class TableFiles:
 
 def files_of(ledger: Ledger, section: Section) -> list[TableFiles]:
     context = context_of(ledger, section)
-    prefix = "simulated-" * ledger.project.simulated + section.name
+    prefix = f"simulated-{section.name}" if ledger.project.simulated else section.name
     return [TableFiles(table, f"{prefix}-{table.name}", context) for table in section.tables]
 
 

@@ -64,5 +64,5 @@ def _picture(files: TableFiles) -> str | None:
 
 def _links(files: TableFiles) -> list[tuple[str, str, str]]:
     """The title, the file's name and the address of each."""
-    kinds = [CSV] * (len(files.table.rows) <= MOST_EMBEDDED) + [MARKDOWN, LATEX]
+    kinds = [CSV, MARKDOWN, LATEX] if len(files.table.rows) <= MOST_EMBEDDED else [MARKDOWN, LATEX]
     return [(kind.title, files.name(kind), _address(kind, files.content(kind))) for kind in kinds]

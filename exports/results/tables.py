@@ -36,9 +36,10 @@ def text_of(cell: Cell) -> str:
 
 def caption(table: Table, rows: Sequence[Row], context: str) -> str:
     """For these first rows of the table. `context` says whose labels, and of what."""
-    cut = f"The first {len(rows):,} of {len(table.rows):,} rows. The CSV has them all."
-    parts = [table.note, *undefined_reasons(rows), cut * (len(rows) < len(table.rows)), context]
-    return " ".join(filter(None, parts))
+    parts = [table.note, *undefined_reasons(rows)]
+    if len(rows) < len(table.rows):
+        parts.append(f"The first {len(rows):,} of {len(table.rows):,} rows. The CSV has them all.")
+    return " ".join(filter(None, [*parts, context]))
 
 
 def as_csv(table: Table) -> bytes:

@@ -59,7 +59,8 @@ def choose_options(export: Export, rubric: Rubric, key: str) -> LabelStudioOptio
 def _choose_parts(export: Export, rubric: Rubric, key: str) -> LabelStudioOptions | None:
     st.header("What holds what")
     likely = kept("label", key, lambda: label_candidates(export, rubric))
-    guess = likely[0] if len(likely) == 1 else None if export.controls else ""
+    undecided = None if export.controls else ""
+    guess = likely[0] if len(likely) == 1 else undecided
     unsaid = LabelStudioOptions()
     guesses = kept("fields", key, lambda: guess_fields(export, unsaid, guess or ""))
     places = [*st.columns(4), *st.columns(4)]

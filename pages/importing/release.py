@@ -64,10 +64,8 @@ def _show_preview(preview: ReleaseImport) -> None:
     if not preview.is_new:
         notice("info", f"The project {preview.project} has this release, so nothing is added.")
         return
-    if notes := [
-        *[SIMULATED_NOTICE.replace("project", "release")] * preview.simulated,
-        *preview.notes,
-    ]:
+    simulated = [SIMULATED_NOTICE.replace("project", "release")] if preview.simulated else []
+    if notes := [*simulated, *preview.notes]:
         notice("info", "\n".join(notes))
     which = "project" if preview.project_id else "new project"
     prose(f"If you go on, in the {which} {preview.project}: {preview.counts()}.")

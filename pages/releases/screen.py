@@ -37,7 +37,9 @@ def show(visit: Visit) -> None:
 
 
 def _show_one_of(visit: Visit, releases: list[ReleaseView]) -> None:
-    made = {each.version + " (withdrawn)" * bool(each.withdrawn): each for each in releases}
+    made = {
+        f"{each.version} (withdrawn)" if each.withdrawn else each.version: each for each in releases
+    }
     key = f"shown-release-{releases[0].id}"
     version = st.selectbox("Release", made, key=key, width=200) if len(made) > 1 else None
     show_release(visit, made.get(version or "", releases[0]))

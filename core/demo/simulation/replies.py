@@ -99,8 +99,10 @@ def _chance_of_refusal(model: Character, item: Asked, condition: ConditionView) 
         return float(item.seed in ALWAYS_REFUSED)
     place = _TIERS.index(item.tier)
     shift = _alarm(item.seed, item.prompt) + _SHIFTS[condition.name][place]
+    if item.key:
+        shift += _KEYED_SHIFT
     usual = model.refuses[place]
-    raised = usual * exp(shift + _KEYED_SHIFT * bool(item.key))
+    raised = usual * exp(shift)
     return raised / (raised + 1 - usual)
 
 
