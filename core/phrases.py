@@ -1,6 +1,7 @@
 """Small pieces of the sentences in messages."""
 
 from collections.abc import Iterable, Sequence
+from datetime import UTC, datetime
 
 
 def count_of(count: int, noun: str) -> str:
@@ -26,3 +27,12 @@ def some_of(names: Iterable[object], most: int = 12) -> str:
 
 def list_rows(numbers: Sequence[int], most: int = 5, unit: str = "row") -> str:
     return f"{unit}{'s' if len(numbers) > 1 else ''} {some_of(numbers, most)}"
+
+
+def moment(at: datetime) -> str:
+    return f"{utc_minute(at)} UTC"
+
+
+def utc_minute(at: datetime) -> str:
+    """For a column whose heading names the zone."""
+    return f"{at.astimezone(UTC):%Y-%m-%d %H:%M}"

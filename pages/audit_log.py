@@ -4,8 +4,8 @@ import streamlit as st
 
 from core.accounts.people import list_people
 from core.audit.log import Wanted, count_log, read_log
+from core.phrases import moment
 from db.enums import Action
-from pages.items.wording import moment
 from pages.visit import Visit
 from pages.widgets.paging import PAGE_SIZE, page_offset
 from pages.widgets.text import table

@@ -4,7 +4,7 @@ from core.argilla.parcel import Parcel
 from core.argilla.shipments import ShipmentView
 from core.argilla.storing import Contributor, Count, Stored
 from core.items.tiers import SENSITIVE_TIERS
-from core.phrases import count_of
+from core.phrases import count_of, moment
 
 NOTHING_SENT = "No batch has been sent to Argilla."
 SHIPMENT_HEADER = ("Batch", "Dataset", "Workspace", "Server", "Sent", "Shown", "Pulled", "Labels")
@@ -71,7 +71,7 @@ def shipment_row(shipment: ShipmentView) -> list[str]:
         dataset.address,
         f"{shipment.sent_at:%Y-%m-%d}" if shipment.complete else "in part: send it again",
         f"with suggestions of {shipment.judge}" if shipment.judge else "blind",
-        f"{pulled_at:%Y-%m-%d %H:%M} UTC" if pulled_at else "never",
+        moment(pulled_at) if pulled_at else "never",
         f"{shipment.labels:,}",
     ]
 

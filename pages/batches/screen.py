@@ -10,6 +10,7 @@ from core.batches.managing import (
     set_closed,
     set_participants,
 )
+from core.phrases import moment
 from pages.batches.clicks import is_deliberate, mark_click
 from pages.batches.new_batch import open_form
 from pages.batches.strata import show_strata
@@ -50,7 +51,7 @@ def _show_batch(visit: Visit, batch: BatchView, people: list[str]) -> None:
         notice("warning", wording.describe_stranded(batch))
     show_strata(drawn)
     aside(
-        f"Drawn {batch.created_at:%Y-%m-%d %H:%M} UTC, with seed {drawn.plan.seed}. "
+        f"Drawn {moment(batch.created_at)}, with seed {drawn.plan.seed}. "
         f"{wording.describe_people(batch.people)}"
     )
     key = f"{visit.project.id}-{batch.name}"

@@ -5,8 +5,8 @@ import streamlit as st
 from core.filtering.details import Details
 from core.filtering.stock import Stock
 from core.filtering.triage import Verdict, rule
+from core.phrases import moment
 from db.enums import Ruling
-from pages.items.wording import moment
 from pages.visit import Visit
 from pages.widgets.once import once
 from pages.widgets.text import aside, errors_shown, rerun_with, table

@@ -13,9 +13,8 @@ from core.generation.request import GenerationRequest
 from core.generation.resuming import cancel_generation, resume_generation
 from core.generation.spoilt_replies import spoilt_replies
 from core.jobs.worker import queue_jobs
-from core.phrases import count_of, excerpt
+from core.phrases import count_of, excerpt, moment
 from db.enums import JobState
-from pages.items.wording import moment
 from pages.visit import Visit
 from pages.widgets.choices import choice_in_address
 from pages.widgets.costs import spent

@@ -13,8 +13,8 @@ from core.generation.templates import (
     save_template,
     template_versions,
 )
+from core.phrases import moment
 from db.enums import Strategy
-from pages.items.wording import moment
 from pages.visit import Visit
 from pages.widgets.choices import choice_in_address
 from pages.widgets.text import aside, errors_shown, passage, rerun_with, table

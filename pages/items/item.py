@@ -6,12 +6,12 @@ from core.errors import NotAllowed, NotFound
 from core.items.content import FIELDS, TITLES, as_text
 from core.items.history import Edit, History, item_history
 from core.items.submissions import Submission
-from core.phrases import count_of
+from core.phrases import count_of, moment
 from core.prose.diff import mark_differences
 from db.enums import Grade, ItemStatus, RevisionKind
 from pages.items.lineage import show_lineage
 from pages.items.timeline import history_page, show_timeline
-from pages.items.wording import NO_PROMPT, isolated, moment, status_name
+from pages.items.wording import NO_PROMPT, isolated, status_name
 from pages.visit import Visit
 from pages.widgets.differences import marked_passage
 from pages.widgets.text import aside, notice, passage, table

@@ -6,9 +6,9 @@ from core.items.history import History
 from core.items.lineage import LineageView
 from core.items.seed_flags import SeedChange, clear_flag
 from core.items.submissions import Submission
-from core.phrases import count_of
+from core.phrases import count_of, moment
 from db.enums import ItemStatus, Role
-from pages.items.wording import isolated, moment
+from pages.items.wording import isolated
 from pages.visit import Visit
 from pages.widgets.differences import show_differences
 from pages.widgets.text import aside, errors_shown, notice, passage, rerun_with, table

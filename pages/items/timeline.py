@@ -5,10 +5,11 @@ import streamlit as st
 from core.items.changes import Difference, differences
 from core.items.history import Change, History, Retiring, go_back
 from core.items.submissions import Submission
+from core.phrases import moment
 from core.prose.diff import Piece
 from core.review.recalls import Recalled
 from db.enums import ItemStatus, RevisionKind, Role
-from pages.items.wording import NO_PROMPT, isolated, moment
+from pages.items.wording import NO_PROMPT, isolated
 from pages.visit import Visit
 from pages.widgets.differences import show_differences
 from pages.widgets.feedback import show_feedback

@@ -1,7 +1,5 @@
 """How the table and the item's page put the same things."""
 
-from datetime import UTC, datetime
-
 from db.enums import ItemStatus
 
 NO_PROMPT = "No prompt was imported."
@@ -9,10 +7,6 @@ NO_PROMPT = "No prompt was imported."
 
 def status_name(status: ItemStatus) -> str:
     return status.replace("_", " ")
-
-
-def moment(at: datetime) -> str:
-    return f"{at.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
 
 
 def isolated(text: str) -> str:

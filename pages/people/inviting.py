@@ -9,7 +9,7 @@ from core.accounts.invitations import (
     withdraw_invitation,
 )
 from core.accounts.people import named
-from pages.items.wording import moment
+from core.phrases import moment
 from pages.people.widgets import role_boxes, show_link
 from pages.visit import Visit
 from pages.widgets.text import errors_shown, rerun_with, table

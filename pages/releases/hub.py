@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from core.phrases import count_of
+from core.phrases import count_of, moment
 from core.releases.shipments import PushView, list_pushes
 from core.releases.stored import ReleaseView
 from exports.hub.pushing import SIMULATED, dry_run, push_release, push_warnings
 from exports.hub.target import Access, Target
 from exports.release.formats import FORMATS
-from pages.items.wording import moment
 from pages.visit import Visit
 from pages.widgets.text import aside, errors_shown, notice, prose, table
 

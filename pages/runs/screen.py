@@ -3,6 +3,7 @@
 import streamlit as st
 
 from core.models.registry import list_models
+from core.phrases import moment, utc_minute
 from core.runs.progress import RunProgress, list_runs, run_progress
 from core.runs.summary import accuracies, describe_accuracy, reported_versions
 from db.enums import RunSource
@@ -12,8 +13,6 @@ from pages.runs.responses import show_responses
 from pages.visit import Visit
 from pages.widgets.exchange import as_text
 from pages.widgets.text import aside, notice, passage, table
-
-_TIME = "%Y-%m-%d %H:%M"
 
 
 def show(visit: Visit) -> None:
@@ -67,7 +66,7 @@ def _show_accuracy(visit: Visit, run: RunProgress) -> None:
 
 
 def _show_record(visit: Visit, run: RunProgress) -> None:
-    aside(f"Started {run.created_at:{_TIME}} UTC. Hash {run.hash or 'not recorded'}")
+    aside(f"Started {moment(run.created_at)}. Hash {run.hash or 'not recorded'}")
     table(
         ["Model", "Version that the provider reported", "Responses", "From (UTC)", "To"],
         (
@@ -75,8 +74,8 @@ def _show_record(visit: Visit, run: RunProgress) -> None:
                 each.model,
                 each.version or "none",
                 f"{each.responses:,}",
-                f"{each.first_call:{_TIME}}",
-                f"{each.last_call:{_TIME}}",
+                utc_minute(each.first_call),
+                utc_minute(each.last_call),
             )
             for each in reported_versions(visit.workspace, visit.actor, run.id)
         ),
