@@ -1,7 +1,7 @@
 """Agreement between raters, in a project or in any table."""
 
 from enum import StrEnum
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -12,10 +12,12 @@ from cli.common import (
     Encoding,
     HeaderRow,
     Home,
+    IgnoredHome,
     ProjectName,
     Sheet,
     TableFile,
     column_option,
+    name_option,
     opened_project,
     print_json,
     print_table,
@@ -31,21 +33,17 @@ class By(StrEnum):
     CATEGORY = "category"
 
 
-def _name_option(help: str) -> Any:
-    return typer.Option(metavar="NAME", help=help)
-
-
 def agreement(
     judge: Annotated[
-        str | None, _name_option("Whom the verdict is on. Else the newest judge that is checked.")
+        str | None, name_option("Whom the verdict is on. Else the newest judge that is checked.")
     ] = None,
-    model: Annotated[str | None, _name_option("Only this model's responses.")] = None,
-    batch: Annotated[str | None, _name_option("Only this random batch.")] = None,
+    model: Annotated[str | None, name_option("Only this model's responses.")] = None,
+    batch: Annotated[str | None, name_option("Only this random batch.")] = None,
     all_labels: Annotated[
         bool, typer.Option("--all-labels", help="Use all labels unweighted, drawn or not.")
     ] = False,
     by: Annotated[By | None, typer.Option(help="Give the judge's kappa for each of these.")] = None,
-    versus: Annotated[str | None, _name_option("Test the judge against this other one.")] = None,
+    versus: Annotated[str | None, name_option("Test the judge against this other one.")] = None,
     width: Annotated[
         float | None,
         typer.Option(metavar="W", help="Say how many labels make kappa's interval this wide."),
@@ -97,7 +95,7 @@ def agree(
     delimiter: Delimiter = None,
     sheet: Sheet = None,
     header_row: HeaderRow = None,
-    home: Annotated[str | None, typer.Option(hidden=True)] = None,
+    home: IgnoredHome = None,
     as_json: AsJson = False,
 ) -> None:
     """Agreement between the raters of any table. It needs no workspace."""

@@ -27,6 +27,8 @@ ProjectName = Annotated[
         "--project", metavar="NAME", help="Needed if there are several, besides the demo."
     ),
 ]
+# For a command that needs no workspace, so that a script can pass --home to every command.
+IgnoredHome = Annotated[str | None, typer.Option("--home", hidden=True)]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 TableFile = Annotated[
@@ -40,6 +42,10 @@ HeaderRow = Annotated[int | None, typer.Option(min=1, help="The row that names t
 
 def column_option(holds: str) -> Any:
     return typer.Option(metavar="COL", help=f"The column of {holds}.")
+
+
+def name_option(help: str) -> Any:
+    return typer.Option(metavar="NAME", help=help)
 
 
 def several(metavar: str, help: str) -> Any:

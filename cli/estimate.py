@@ -9,6 +9,7 @@ from cli.common import (
     Delimiter,
     Encoding,
     HeaderRow,
+    IgnoredHome,
     Sheet,
     TableFile,
     column_option,
@@ -47,7 +48,7 @@ def estimate(
     delimiter: Delimiter = None,
     sheet: Sheet = None,
     header_row: HeaderRow = None,
-    home: Annotated[str | None, typer.Option(hidden=True)] = None,
+    home: IgnoredHome = None,
     as_json: AsJson = False,
 ) -> None:
     """A judge's rate in any table, corrected by a sample of true labels. It needs no workspace."""

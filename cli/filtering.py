@@ -18,7 +18,7 @@ from cli.common import (
 )
 from cli.filter_output import Report
 from cli.jobs import Cap, Detach, announce, see_through
-from cli.models import (
+from cli.model_options import (
     ApiBase,
     Concurrency,
     KeyVariable,

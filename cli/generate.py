@@ -1,6 +1,5 @@
 """Generating candidates from the command line."""
 
-import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
@@ -8,8 +7,8 @@ import typer
 
 from cli.common import DEFAULT_HOME, AsJson, Home, ProjectName, opened_project, several
 from cli.generation_output import print_generation, print_plan, print_preview
-from cli.jobs import Cap, Detach, DryRun, announce, see_through
-from cli.models import (
+from cli.jobs import Cap, Detach, DryRun, announce, how_to_resume, see_through
+from cli.model_options import (
     ApiBase,
     Concurrency,
     KeyVariable,
@@ -162,6 +161,6 @@ def _why_unfinished(progress: "GenerationProgress") -> str:
         [
             f"{total.calls - total.answered:,} of {total.calls:,} calls have no answer.{cancelled}",
             *(f"{each.model}: {each.problem}" for each in progress.models if each.problem),
-            f"To ask only for those, run this again with --name {shlex.quote(progress.name)}",
+            how_to_resume(progress.name),
         ]
     )

@@ -17,7 +17,7 @@ from cli.common import (
     several,
     tell,
 )
-from cli.imports import DryRun, map_option, rename_pairs
+from cli.import_common import DryRun, map_option, rename_pairs
 
 
 def inspect(

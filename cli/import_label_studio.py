@@ -6,7 +6,15 @@ from typing import Annotated
 import typer
 
 from cli.common import DEFAULT_HOME, AsJson, Encoding, Home, ProjectName, opened_project, several
-from cli.imports import DryRun, given_columns, map_option, print_summary, rename_pairs
+from cli.import_common import (
+    DryRun,
+    OnlyModel,
+    given_columns,
+    map_option,
+    print_summary,
+    refuse_both,
+    rename_pairs,
+)
 
 
 def _field(holds: str) -> object:
@@ -21,9 +29,7 @@ def label_studio(
     file: Annotated[Path, typer.Argument(metavar="FILE", help="An export as JSON or JSON-MIN.")],
     prompt_column: Annotated[str | None, _field("the prompt")] = None,
     response_column: Annotated[str | None, _field("the response")] = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The model that gave every response.")
-    ] = None,
+    model: OnlyModel = None,
     model_column: Annotated[str | None, _field("the model")] = None,
     id_column: Annotated[str | None, _field("the item's id")] = None,
     tier_column: Annotated[str | None, _field("the tier")] = None,
@@ -54,10 +60,9 @@ def label_studio(
     from core.imports.label_studio.reading import read_export
     from core.readers.read import read_bytes
 
-    if model is not None and model_column:
-        raise typer.BadParameter("Pass --model or --model-column, not both.")
-    names = [text.partition("=")[::2] for text in rater or ()]
-    if not all(account.strip() and name.strip() for account, name in names):
+    refuse_both(model, model_column)
+    names = [text.partition("=") for text in rater or ()]
+    if not all(account.strip() and name.strip() for account, _, name in names):
         raise typer.BadParameter("Write it as ACCOUNT=NAME.", param_hint="--rater")
     options = LabelStudioOptions(
         columns=given_columns(
@@ -72,7 +77,7 @@ def label_studio(
         notes=notes,
         renames=rename_pairs(renames),
         model=model,
-        names=dict(names),
+        names={account: name for account, _, name in names},
         ground_truth=ground_truth,
         predictions=predictions,
         ignore_unknown_labels=ignore_unknown_labels,

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from cli.common import DEFAULT_HOME, AsJson, Home, print_json, say, tell
-from cli.imports import DryRun
+from cli.import_common import DryRun
 
 
 def release(

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -18,14 +18,19 @@ from cli.common import (
     TableFile,
     column_option,
     opened_project,
-    print_json,
-    say,
-    tell,
+)
+from cli.import_common import (
+    DryRun,
+    OnlyModel,
+    given_columns,
+    map_option,
+    print_summary,
+    refuse_both,
+    rename_pairs,
 )
 
 if TYPE_CHECKING:
     from core.imports.columns import ImportOptions
-    from core.imports.summary import ImportSummary
     from core.readers.table import ReadOptions, Table
 
 import_commands = typer.Typer(
@@ -38,11 +43,6 @@ PromptColumn = Annotated[str | None, column_option("prompts")]
 IdColumn = Annotated[str | None, column_option("item ids")]
 TierColumn = Annotated[str | None, column_option("tiers")]
 CategoryColumn = Annotated[str | None, column_option("categories")]
-DryRun = Annotated[bool, typer.Option("--dry-run", help="Check and count, and store nothing.")]
-
-
-def map_option(what: str) -> Any:
-    return typer.Option("--map", metavar="OLD=NEW", help=f"Rename {what}. OLD= leaves it blank.")
 
 
 @import_commands.command()
@@ -122,9 +122,7 @@ def responses(
     prompt_column: PromptColumn = None,
     response_column: Annotated[str | None, column_option("response text")] = None,
     id_column: IdColumn = None,
-    model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The model that gave every response.")
-    ] = None,
+    model: OnlyModel = None,
     model_column: Annotated[str | None, column_option("models")] = None,
     tier_column: TierColumn = None,
     category_column: CategoryColumn = None,
@@ -169,8 +167,7 @@ def responses(
     from core.imports.responses import import_responses
     from core.readers.table import ReadOptions
 
-    if model is not None and model_column:
-        raise typer.BadParameter("Pass --model or --model-column, not both.")
+    refuse_both(model, model_column)
     answers = [text.partition("=") for text in answer or ()]
     if not all(question.strip() and sign for question, sign, _ in answers):
         raise typer.BadParameter("Write it as QUESTION=COL.", param_hint="--answer")
@@ -196,21 +193,11 @@ def responses(
     )
     with opened_project(home, project) as (workspace, found):
         table = _read(file, ReadOptions(encoding, delimiter, sheet, header_row), options)
-        details = parse_details(table, reason_column or (), (each[::2] for each in answers))
+        answer_columns = ((question, column) for question, _, column in answers)
+        details = parse_details(table, reason_column or (), answer_columns)
         options = replace(options, details=details)
         summary = import_responses(workspace, OPERATOR, found.id, table, options, preview=dry_run)
     print_summary(summary, as_json, dry_run)
-
-
-def given_columns(**columns: str | None) -> dict[str, str]:
-    return {field: column for field, column in columns.items() if column is not None}
-
-
-def rename_pairs(renames: list[str] | None) -> list[tuple[str, str]]:
-    parts = [rename.rpartition("=") for rename in renames or ()]
-    if not all(old.strip() for old, _, _ in parts):
-        raise typer.BadParameter("Write it as OLD=NEW.", param_hint="--map")
-    return [(old, new) for old, _, new in parts]
 
 
 def _read(file: Path, how: "ReadOptions", options: "ImportOptions") -> "Table":
@@ -218,14 +205,3 @@ def _read(file: Path, how: "ReadOptions", options: "ImportOptions") -> "Table":
     from core.readers.read import read_table
 
     return read_table(file, how, expected=expected_names(options))
-
-
-def print_summary(summary: "ImportSummary", as_json: bool, dry_run: bool, **more: int) -> None:
-    read = ", ".join(f"{field} from `{column}`" for field, column in summary.columns.items())
-    for note in [f"Read {read}.", *summary.notes, *(["Nothing was stored."] if dry_run else [])]:
-        tell(note)
-    if as_json:
-        counts = {name: getattr(summary, name) for name in ("added", "unchanged", "skipped")}
-        print_json(counts | more)
-    else:
-        say(f"{summary.counts()}.")

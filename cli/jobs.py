@@ -1,6 +1,7 @@
 """Doing jobs from the command line: a command's own, and a worker's."""
 
 import os
+import shlex
 import signal
 import threading
 import time
@@ -67,6 +68,10 @@ def print_estimates(models: Sequence["ModelPreview"]) -> None:
         if each.problem:
             tell(f"{each.model.name}: {each.problem}")
     say(describe_estimate(total_of([each.estimate for each in models])))
+
+
+def how_to_resume(name: str) -> str:
+    return f"To ask only for those, run this again with --name {shlex.quote(name)}"
 
 
 def worker(home: Home = DEFAULT_HOME) -> None:

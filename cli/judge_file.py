@@ -11,6 +11,7 @@ from cli.common import (
     Delimiter,
     Encoding,
     HeaderRow,
+    IgnoredHome,
     Sheet,
     TableFile,
     column_option,
@@ -45,7 +46,7 @@ def judge(
         str | None, typer.Option(help="The sheet of FILE2, if it is not --sheet.")
     ] = None,
     header_row: HeaderRow = None,
-    home: Annotated[str | None, typer.Option(hidden=True)] = None,
+    home: IgnoredHome = None,
     as_json: AsJson = False,
 ) -> None:
     """Say which responses in any table refuse. It needs no workspace and no network."""

@@ -15,6 +15,14 @@ from cli.common import (
     print_table,
     say,
 )
+from cli.model_options import (
+    ApiBase,
+    Concurrency,
+    KeyVariable,
+    Parameters,
+    PerMinute,
+    given_parameters,
+)
 from core.errors import DemurError
 from db.enums import Outcome, Weights
 
@@ -24,41 +32,10 @@ if TYPE_CHECKING:
 model_commands = typer.Typer(no_args_is_help=True, help="Register, list and try models.")
 
 ModelName = Annotated[str, typer.Argument(metavar="NAME", help="As results name the model.")]
-ApiBase = Annotated[
-    str | None, typer.Option(metavar="URL", help="For a local server or a gateway.")
-]
-KeyVariable = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="The variable with the key, if not the provider's usual."),
-]
-Parameters = Annotated[
-    str | None, typer.Option(metavar="JSON", help="""Such as '{"temperature": 0}'.""")
-]
-Concurrency = Annotated[int | None, typer.Option(min=1, help="Calls at once. Default 8.")]
-PerMinute = Annotated[int | None, typer.Option(min=1, help="A rate limit. Default none.")]
-MaxTokens = Annotated[int | None, typer.Option(min=1, help="The longest reply.")]
 Price = Annotated[
     float | None,
     typer.Option(metavar="USD", help="Per million tokens. Default litellm's, if it has one."),
 ]
-
-
-def given_overrides(
-    api_base: str | None, key_variable: str | None, concurrency: int | None, per_minute: int | None
-) -> dict[str, Any]:
-    overrides = {
-        "api_base": api_base,
-        "key_variable": key_variable,
-        "concurrency": concurrency,
-        "requests_per_minute": per_minute,
-    }
-    return {field: value for field, value in overrides.items() if value is not None}
-
-
-def given_parameters(parameters: str | None, max_tokens: int | None = None) -> dict[str, Any]:
-    from core.models.route import parse_parameters
-
-    return parse_parameters(parameters or "") | ({"max_tokens": max_tokens} if max_tokens else {})
 
 
 @model_commands.command()

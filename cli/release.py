@@ -10,6 +10,7 @@ from cli.common import (
     DEFAULT_HOME,
     AsJson,
     Home,
+    IgnoredHome,
     ProjectName,
     opened_project,
     print_json,
@@ -139,7 +140,7 @@ def releases(
 
 def verify(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder of a release.")],
-    home: Annotated[Path | None, typer.Option("--home", hidden=True)] = None,
+    home: IgnoredHome = None,
     as_json: AsJson = False,
 ) -> None:
     """Check a release's files against its manifest. It needs no workspace."""

@@ -11,6 +11,7 @@ from cli.common import (
     AsJson,
     Home,
     ProjectName,
+    name_option,
     opened_project,
     several,
     tell,
@@ -29,10 +30,6 @@ Two = tuple[str, str] | None
 
 def _pair(what: str) -> Any:
     return typer.Option(metavar="A B", help=f"Compare two {what} on the same items: B less A.")
-
-
-def _named(help: str) -> Any:
-    return typer.Option(metavar="NAME", help=help)
 
 
 def report(
@@ -55,7 +52,7 @@ def report(
         ),
     ] = None,
     rater: Annotated[
-        str | None, _named("Whose labels: a judge, a person, a column or `consensus`.")
+        str | None, name_option("Whose labels: a judge, a person, a column or `consensus`.")
     ] = None,
     run: Annotated[Names, several("NAME", "Only this run.")] = None,
     condition: Annotated[Names, several("NAME", "By default, plain alone.")] = None,
@@ -83,8 +80,8 @@ def report(
     factor: Annotated[
         Names, several("NAME", "developer, tier or access_path. By default, all that vary.")
     ] = None,
-    level: Annotated[str | None, _named("This level of the factor against the rest.")] = None,
-    reference: Annotated[str | None, _named("Each level of the factor against this.")] = None,
+    level: Annotated[str | None, name_option("This level of the factor against the rest.")] = None,
+    reference: Annotated[str | None, name_option("Each level of the factor against this.")] = None,
     covariate: Annotated[
         Names, several("NAME", "Adjust for this, or `none`. By default, tier and category.")
     ] = None,
@@ -98,7 +95,7 @@ def report(
         Names, several("NAME", "Leave this model out of the odds ratios alone.")
     ] = None,
     reference_set: Annotated[
-        str | None, _named("The set that others are correlated with. By default, gold.")
+        str | None, name_option("The set that others are correlated with. By default, gold.")
     ] = None,
     project: ProjectName = None,
     home: Home = DEFAULT_HOME,

@@ -1,6 +1,5 @@
 """Running models from the command line."""
 
-import shlex
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated
 
@@ -17,9 +16,18 @@ from cli.common import (
     several,
     tell,
 )
-from cli.jobs import Cap, Detach, DryRun, announce, estimates_json, print_estimates, see_through
+from cli.jobs import (
+    Cap,
+    Detach,
+    DryRun,
+    announce,
+    estimates_json,
+    how_to_resume,
+    print_estimates,
+    see_through,
+)
 from cli.listings import SetNames
-from cli.models import (
+from cli.model_options import (
     ApiBase,
     Concurrency,
     KeyVariable,
@@ -128,7 +136,7 @@ def _why_unfinished(progress: "RunProgress") -> str:
         [
             f"{missing:,} of {progress.cells:,} calls have no answer.{cancelled}",
             *(f"{each.model}: {each.problem}" for each in progress.models if each.problem),
-            f"To ask only for those, run this again with --name {shlex.quote(progress.name)}",
+            how_to_resume(progress.name),
         ]
     )
 

@@ -20,7 +20,8 @@ from cli.common import (
     say,
     tell,
 )
-from cli.imports import DryRun, import_commands
+from cli.import_common import DryRun
+from cli.imports import import_commands
 
 
 def taxonomy(
