@@ -90,7 +90,7 @@ def unpack(file: Path, folder: Path) -> Unpacked:
             its_format = format_of(connection)
             if its_format not in known_formats():
                 raise _newer(file, f"its format is {excerpt(its_format)}")
-            if fault := first_fault(connection):
+            if fault := first_fault(connection, thorough=manifest is None):
                 raise damaged(file, fault)
             rows = row_counts(connection)
     if manifest and (manifest.format, manifest.rows) != (its_format, rows):

@@ -25,9 +25,13 @@ def scratch_database(path: Path) -> Iterator[Connection]:
         connection.commit()
 
 
-def first_fault(connection: Connection) -> str | None:
-    """In the file's structure, or in how its rows refer to one another."""
-    verdict = str(connection.exec_driver_sql("PRAGMA quick_check(1)").scalar())
+def first_fault(connection: Connection, *, thorough: bool = False) -> str | None:
+    """In the file's structure, or in how its rows refer to one another.
+
+    `thorough` also compares each row with its indexes, which makes up in part for a checksum.
+    """
+    check = "integrity_check" if thorough else "quick_check"
+    verdict = str(connection.exec_driver_sql(f"PRAGMA {check}(1)").scalar())
     if verdict != "ok":
         return verdict.splitlines()[-1]
     if loose := connection.exec_driver_sql("PRAGMA foreign_key_check").first():

@@ -46,6 +46,8 @@ def _copy_rows(source: sa.Connection, target: Path) -> None:
     found = sa.MetaData()
     found.reflect(source, only=table_names(source), resolve_fks=False)
     with scratch_database(target) as copy:
+        # One response fills a page of the usual size.
+        copy.exec_driver_sql("PRAGMA page_size=16384")
         for table in found.tables.values():
             _translate(table)
             copy.execute(sa.schema.CreateTable(table))

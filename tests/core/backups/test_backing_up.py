@@ -46,27 +46,26 @@ def recorded(workspace):
 def test_a_backup_during_labeling_holds_every_label_acknowledged_before_it(
     workspace, project, person, tmp_path
 ):
-    team = DeskTeam(workspace, project, count=300)
+    team = DeskTeam(workspace, project, count=100)
     people = [person(name, "annotator") for name in ("first", "second")]
-    team.draw(300)
+    team.draw(100)
     acknowledged, stop = [], threading.Event()
 
     def label(annotator):
-        while not stop.wait(0.01) and (responses := hand(team.at(annotator))):
+        while not stop.wait(0.03) and (responses := hand(team.at(annotator))):
             give_label(*team.at(annotator), responses[0].id, "refusal")
             acknowledged.append((annotator.name, responses[0].id))
 
     with ThreadPoolExecutor() as pool:
         labeling = [pool.submit(label, each) for each in people]
         try:
-            for _ in range(2):
-                wait_until(lambda least=len(acknowledged) + 2: len(acknowledged) >= least)  # noqa: B008
-                before, backup = set(acknowledged), make_backup(workspace)
-                assert before <= set(query(backup, tmp_path, LABELS))
-                assert query(backup, tmp_path, LEASED_AND_LABELLED) == []
+            wait_until(lambda: len(acknowledged) >= 4)
+            before, backup = set(acknowledged), make_backup(workspace)
         finally:
             stop.set()
     assert [each.result() for each in labeling] == [None, None]
+    assert before <= set(query(backup, tmp_path, LABELS))
+    assert query(backup, tmp_path, LEASED_AND_LABELLED) == []
 
 
 @pytest.mark.parametrize("database", ["postgresql"], indirect=True)

@@ -55,6 +55,12 @@ def test_a_file_that_is_cut_short_is_refused(backup, home, tmp_path):
             assert "is damaged" in refusal(tmp_path / "cut", home)
 
 
+def test_a_bare_copy_whose_rows_and_indexes_disagree_is_refused(backup, home, tmp_path):
+    bare = database_in(backup, tmp_path)
+    bare.write_bytes(bare.read_bytes().replace(b"Earlier", b"Earlies", 1))
+    assert "missing from index" in refusal(bare, home)
+
+
 def test_a_changed_byte_is_refused_or_changes_nothing(backup, tmp_path):
     whole, chance = backup.read_bytes(), random.Random(0)
     right = unpack(backup, tmp_path)

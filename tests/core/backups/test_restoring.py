@@ -20,6 +20,8 @@ from core.audit.log import Wanted, read_log, record
 from core.backups import restoring
 from core.backups.making import make_backup
 from core.backups.restoring import restore_backup
+from core.erasure.preview import preview_erasure
+from core.erasure.wanted import Wanted as Erasing
 from core.errors import Conflict, NotAllowed
 from core.projects import create_project, list_projects
 from core.workspace import DATABASE_FILE, open_workspace, workspace_at
@@ -135,6 +137,9 @@ def test_whoever_opens_it_during_a_restore_waits_and_sees_the_whole(
     with ThreadPoolExecutor() as pool:
         assert restore_backup(home, backup).kept is None
     assert visits[0].result() == ["Earlier"]
+    with closing(open_workspace(home)) as restored:
+        copies = preview_erasure(restored, OPERATOR, Erasing("Question 3?")).shown.copies
+    assert str(backup) in [copy.where for copy in copies]
 
 
 def test_the_copy_from_before_a_migration_is_migrated_and_replaces_a_newer_format(database, home):
