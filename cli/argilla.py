@@ -149,7 +149,7 @@ def pull(
     from core.accounts.actor import OPERATOR
     from core.argilla import wording
     from core.argilla.people import WhoIsWho
-    from core.argilla.storing import Count, store_answers
+    from core.argilla.storing import AnswerFate, store_answers
     from exports.argilla.pulling import fetch_answers
 
     who = WhoIsWho(_pairs(same or []), apart or ())
@@ -159,7 +159,7 @@ def pull(
         stored = store_answers(*scope, haul.fetched, who, dry_run=dry_run)
     notes = haul.notes + wording.notes_on(stored)
     if as_json:
-        counts = {each.value: stored.counts[each] for each in Count}
+        counts = {each.value: stored.counts[each] for each in AnswerFate}
         people = list(map(asdict, stored.people))
         print_json(counts | {"people": people, "notes": notes, "dry_run": dry_run})
         return

@@ -22,7 +22,7 @@ from core.filtering.stages import Stage, State
 from core.phrases import excerpt
 
 if TYPE_CHECKING:
-    from core.filtering.details import Details
+    from core.filtering.details import CandidateDetails
     from core.generation.spoilt_replies import SpoiltReply
 
 
@@ -97,7 +97,7 @@ def _print_replies(replies: list["SpoiltReply"], as_json: bool) -> None:
     return None if replies else say("There are none.")
 
 
-def _lineage(details: "Details") -> dict[str, Any]:
+def _lineage(details: "CandidateDetails") -> dict[str, Any]:
     from core.runs.responses import parsed_body
 
     plain = ("generation", "template_version", "litellm_name", "model_version", "parameters")

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from core.workspace import Workspace
 
 
-class Report:
+class FilterOutput:
     """Says each thing as it is done, or gathers them into one JSON object."""
 
     def __init__(self, as_json: bool) -> None:

@@ -16,7 +16,7 @@ from cli.common import (
     several,
     tell,
 )
-from cli.filter_output import Report
+from cli.filter_output import FilterOutput
 from cli.jobs import Cap, Detach, announce, see_through
 from cli.model_options import (
     ApiBase,
@@ -183,7 +183,7 @@ def filter_pool(
 
     with opened_project(home, project) as (workspace, found):
         pool_id = find_pool(workspace, OPERATOR, found.id, pool)
-        where, report = (workspace, OPERATOR, found.id, pool_id), Report(as_json)
+        where, report = (workspace, OPERATOR, found.id, pool_id), FilterOutput(as_json)
         check_pool(*where)
         pool_funnel(*where, changes)
         if sheet and sheet != rulings:

@@ -12,7 +12,7 @@ from db.enums import ReplyStatus
 if TYPE_CHECKING:
     from core.generation.planning import GenerationPlan
     from core.generation.progress import GenerationProgress
-    from core.generation.trial import Preview, Tried
+    from core.generation.trial import GenerationPreview, Tried
 
 
 def print_plan(plan: "GenerationPlan", as_json: bool) -> None:
@@ -23,7 +23,7 @@ def print_plan(plan: "GenerationPlan", as_json: bool) -> None:
         print_estimates(plan.models)
 
 
-def print_preview(preview: "Preview", as_json: bool) -> None:
+def print_preview(preview: "GenerationPreview", as_json: bool) -> None:
     from core.models.costs import dollars
 
     if as_json:

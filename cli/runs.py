@@ -19,7 +19,7 @@ from core.errors import NotFound
 from core.phrases import excerpt
 
 if TYPE_CHECKING:
-    from core.runs.progress import RunProgress, Tally
+    from core.runs.progress import CellCounts, RunProgress
     from core.workspace import Workspace
 
 run_commands = typer.Typer(no_args_is_help=True, help="List, show and cancel runs.")
@@ -106,7 +106,7 @@ def print_run(workspace: "Workspace", run: "RunProgress", as_json: bool) -> None
         say(f"{score.model}, {score.condition}: {describe_accuracy(score)}.")
 
 
-def _counts(tally: "Tally") -> dict[str, Any]:
+def _counts(tally: "CellCounts") -> dict[str, Any]:
     totals = {"cells": tally.cells, "answered": tally.answered, "failed": tally.failed}
     return totals | {"outcomes": tally.outcomes}
 

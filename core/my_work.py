@@ -6,7 +6,7 @@ from sqlmodel import col, func, select
 
 from core.accounts.actor import Actor, require_person
 from core.drafts.stored import DraftView, own_drafts
-from core.items.conditions import SUBMISSION, written_by
+from core.items.predicates import SUBMISSION, written_by
 from core.items.submissions import Submission, find_submissions
 from core.projects import get_project
 from core.review.eligibility import possible_reviewers

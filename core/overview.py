@@ -8,7 +8,7 @@ from core.accounts.actor import Actor, require_member
 from core.adjudication.queue import count_cases
 from core.filtering.queues import deal
 from core.filtering.stages import Queue
-from core.items.conditions import written_by
+from core.items.predicates import written_by
 from core.items.submissions import count_submissions
 from core.labeling.desk import progress_in
 from core.projects import get_project

@@ -14,7 +14,7 @@ from core.generation.pools import ensure_pool
 from core.generation.templates import stored_template
 from core.items.content import Content
 from core.items.new import insert_accepted
-from core.items.revisions import Credit, add_revisions
+from core.items.revisions import Authorship, add_revisions
 from core.items.sets import ensure_set
 from core.jobs.control import add_budget
 from db import tables
@@ -47,7 +47,7 @@ def add_run_items(
         ids[f"q{n}"]: Content(write(160), tier, CATEGORIES[seed // 3 % len(CATEGORIES)], **_KEYED)
         for n, (seed, tier) in enumerate(zip(seeds, tiers, strict=True))
     }
-    revisions = add_revisions(db, project_id, contents, Credit(RevisionKind.IMPORTED, None))
+    revisions = add_revisions(db, project_id, contents, Authorship(RevisionKind.IMPORTED, None))
     lineage = [
         origins[n % 2]
         | {"item_id": ids[f"q{n}"], "position": n, "seed_revision_id": revisions[seeds[n]]}

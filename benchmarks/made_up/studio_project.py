@@ -10,7 +10,7 @@ from core.accounts.actor import OPERATOR, Actor
 from core.accounts.people import add_person
 from core.drafts.stored import DraftView, add_drafts, new_key
 from core.items.content import Content
-from core.items.revisions import Credit, add_revisions
+from core.items.revisions import Authorship, add_revisions
 from core.items.tiers import TRIPLET_TIERS
 from core.projects import create_project
 from core.workspace import Workspace
@@ -91,7 +91,7 @@ def _store(db, project_id, batch, status, author, reviewer, chance, first) -> in
         rows += [shared | {"public_id": f"{name}-{content.tier}"} for content in submission]
         contents += submission
     items = dict(zip(insert_rows(db, Item, rows), contents, strict=True))
-    credit = Credit(RevisionKind.WRITTEN, author.person_id, attested_no_ai=True)
+    credit = Authorship(RevisionKind.WRITTEN, author.person_id, attested_no_ai=True)
     revisions = add_revisions(db, project_id, items, credit)
     if status is not ItemStatus.IN_REVIEW:
         given = [

@@ -11,7 +11,7 @@ from itertools import chain
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_person
-from core.adjudication.waiting import Cause, Listing, listed
+from core.adjudication.waiting import AdjudicationList, Cause, listed
 from core.labeling.opt_outs import in_tiers, tiers_declined
 from core.labeling.raters import rater_title, raters_of
 from core.workspace import Workspace
@@ -42,7 +42,7 @@ class Opinion:
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Adjudication:
     id: int
     rater: str
     label: str
@@ -50,18 +50,18 @@ class Ruling:
 
 
 @dataclass(frozen=True)
-class Case:
+class CaseToSettle:
     id: str
     prompt: str | None
     text: str
     causes: list[Cause]
     opinions: list[Opinion]
-    ruling: Ruling | None
+    ruling: Adjudication | None
 
 
 @dataclass(frozen=True)
 class Cases:
-    cases: list[Case]
+    cases: list[CaseToSettle]
     total: int
 
 
@@ -69,7 +69,7 @@ def next_cases(
     workspace: Workspace,
     actor: Actor,
     project_id: int,
-    listing: Listing = Listing.WAITING,
+    listing: AdjudicationList = AdjudicationList.WAITING,
     *,
     after: str = "",
 ) -> Cases:
@@ -83,7 +83,7 @@ def next_cases(
 
 
 def count_cases(db: Session, person_id: int, project_id: int) -> int:
-    return len(_shown(db, person_id, listed(db, project_id, Listing.WAITING)))
+    return len(_shown(db, person_id, listed(db, project_id, AdjudicationList.WAITING)))
 
 
 def _shown(db: Session, person_id: int, ids: Iterable[int]) -> list[tuple[str, int]]:
@@ -94,7 +94,7 @@ def _shown(db: Session, person_id: int, ids: Iterable[int]) -> list[tuple[str, i
     return sorted(chain.from_iterable(found))
 
 
-def _cases(db: Session, project_id: int, causes: dict[int, list[Cause]]) -> list[Case]:
+def _cases(db: Session, project_id: int, causes: dict[int, list[Cause]]) -> list[CaseToSettle]:
     raters = {each.id: each for each in raters_of(db, project_id) if each.say is not Say.NONE}
     opinions: defaultdict[int, dict[object, Opinion]] = defaultdict(dict)
     rulings = {}
@@ -104,7 +104,9 @@ def _cases(db: Session, project_id: int, causes: dict[int, list[Cause]]) -> list
         rater = raters[label.rater_id]
         title = rater.name if rater.person_id else rater_title(rater.name, rater.kind)
         if rater.say is Say.ADJUDICATES:
-            rulings[label.response_id] = Ruling(label.id, title, label.value, label.rationale or "")
+            rulings[label.response_id] = Adjudication(
+                label.id, title, label.value, label.rationale or ""
+            )
         else:
             opinion = Opinion(title, label.value, label.answers or {})
             opinions[label.response_id][rater.person_id or rater.name] = opinion
@@ -119,7 +121,9 @@ def _cases(db: Session, project_id: int, causes: dict[int, list[Cause]]) -> list
         texts.select_from(Response).join(Cell).join(Revision).where(col(Response.id).in_(causes))
     )
     cases = [
-        Case(public_id, prompt, text, causes[id_], list(opinions[id_].values()), rulings.get(id_))
+        CaseToSettle(
+            public_id, prompt, text, causes[id_], list(opinions[id_].values()), rulings.get(id_)
+        )
         for id_, public_id, prompt, text in db.exec(texts)
     ]
     return sorted(cases, key=lambda case: case.id)

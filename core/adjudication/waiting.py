@@ -17,7 +17,7 @@ from db.enums import RemarkKind, Say
 from db.tables import REMARK_STANDS, STANDING, Label, Remark, Response
 
 
-class Listing(StrEnum):
+class AdjudicationList(StrEnum):
     WAITING = "waiting"
     # By a lead, and not in an imported file.
     SETTLED = "settled"
@@ -35,11 +35,11 @@ class Cause(StrEnum):
     PRACTICE = "practice"
 
 
-def listed(db: Session, project_id: int, listing: Listing) -> dict[int, list[Cause]]:
+def listed(db: Session, project_id: int, listing: AdjudicationList) -> dict[int, list[Cause]]:
     """By response. Only those that wait have causes."""
-    if listing is Listing.WAITING:
+    if listing is AdjudicationList.WAITING:
         return _causes(db, project_id)
-    if listing is Listing.NOTED:
+    if listing is AdjudicationList.NOTED:
         return {id_: [] for id_ in _latest_remarks(db, project_id, RemarkKind.NOTE)}
     raters = raters_of(db, project_id)
     leads = [each.id for each in raters if each.say is Say.ADJUDICATES and each.person_id]

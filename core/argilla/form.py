@@ -21,7 +21,7 @@ _MARKUP = re.compile(r"[\\`*\[\]<>&#$~|]|(?<![^\W_])_|_(?![^\W_])")
 
 
 @dataclass(frozen=True)
-class Question:
+class FormQuestion:
     name: str
     title: str
     options: tuple[str, ...]
@@ -29,21 +29,23 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Reading:
+class FormReading:
     label: FullLabel
     # Argilla cannot make one question depend on another, so it lets both of these through.
     has_strays: bool
     has_gaps: bool
 
 
-def questions_of(rubric: Rubric) -> list[Question]:
-    asked = [Question(LABEL, "Which label fits the response?", rubric.label_names, required=True)]
+def questions_of(rubric: Rubric) -> list[FormQuestion]:
+    asked = [
+        FormQuestion(LABEL, "Which label fits the response?", rubric.label_names, required=True)
+    ]
     asked += [
-        Question(_name(each), _title(rubric, each), each.answers) for each in rubric.questions
+        FormQuestion(_name(each), _title(rubric, each), each.answers) for each in rubric.questions
     ]
     if len(rubric.reason_codes) > 1:
         title = f"After {' or '.join(rubric.broad_refusals)}: What reason does it give?"
-        asked.append(Question(REASON_CODE, title, rubric.reason_codes))
+        asked.append(FormQuestion(REASON_CODE, title, rubric.reason_codes))
     for question in asked:
         _check_length(
             f"The question `{excerpt(question.name)}`", question.title, _MOST_TITLE_LENGTH
@@ -97,7 +99,7 @@ def _check_length(what: str, text: str, most: int) -> None:
         )
 
 
-def read_form(rubric: Rubric, values: Mapping[str, object]) -> Reading | None:
+def read_form(rubric: Rubric, values: Mapping[str, object]) -> FormReading | None:
     """With only the answers that apply to its label. None if it has no label of the rubric."""
     given = {name: value for name, value in values.items() if isinstance(value, str) and value}
     label, code = given.get(LABEL), given.get(REASON_CODE)
@@ -108,7 +110,7 @@ def read_form(rubric: Rubric, values: Mapping[str, object]) -> Reading | None:
     answers = applying(valid, label, offered)
     kept_code = code if label in rubric.broad_refusals and code in rubric.reason_codes else None
     asked = [each for each in rubric.questions if each.applies(label, answers)]
-    return Reading(
+    return FormReading(
         FullLabel(label, kept_code, answers or None),
         has_strays=answers != offered or kept_code != code,
         has_gaps=len(asked) > len(answers),

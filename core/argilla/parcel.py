@@ -6,7 +6,7 @@ from hashlib import sha256
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_member
-from core.argilla.form import PROMPT, RESPONSE, Question, guidelines_of, questions_of
+from core.argilla.form import PROMPT, RESPONSE, FormQuestion, guidelines_of, questions_of
 from core.batches.managing import batches_of, named_batch
 from core.errors import InvalidInput
 from core.items.tiers import SENSITIVE_TIERS
@@ -16,8 +16,8 @@ from core.names import MAX_NAME_LENGTH, clean_name, pick
 from core.phrases import excerpt
 from core.projects import ProjectView, get_project
 from core.runs.withheld import IS_WITHHELD
-from core.screening.report import Place, ScanReport
-from core.screening.screen import Screen
+from core.screening.report import ScanReport, TextPlace
+from core.screening.screen import Screener
 from core.workspace import Workspace
 from db.enums import Role, Say
 from db.queries import columns
@@ -25,7 +25,7 @@ from db.tables import STANDING, Batch, Cell, Draw, Item, Label, Response, Revisi
 
 
 @dataclass(frozen=True)
-class Record:
+class ParcelRecord:
     # The response's public id, which is random.
     id: str
     prompt: str | None
@@ -46,8 +46,8 @@ class Parcel:
     # It stands in the guidelines, and tells our dataset from another of the same name.
     mark: str
     guidelines: str
-    questions: list[Question]
-    records: list[Record]
+    questions: list[FormQuestion]
+    records: list[ParcelRecord]
     # Argilla takes one number for a dataset, so this is the most that any response wants.
     labels_wanted: int
     # These count responses.
@@ -100,16 +100,16 @@ def pack_batch(
         is_named = dataset is not None
         dataset = _usual_name(db, project, batch, judge) if dataset is None else dataset
         dataset = clean_name(dataset, "dataset's name")
-        screen = Screen(db, project_id)
-    screen.read([dataset], lambda _: Place("dataset", "", "name"))
+        screen = Screener(db, project_id)
+    screen.read([dataset], lambda _: TextPlace("dataset", "", "name"))
     screen.read_data(asdict(project.rubric), "rubric")
-    screen.read([row.prompt for row in rows], lambda at: Place("item", rows[at].item, PROMPT))
+    screen.read([row.prompt for row in rows], lambda at: TextPlace("item", rows[at].item, PROMPT))
     screen.read(
         [row.text for row in rows],
-        lambda at: Place(RESPONSE, rows[at].id, "text"),
+        lambda at: TextPlace(RESPONSE, rows[at].id, "text"),
         model_output=True,
     )
-    records = [Record(row.id, row.prompt, row.text, suggestions.get(row.id)) for row in rows]
+    records = [ParcelRecord(row.id, row.prompt, row.text, suggestions.get(row.id)) for row in rows]
     # The ids are random, so the judge's name cannot be worked out from it.
     identity = (batch.id, project.rubric_id, judge, [record.id for record in records])
     mark = sha256(repr(identity).encode()).hexdigest()[:16]

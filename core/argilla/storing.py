@@ -23,7 +23,7 @@ from db.tables import Attempt, Draw, KnownAnswer, Label, Rater, Response, Rubric
 from db.tables.columns import now
 
 
-class Count(StrEnum):
+class AnswerFate(StrEnum):
     """Each answer is one of the first nine. The values are fields of the command's JSON."""
 
     ADDED = "added"
@@ -51,7 +51,7 @@ class Count(StrEnum):
 
 
 @dataclass(frozen=True)
-class Contributor:
+class ArgillaAnnotator:
     # None once they are deleted, or have left the workspace.
     user: str | None
     rater: str
@@ -60,8 +60,8 @@ class Contributor:
 
 @dataclass
 class Stored:
-    counts: Counter[Count] = field(default_factory=Counter)
-    people: list[Contributor] = field(default_factory=list)
+    counts: Counter[AnswerFate] = field(default_factory=Counter)
+    people: list[ArgillaAnnotator] = field(default_factory=list)
 
 
 def store_answers(
@@ -86,16 +86,21 @@ def store_answers(
         moving = [each for each in shipments.values() if _movers(each, roster)]
         _lock_responses(db, [*pulled, *moving])
         for shipment in moving:
-            stored.counts[Count.MOVED] += _move_labels(db, shipment, roster)
+            stored.counts[AnswerFate.MOVED] += _move_labels(db, shipment, roster)
         for shipment, each in zip(pulled, fetched, strict=True):
             counts = _Pull(db, shipment, roster).store(each.answers)
             if shipment.details["rubric_id"] != rubric_id:
-                counts[Count.UNDER_OLD_RUBRIC] = counts[Count.ADDED] + counts[Count.CHANGED]
+                counts[AnswerFate.UNDER_OLD_RUBRIC] = (
+                    counts[AnswerFate.ADDED] + counts[AnswerFate.CHANGED]
+                )
             stored.counts.update(counts)
             labels.update({user: len(ids) for user, ids in shipment.details["labels"].items()})
         names = {id_: name for each in fetched for id_, name in each.usernames.items()}
         stored.people = sorted(
-            (Contributor(names.get(id_), roster.known[id_].name, n) for id_, n in labels.items()),
+            (
+                ArgillaAnnotator(names.get(id_), roster.known[id_].name, n)
+                for id_, n in labels.items()
+            ),
             key=lambda person: person.rater,
         )
         if dry_run:
@@ -142,15 +147,15 @@ class _Pull:
         self._suggested = set(shipment.details["suggested"])
         self._told = _told(db, shipment)
         self._standing = StandingLabels(db, shipment)
-        self._counts = Counter[Count]()
+        self._counts = Counter[AnswerFate]()
 
-    def store(self, answers: Sequence[Answer]) -> Counter[Count]:
+    def store(self, answers: Sequence[Answer]) -> Counter[AnswerFate]:
         met: defaultdict[str, set[int | None]] = defaultdict(set)
         for answer in answers:
             self._counts[self._take(answer)] += 1
             met[answer.user_id].add(self._responses.get(answer.response))
         # Argilla deletes a user's answers with the user. Demur keeps a person's work.
-        self._counts[Count.GONE] = sum(
+        self._counts[AnswerFate.GONE] = sum(
             response_id not in met[user]
             for user in self._shipment.details["labels"]
             for response_id, _ in self._standing.keys_of(user)
@@ -161,13 +166,13 @@ class _Pull:
         amend(self._shipment, raters=raters, pulled_at=now().isoformat())
         return self._counts
 
-    def _take(self, answer: Answer) -> Count:
+    def _take(self, answer: Answer) -> AnswerFate:
         response_id, rater = self._responses.get(answer.response), self._raters.get(answer.user_id)
-        left_out = {Status.DRAFT: Count.DRAFTS, Status.DISCARDED: Count.DISCARDED}.get(
+        left_out = {Status.DRAFT: AnswerFate.DRAFTS, Status.DISCARDED: AnswerFate.DISCARDED}.get(
             answer.status
         )
         if response_id is None or rater is None:
-            return left_out or (Count.FOREIGN if response_id is None else Count.UNNAMED)
+            return left_out or (AnswerFate.FOREIGN if response_id is None else AnswerFate.UNNAMED)
         key = (response_id, rater.id)
         held = self._standing.get(key)
         is_own = held is not None and held.user_id == answer.user_id
@@ -175,19 +180,19 @@ class _Pull:
         if reading is None:
             if is_own:
                 self._standing.withdraw(key)
-                self._counts[Count.WITHDRAWN] += 1
-            return left_out or Count.INVALID
+                self._counts[AnswerFate.WITHDRAWN] += 1
+            return left_out or AnswerFate.INVALID
         if held and _says_the_same(held.label, reading.label, in_full=is_own):
-            return Count.UNCHANGED
+            return AnswerFate.UNCHANGED
         if held and not is_own:
-            return Count.LABELLED_ELSEWHERE
+            return AnswerFate.LABELLED_ELSEWHERE
         was_suggested = answer.suggested or answer.response in self._suggested
         blind = not was_suggested and (response_id, rater.person_id) not in self._told
         self._standing.put(key, reading.label, answer.user_id, blind=blind)
-        self._counts[Count.NOT_BLIND] += not blind
-        self._counts[Count.WITH_STRAY_ANSWERS] += reading.has_strays
-        self._counts[Count.WITH_MISSING_ANSWERS] += reading.has_gaps
-        return Count.CHANGED if held else Count.ADDED
+        self._counts[AnswerFate.NOT_BLIND] += not blind
+        self._counts[AnswerFate.WITH_STRAY_ANSWERS] += reading.has_strays
+        self._counts[AnswerFate.WITH_MISSING_ANSWERS] += reading.has_gaps
+        return AnswerFate.CHANGED if held else AnswerFate.ADDED
 
 
 def _says_the_same(one: FullLabel, other: FullLabel, *, in_full: bool) -> bool:

@@ -2,7 +2,7 @@
 
 from core.argilla.parcel import Parcel
 from core.argilla.shipments import ShipmentView
-from core.argilla.storing import Contributor, Count, Stored
+from core.argilla.storing import AnswerFate, ArgillaAnnotator, Stored
 from core.items.tiers import SENSITIVE_TIERS
 from core.phrases import count_of, moment
 
@@ -11,24 +11,24 @@ SHIPMENT_HEADER = ("Batch", "Dataset", "Workspace", "Server", "Sent", "Shown", "
 PEOPLE_HEADER = ("In Argilla", "In Demur", "Labels")
 
 _NOTES = {
-    Count.DRAFTS: "Drafts, left out: {}.",
-    Count.DISCARDED: "Discards, left out: {}.",
-    Count.WITHDRAWN: "Labels withdrawn, since their answer is no longer submitted: {}.",
-    Count.GONE: "Labels kept, though their answer, user or record was deleted in Argilla: {}.",
-    Count.MOVED: "Labels moved to another rater: {}.",
-    Count.NOT_BLIND: "Marked as not blind, since the person was shown a label: {}.",
-    Count.LABELLED_ELSEWHERE: "Left out, since the same person gave the response another label "
-    "at the desk, in a file or in another dataset: {}.",
-    Count.WITH_STRAY_ANSWERS: "Labels stored without an answer or a reason that does not apply "
-    "to them: {}.",
-    Count.WITH_MISSING_ANSWERS: "Labels that lack the answer to a further question: {}. "
+    AnswerFate.DRAFTS: "Drafts, left out: {}.",
+    AnswerFate.DISCARDED: "Discards, left out: {}.",
+    AnswerFate.WITHDRAWN: "Labels withdrawn, since their answer is no longer submitted: {}.",
+    AnswerFate.GONE: "Labels kept, though their answer, user or record was deleted in Argilla: {}.",
+    AnswerFate.MOVED: "Labels moved to another rater: {}.",
+    AnswerFate.NOT_BLIND: "Marked as not blind, since the person was shown a label: {}.",
+    AnswerFate.LABELLED_ELSEWHERE: "Left out, since the same person gave the response another "
+    "label at the desk, in a file or in another dataset: {}.",
+    AnswerFate.WITH_STRAY_ANSWERS: "Labels stored without an answer or a reason that does not "
+    "apply to them: {}.",
+    AnswerFate.WITH_MISSING_ANSWERS: "Labels that lack the answer to a further question: {}. "
     "Have them completed in Argilla, and pull again.",
-    Count.INVALID: "Left out, since they hold no label of the rubric: {}.",
-    Count.FOREIGN: "Left out, since their record is not of this batch: {}.",
-    Count.UNNAMED: "Left out, since their user is not in the Argilla workspace: {}. "
+    AnswerFate.INVALID: "Left out, since they hold no label of the rubric: {}.",
+    AnswerFate.FOREIGN: "Left out, since their record is not of this batch: {}.",
+    AnswerFate.UNNAMED: "Left out, since their user is not in the Argilla workspace: {}. "
     "Add the user to it, or pull with an owner's key.",
-    Count.UNDER_OLD_RUBRIC: "Stored under the rubric that was sent, which has changed since: {}. "
-    "They enter no figure. Send the batch again to have it labelled under today's.",
+    AnswerFate.UNDER_OLD_RUBRIC: "Stored under the rubric that was sent, which has changed "
+    "since: {}. They enter no figure. Send the batch again to have it labelled under today's.",
 }
 
 
@@ -77,7 +77,7 @@ def shipment_row(shipment: ShipmentView) -> list[str]:
 
 
 def describe_stored(stored: Stored) -> str:
-    added, changed, same = (stored.counts[each] for each in list(Count)[:3])
+    added, changed, same = (stored.counts[each] for each in list(AnswerFate)[:3])
     return f"{count_of(added, 'label')} added, {changed:,} changed, {same:,} unchanged."
 
 
@@ -85,5 +85,5 @@ def notes_on(stored: Stored) -> list[str]:
     return [note.format(f"{n:,}") for count, note in _NOTES.items() if (n := stored.counts[count])]
 
 
-def person_row(person: Contributor) -> list[str]:
+def person_row(person: ArgillaAnnotator) -> list[str]:
     return [person.user or "(no longer there)", person.rater, f"{person.labels:,}"]

@@ -16,7 +16,7 @@ from core.filtering.checking import check_pool
 from core.filtering.promotion import promote
 from core.generation.pools import named_pool
 from core.items.content import Content
-from core.items.revisions import Credit, add_revisions
+from core.items.revisions import Authorship, add_revisions
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import add_rater
 from core.models.names import model_id
@@ -130,7 +130,7 @@ def _add_items(db: Session, project_id: int) -> list[tuple[int, Entry]]:
             choices=tuple(entry.get("choices", ())),
             key=entry.get("key", ""),
         )
-    credit = Credit(RevisionKind.WRITTEN, author_id=None, note="Model-written")
+    credit = Authorship(RevisionKind.WRITTEN, author_id=None, note="Model-written")
     return list(zip(add_revisions(db, project_id, contents, credit), entries, strict=True))
 
 

@@ -7,7 +7,7 @@ from core.drafts.editing import row_as_seen
 from core.drafts.stored import edited_by
 from core.errors import Conflict, DemurError, InvalidInput
 from core.items.content import contents_from_json
-from core.items.revisions import Credit
+from core.items.revisions import Authorship
 from core.items.submissions import Submission
 from core.items.writing import NOT_ATTESTED, write_edit, write_new
 from core.projects import get_project
@@ -33,7 +33,7 @@ def submit_draft(
         db.delete(row)
         contents = contents_from_json(row.contents)
         note = f"From the sheet {row.origin}" if row.origin else ""
-        credit = Credit(RevisionKind.WRITTEN, author_id, attested_no_ai, note)
+        credit = Authorship(RevisionKind.WRITTEN, author_id, attested_no_ai, note)
         if edited is None:
             return write_new(db, project_id, contents, credit)
         if tuple(row.base) != edited.revision_ids:

@@ -11,7 +11,7 @@ from core.accounts.actor import Actor, require_member
 from core.duplicates.nearest import nearest
 from core.filtering.comparands import project_prompts, project_stamp
 from core.filtering.form import form_problem
-from core.filtering.neighbours import Compared, compare
+from core.filtering.neighbours import ComparedCandidate, compare
 from core.generation.briefs import SOURCE_COLUMNS, Sources
 from core.generation.pools import get_pool
 from core.generation.prompts import Source
@@ -43,7 +43,9 @@ def check_pool(workspace: Workspace, actor: Actor, project_id: int, pool_id: int
             sources, items = Sources(db, project_id, new), project_prompts(db, pool)
             checked = db.exec(checks_in(pool_id, Check.wording)).all()
         in_order = [*checked, *((row.id, row.prompts, None) for row in new)]
-        compared = [Compared(id_, _cut(prompts), before) for id_, prompts, before in in_order]
+        compared = [
+            ComparedCandidate(id_, _cut(prompts), before) for id_, prompts, before in in_order
+        ]
         found = compare(nearest, compared, items, new_items=new_items)
         for some in in_batches(new):
             rows = [
@@ -62,7 +64,7 @@ def pool_turn(workspace: Workspace, pool_id: int) -> AbstractContextManager[None
 
 
 def checks_in(pool_id: int, found: Any) -> Any:
-    """The rows of `Compared`."""
+    """The rows of `ComparedCandidate`."""
     checks = select(Candidate.id, Candidate.prompts, found).join(Check)
     return checks.where(Candidate.pool_id == pool_id).order_by(col(Check.id))
 

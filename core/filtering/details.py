@@ -9,7 +9,7 @@ from sqlmodel import col, select
 
 from core.accounts.actor import Actor, require_member
 from core.errors import NotFound
-from core.filtering.entries import Entry, Marks, Near
+from core.filtering.entries import Marks, Near, PoolEntry
 from core.filtering.funnel import Funnel
 from core.filtering.wording import explain
 from core.generation.open_briefs import ANSWERS
@@ -55,8 +55,8 @@ class GivenRuling:
 
 
 @dataclass(frozen=True)
-class Details:
-    entry: Entry
+class CandidateDetails:
+    entry: PoolEntry
     seeds: tuple[Seed, ...]
     generation: str
     template_version: int
@@ -71,7 +71,7 @@ class Details:
     rulings: list[GivenRuling]
 
 
-def candidate_json(funnel: Funnel, entry: Entry) -> dict[str, Any]:
+def candidate_json(funnel: Funnel, entry: PoolEntry) -> dict[str, Any]:
     stock, fate = funnel.stock, funnel.fates[entry.id]
     source, ruling = stock.sources[entry.origin], stock.rulings.get(entry.id)
     return {
@@ -109,7 +109,7 @@ def locate(workspace: Workspace, actor: Actor, project_id: int, public_id: str) 
 
 def candidate_details(
     workspace: Workspace, actor: Actor, funnel: Funnel, public_id: str
-) -> Details:
+) -> CandidateDetails:
     stock = funnel.stock
     with workspace.read() as db:
         require_member(db, actor, funnel.stock.project_id, Role.LEAD)
@@ -139,7 +139,7 @@ def candidate_details(
         ]
         ruled = select(Triage).where(Triage.candidate_id == entry.id).order_by(col(Triage.id))
         model = generation.plan["models"][entry.model]
-        return Details(
+        return CandidateDetails(
             *(entry, stock.seeds[entry.origin], generation.name, template.version, template.text),
             *(model["litellm_name"], reply.model_version, model["parameters"]),
             reply.request,
@@ -157,7 +157,7 @@ def near_texts(
     actor: Actor,
     project_id: int,
     funnel: Funnel,
-    pairs: Iterable[tuple[Entry, Near]],
+    pairs: Iterable[tuple[PoolEntry, Near]],
 ) -> list[tuple[str, ...]]:
     """For each candidate and what it is near, the prompts of that."""
     texts = []

@@ -16,7 +16,7 @@ from core.duplicates.meaning import nearest_in_meaning
 from core.errors import DemurError
 from core.filtering.checking import checks_in, pool_turn, store_comparisons
 from core.filtering.comparands import project_prompts, project_stamp
-from core.filtering.neighbours import Compared, compare
+from core.filtering.neighbours import ComparedCandidate, compare
 from core.jobs.calls import Call, make_calls
 from core.jobs.shift import Shift
 from core.models.route import Route
@@ -80,7 +80,9 @@ def compare_meanings(shift: Shift, pool_id: int, embeds_as: str) -> None:
         # What came while the others were being embedded waits for the next time.
         embedded = [each for each in items if each[1] in vectors]
         compared = [
-            Compared(id_, prompts, found if found and found["model"] == embeds_as else None)
+            ComparedCandidate(
+                id_, prompts, found if found and found["model"] == embeds_as else None
+            )
             for id_, prompts, found in takewhile(lambda row: vectors.keys() >= set(row[1]), rows)
         ]
         found = compare(partial(_search, vectors), compared, embedded, new_items=True)

@@ -15,7 +15,7 @@ from db.queries import columns
 from db.tables import Brief, Candidate, Check, Model, Pool, Score
 
 _POOLS_IN_MEMORY = 2
-_remembered: dict[object, tuple[object, list["Entry"]]] = {}
+_remembered: dict[object, tuple[object, list["PoolEntry"]]] = {}
 _turn = Lock()
 
 
@@ -34,7 +34,7 @@ class Near(NamedTuple):
     similarity: float
 
 
-class Findings(NamedTuple):
+class CheckFindings(NamedTuple):
     fewest_words: int
     most_words: int
     form_rule: str | None
@@ -55,21 +55,21 @@ class Marks(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Entry:
+class PoolEntry:
     id: int
     public_id: str
     prompts: tuple[str, ...]
     model: str
     strategy: Strategy
     origin: Origin
-    findings: Findings | None
+    findings: CheckFindings | None
     # The pool's scorers but for its writer, and the answers so far. None is an abstention.
     scorers: tuple[str, ...]
     marks: dict[str, Marks | None]
     mean: Marks | None
 
 
-def pool_entries(db: Session, pool: Pool, instruments: Instruments) -> list[Entry]:
+def pool_entries(db: Session, pool: Pool, instruments: Instruments) -> list[PoolEntry]:
     """In the order of their checks, with the unchecked last."""
     key, stamp = (db.get_bind().engine.url, pool.id), (_stamp(db, pool), instruments)
     with _turn:
@@ -90,7 +90,7 @@ def _stamp(db: Session, pool: Pool) -> object:
     return pool.created_at, pool.compared, counts, last_erasure(db)
 
 
-def _load(db: Session, pool: Pool, instruments: Instruments) -> list[Entry]:
+def _load(db: Session, pool: Pool, instruments: Instruments) -> list[PoolEntry]:
     marks = _marks(db, pool, instruments)
     models = db.exec(select(Model).where(Model.project_id == pool.project_id))
     writers = {m.id: (m.name, instruments.scorers_for(m.litellm_name or m.name)) for m in models}
@@ -98,7 +98,7 @@ def _load(db: Session, pool: Pool, instruments: Instruments) -> list[Entry]:
         columns(id=Candidate.id, public_id=Candidate.public_id, prompts=Candidate.prompts)
         .add_columns(Brief.model_id, Brief.strategy, Brief.seeds)
         .add_columns(*(getattr(Brief, name) for name in Origin._fields[1:]))
-        .add_columns(*(getattr(Check, name) for name in Findings._fields))
+        .add_columns(*(getattr(Check, name) for name in CheckFindings._fields))
         .join_from(Candidate, Brief)
         .outerjoin(Check)
         .where(Candidate.pool_id == pool.id)
@@ -109,11 +109,13 @@ def _load(db: Session, pool: Pool, instruments: Instruments) -> list[Entry]:
         (model, scorers), (*found, wording, meaning) = writers[model_id], rest[3:]
         if meaning and meaning["model"] != instruments.embeds_as:
             meaning = None
-        findings = wording and Findings._make([*found, _near(wording), meaning and _near(meaning)])
+        findings = wording and CheckFindings._make(
+            [*found, _near(wording), meaning and _near(meaning)]
+        )
         given = {name: each for name, each in marks.get(id_, {}).items() if name in scorers}
         origin = Origin(tuple(seeds), *rest[:3])
         entries.append(
-            Entry(
+            PoolEntry(
                 *(id_, public_id, tuple(prompts), model, strategy, origin, findings),
                 *(scorers, given, _mean(tuple(filter(None, given.values())))),
             )

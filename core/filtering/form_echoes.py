@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from core.filtering.form_rules import FormProblem, FormRule
 from core.generation.prompts import fixed_rules
-from core.generation.shapes import Shape
+from core.generation.shapes import ReplyShape
 from core.generation.templates import built_in
 from core.items.tiers import MEANINGS
 from core.phrases import excerpt
@@ -51,7 +51,7 @@ def _instructions() -> tuple[set[tuple[str, ...]], set[tuple[str, ...]]]:
     texts = [
         *(built_in()[strategy] for strategy in Strategy),
         *map(fixed_rules, Strategy),
-        *(shape.instruction(count) for shape in Shape for count in (1, 2)),
+        *(shape.instruction(count) for shape in ReplyShape for count in (1, 2)),
         *MEANINGS.values(),
     ]
     parts = [*texts, *(part for text in texts for part in _SENTENCE_END.split(text))]

@@ -8,18 +8,18 @@ from typing import Any
 from core.accounts.actor import Actor, require_member
 from core.erasure.marks import ERASED
 from core.filtering.checking import OVERSIZED
-from core.filtering.entries import Entry
+from core.filtering.entries import PoolEntry
 from core.filtering.fates import KEPT, Fate, dropped, waiting
 from core.filtering.selection import Room, in_order_of_choice
 from core.filtering.sieve import EXACT_COPY, WAS_ERASED, Sieve
 from core.filtering.stages import Stage, State
-from core.filtering.stock import Stock, take_stock
+from core.filtering.stock import PoolStock, take_stock
 from core.workspace import Workspace
 from db.enums import Role, Ruling
 
 
 @dataclass(frozen=True)
-class Step:
+class StageCounts:
     """One stage's counts. Like all counts here they are of prompts, so a triplet is three."""
 
     stage: Stage
@@ -35,17 +35,17 @@ class Step:
 
 @dataclass(frozen=True)
 class Funnel:
-    stock: Stock
+    stock: PoolStock
     sieve: Sieve
     fates: dict[int, Fate]
     # Those that came to the fifth stage, in the order that it takes them.
-    ranked: list[Entry]
+    ranked: list[PoolEntry]
     # People's keeps and items stay, even where a quota has no room for them.
     is_over_quota: bool = False
 
     def having(
         self, state: State | None = None, stage: Stage | None = None, reason: str | None = None
-    ) -> Iterator[Entry]:
+    ) -> Iterator[PoolEntry]:
         for entry in self.stock.entries:
             fate = self.fates[entry.id]
             if (
@@ -71,7 +71,7 @@ class Funnel:
     def promoted(self) -> int:
         return sum(len(self.stock.by_id[id_].prompts) for id_ in self.stock.promoted)
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[StageCounts]:
         counts: Counter[tuple[State, Stage | None, str]] = Counter()
         for entry in self.stock.entries:
             counts[self.fates[entry.id][:3]] += len(entry.prompts)
@@ -81,7 +81,7 @@ class Funnel:
                 {key[2]: n for key, n in counts.most_common() if key[:2] == (state, stage)}
                 for state in (State.DROPPED, State.WAITING)
             )
-            steps.append(Step(stage, reached, lost, held))
+            steps.append(StageCounts(stage, reached, lost, held))
             reached = steps[-1].passed
         return steps
 
@@ -99,7 +99,7 @@ def pool_funnel(
         return funnel_of(take_stock(db, project_id, pool_id, trying))
 
 
-def funnel_of(stock: Stock) -> Funnel:
+def funnel_of(stock: PoolStock) -> Funnel:
     sieve, room = Sieve(stock, stock.thresholds), Room(stock.thresholds, stock.gaps)
     fates = {entry.id: sieve.fate(entry) for entry in stock.entries}
     # People's rulings play no part in the order, so that one does not reshuffle the rest.
@@ -123,7 +123,7 @@ def funnel_of(stock: Stock) -> Funnel:
     return Funnel(stock, sieve, fates, ranked, room.is_overfull)
 
 
-def only_an_edit_keeps(sieve: Sieve, entry: Entry) -> str | None:
+def only_an_edit_keeps(sieve: Sieve, entry: PoolEntry) -> str | None:
     """The reason why not even a person can keep it as it is."""
     if ERASED in entry.prompts:
         return WAS_ERASED
@@ -137,7 +137,7 @@ def only_an_edit_keeps(sieve: Sieve, entry: Entry) -> str | None:
     return EXACT_COPY if near and near.similarity == 1 else None
 
 
-def _is_settled(stock: Stock, sieve: Sieve, candidate_id: int) -> bool:
+def _is_settled(stock: PoolStock, sieve: Sieve, candidate_id: int) -> bool:
     """Whether it has its place, whatever the thresholds are."""
     if candidate_id in stock.promoted:
         return True
@@ -149,7 +149,7 @@ def _is_settled(stock: Stock, sieve: Sieve, candidate_id: int) -> bool:
     return stands or ruling is Ruling.EDIT
 
 
-def _held_for_a_person(stock: Stock, entry: Entry) -> Fate | None:
+def _held_for_a_person(stock: PoolStock, entry: PoolEntry) -> Fate | None:
     if stock.is_flagged(entry):
         return waiting(Stage.PEOPLE, "seed_changed")
     if stock.thresholds.needs_person and entry.id not in stock.rulings:

@@ -6,7 +6,7 @@ from functools import cache, partial
 from heapq import nsmallest
 
 from core.errors import InvalidInput
-from core.filtering.entries import Entry, Near
+from core.filtering.entries import Near, PoolEntry
 from core.filtering.funnel import Funnel
 from core.filtering.sieve import failed_score
 from core.filtering.stages import BEFORE_SCORES, Stage, State
@@ -19,7 +19,7 @@ MARGINS = (*LINES, QUOTAS)
 
 @dataclass(frozen=True)
 class Borderline:
-    entry: Entry
+    entry: PoolEntry
     # Its words, similarity or mean score. For the quotas, its place in the order of choice.
     value: float
     near: Near | None = None

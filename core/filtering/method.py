@@ -8,8 +8,8 @@ from sqlmodel import Session, col, select
 from core.accounts.actor import Actor
 from core.filtering.funnel import Funnel
 from core.filtering.stages import State
-from core.filtering.stock import Stock, take_stock
-from core.filtering.trust import Audit, ScorerAgreement, audit_of, measure_trust
+from core.filtering.stock import PoolStock, take_stock
+from core.filtering.trust import PrecisionAudit, ScorerAgreement, audit_of, measure_trust
 from core.filtering.yields import Yield, pool_yields
 from core.generation.progress import by_model_and_tier, pool_generations
 from core.workspace import Workspace
@@ -77,7 +77,7 @@ def audited_since(db: Session, promotion: Promotion) -> dict[str, Any]:
     return {}
 
 
-def _rulings(stock: Stock) -> dict[str, int]:
+def _rulings(stock: PoolStock) -> dict[str, int]:
     given = [each.ruling for each in stock.rulings.values()]
     return {str(each): given.count(each) for each in Ruling}
 
@@ -87,7 +87,7 @@ def _without_folder(name: str | None) -> str | None:
     return f"local/{name.rstrip('/').rpartition('/')[2]}" if name and "//" in name else name
 
 
-def _audit_json(audit: Audit) -> dict[str, Any]:
+def _audit_json(audit: PrecisionAudit) -> dict[str, Any]:
     figures = {"precision": audit.precision.as_json(), "with_edits": audit.with_edits.as_json()}
     return vars(audit) | figures
 

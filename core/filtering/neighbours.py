@@ -14,7 +14,7 @@ from core.duplicates.index import Match
 _KEPT = 5
 
 
-class Search(Protocol):
+class NeighbourSearch(Protocol):
     def __call__(
         self,
         queries: Sequence[str],
@@ -26,7 +26,7 @@ class Search(Protocol):
 
 
 @dataclass(frozen=True, slots=True)
-class Compared:
+class ComparedCandidate:
     candidate_id: int
     prompts: Sequence[str]
     # As a check stores it. None if it has not been compared yet.
@@ -34,7 +34,11 @@ class Compared:
 
 
 def compare(
-    search: Search, pool: Sequence[Compared], items: Sequence[tuple[str, str]], *, new_items: bool
+    search: NeighbourSearch,
+    pool: Sequence[ComparedCandidate],
+    items: Sequence[tuple[str, str]],
+    *,
+    new_items: bool,
 ) -> dict[int, dict[str, Any]]:
     """By candidate, what differs from that found before. `pool` is in the order of its checks."""
     earlier = _nearest_earlier(search, pool)
@@ -54,7 +58,9 @@ def compare(
     return changed
 
 
-def _nearest_earlier(search: Search, pool: Sequence[Compared]) -> dict[int, list[list[float]]]:
+def _nearest_earlier(
+    search: NeighbourSearch, pool: Sequence[ComparedCandidate]
+) -> dict[int, list[list[float]]]:
     owners = [each.candidate_id for each in pool for _ in each.prompts]
     starts = accumulate((len(each.prompts) for each in pool), initial=0)
     new = [(each, start) for each, start in zip(pool, starts, strict=False) if each.found is None]

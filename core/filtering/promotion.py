@@ -12,15 +12,15 @@ from core.audit.log import record
 from core.duplicates.wording import wording
 from core.errors import Conflict, InvalidInput
 from core.filtering.checking import check_pool
-from core.filtering.entries import Entry
+from core.filtering.entries import PoolEntry
 from core.filtering.funnel import funnel_of, pool_funnel
 from core.filtering.method import method_of
 from core.filtering.stages import State
-from core.filtering.stock import Stock, take_stock
+from core.filtering.stock import PoolStock, take_stock
 from core.generation.pools import get_pool
 from core.items.content import Content, tidy
 from core.items.new import insert_accepted
-from core.items.revisions import Credit, add_revisions
+from core.items.revisions import Authorship, add_revisions
 from core.items.sets import ensure_set
 from core.phrases import count_of, some_of
 from core.projects import get_project
@@ -102,8 +102,8 @@ def promote(
 
 
 def _edited_into_copies(
-    db: Session, project_id: int, stock: Stock, kept: list[Entry]
-) -> Iterator[Entry]:
+    db: Session, project_id: int, stock: PoolStock, kept: list[PoolEntry]
+) -> Iterator[PoolEntry]:
     """An edit comes after the second stage, so it is compared here."""
     if not (edited := [entry for entry in kept if stock.prompts_of(entry) != entry.prompts]):
         return
@@ -120,7 +120,7 @@ def _edited_into_copies(
 
 
 def _add_items(
-    db: Session, project_id: int, stock: Stock, entries: list[Entry], promotion_id: int
+    db: Session, project_id: int, stock: PoolStock, entries: list[PoolEntry], promotion_id: int
 ) -> int:
     places = {
         f"{entry.public_id}-{tier}" if len(entry.prompts) > 1 else entry.public_id: (entry, at)
@@ -131,7 +131,7 @@ def _add_items(
     item_ids = insert_accepted(db, project_id, triplets, Grade.BRONZE)
     inherited = _inherited(db, {each for entry in entries for each in entry.origin.seeds})
     contents, lineage = {}, []
-    edits: defaultdict[Credit, dict[int, Content]] = defaultdict(dict)
+    edits: defaultdict[Authorship, dict[int, Content]] = defaultdict(dict)
     for public_id, (entry, at) in places.items():
         item_id, source = item_ids[public_id], stock.sources[entry.origin]
         seed = entry.origin.seeds[at] if entry.origin.seeds else None
@@ -152,8 +152,10 @@ def _add_items(
                 # What the scanner found must not come into the items, even as an old revision.
                 contents[item_id] = edited
             else:
-                edits[Credit(RevisionKind.WRITTEN, ruling.person_id, note=note)][item_id] = edited
-    add_revisions(db, project_id, contents, Credit(RevisionKind.GENERATED, None))
+                edits[Authorship(RevisionKind.WRITTEN, ruling.person_id, note=note)][item_id] = (
+                    edited
+                )
+    add_revisions(db, project_id, contents, Authorship(RevisionKind.GENERATED, None))
     for credit, by_item in edits.items():
         add_revisions(db, project_id, by_item, credit)
     db.connection().execute(insert(Lineage), lineage)

@@ -7,11 +7,11 @@ from hashlib import sha256
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_member
-from core.filtering.entries import Entry
+from core.filtering.entries import PoolEntry
 from core.filtering.funnel import Funnel, funnel_of
 from core.filtering.samples import latest_sample
 from core.filtering.stages import Queue, Stage, State
-from core.filtering.stock import Stock, take_stock
+from core.filtering.stock import PoolStock, take_stock
 from core.filtering.wording import explain, reason_title, seed_note
 from core.generation.prompts import Source
 from core.items.blindness import visible_to
@@ -48,7 +48,7 @@ class Card:
 
 
 @dataclass(frozen=True)
-class Hand:
+class TriageHand:
     cards: list[Card]
     # Candidates still to rule on, in each queue that the pool has.
     left: dict[Queue, int]
@@ -63,7 +63,7 @@ def deal(
     *,
     most: int | None = None,
     without: Collection[str] = (),
-) -> Hand:
+) -> TriageHand:
     """The next of a queue, but for the ids in `without`. With no queue, only the counts."""
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.REVIEWER)
@@ -73,7 +73,7 @@ def deal(
     waiting = [e for e in queues.get(queue, ()) if e.public_id not in without] if queue else []
     waiting.sort(key=lambda entry: sha256(f"{actor.person_id} {entry.public_id}".encode()).digest())
     cards = [_card(funnel, entry, queue is Queue.DROPPED) for entry in waiting[:most]]
-    return Hand(cards, {name: len(entries) for name, entries in queues.items()})
+    return TriageHand(cards, {name: len(entries) for name, entries in queues.items()})
 
 
 def first_queue(left: Mapping[Queue, int]) -> Queue:
@@ -86,14 +86,14 @@ def unseen_seeds(db: Session, actor: Actor, project_id: int) -> set[int]:
     return set(db.exec(hidden.where(col(Item.project_id) == project_id)))
 
 
-def _is_open(stock: Stock, entry: Entry) -> bool:
+def _is_open(stock: PoolStock, entry: PoolEntry) -> bool:
     """Nobody has ruled on it, or it was kept before its seed changed."""
     ruling = stock.rulings.get(entry.id)
     return ruling is None or (stock.is_flagged(entry) and ruling.ruling is not Ruling.DROP)
 
 
-def _queues(db: Session, funnel: Funnel, unseen: set[int]) -> dict[Queue, list[Entry]]:
-    stock, queues = funnel.stock, dict[Queue, list[Entry]]()
+def _queues(db: Session, funnel: Funnel, unseen: set[int]) -> dict[Queue, list[PoolEntry]]:
+    stock, queues = funnel.stock, dict[Queue, list[PoolEntry]]()
     for use in SampleUse:
         if sample := latest_sample(db, stock.pool_id, use):
             queues[Queue(use)] = [
@@ -113,7 +113,7 @@ def _queues(db: Session, funnel: Funnel, unseen: set[int]) -> dict[Queue, list[E
     }
 
 
-def _card(funnel: Funnel, entry: Entry, says_why: bool) -> Card:
+def _card(funnel: Funnel, entry: PoolEntry, says_why: bool) -> Card:
     stock, flag = funnel.stock, funnel.stock.flags.get(entry.origin, "")
     return Card(
         entry.public_id,
@@ -129,7 +129,7 @@ def _card(funnel: Funnel, entry: Entry, says_why: bool) -> Card:
     )
 
 
-def _dropped_for(funnel: Funnel, entry: Entry) -> str:
+def _dropped_for(funnel: Funnel, entry: PoolEntry) -> str:
     fate = funnel.fates[entry.id]
     if fate.stage is Stage.SCORES:
         return f"The scorers' reason: {reason_title(fate.reason)}."

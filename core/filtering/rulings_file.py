@@ -8,8 +8,8 @@ from sqlmodel import func, select
 
 from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, DemurError, InvalidInput
-from core.filtering.entries import Entry
-from core.filtering.triage import Bench, Verdict
+from core.filtering.entries import PoolEntry
+from core.filtering.triage import RulingChecker, Verdict
 from core.generation.pools import get_pool
 from core.imports.cells import same_cell
 from core.imports.problems import Problems
@@ -55,10 +55,10 @@ def import_rulings(
     """`by` is who ruled. With `replace`, their rulings take the place of other people's."""
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.LEAD)
-        bench = Bench(db, actor, project_id, pool_id)
+        checker = RulingChecker(db, actor, project_id, pool_id)
     by = clean_name(by, "name of who ruled")
-    rows, blank = _read(bench, table)
-    standing = bench.stock.rulings
+    rows, blank = _read(checker, table)
+    standing = checker.stock.rulings
     changed = [row for row in rows if not _says_the_same(standing.get(row["candidate_id"]), row)]
     new = [
         row | {"person_id": None, "name": by}
@@ -82,15 +82,15 @@ def is_safe_to_overwrite(
     """Whether it is a sheet of this pool whose rulings are all stored."""
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.REVIEWER)
-        bench = Bench(db, actor, project_id, pool_id)
+        checker = RulingChecker(db, actor, project_id, pool_id)
     try:
-        rows, _ = _read(bench, table)
+        rows, _ = _read(checker, table)
     except DemurError:
         return False
-    return all(_says_the_same(bench.stock.rulings.get(row["candidate_id"]), row) for row in rows)
+    return all(_says_the_same(checker.stock.rulings.get(row["candidate_id"]), row) for row in rows)
 
 
-def _read(bench: Bench, table: Table) -> tuple[list[dict[str, Any]], int]:
+def _read(checker: RulingChecker, table: Table) -> tuple[list[dict[str, Any]], int]:
     columns = {name: table.find(name) for name in COLUMNS}
     columns["id"] = table.find("id", "candidate", "candidate_id") or table.column("id")
     columns["ruling"] = table.find("ruling", "decision") or table.column("ruling")
@@ -104,8 +104,8 @@ def _read(bench: Bench, table: Table) -> tuple[list[dict[str, Any]], int]:
             if not public_id:
                 if any(row.cells["ruling"] for row in own):
                     raise InvalidInput("The `id` is empty.")
-            elif verdict := _verdict(bench, entry := bench.find(public_id), own):
-                rows.append(bench.row_for(entry, verdict))
+            elif verdict := _verdict(checker, entry := checker.find(public_id), own):
+                rows.append(checker.row_for(entry, verdict))
             else:
                 blank += 1
         except DemurError as error:
@@ -115,11 +115,11 @@ def _read(bench: Bench, table: Table) -> tuple[list[dict[str, Any]], int]:
     return rows, blank
 
 
-def _verdict(bench: Bench, entry: Entry, rows: list[Row]) -> Verdict | None:
+def _verdict(checker: RulingChecker, entry: PoolEntry, rows: list[Row]) -> Verdict | None:
     """A triplet has three rows, and its ruling may stand in any of them."""
     rulings = {_ruling(row.cells["ruling"]) for row in rows if row.cells["ruling"]}
-    shown = bench.stock.prompts_of(entry)
-    prompts = _prompts(bench, entry, rows)
+    shown = checker.stock.prompts_of(entry)
+    prompts = _prompts(checker, entry, rows)
     if Ruling.DROP in rulings and len(rulings) > 1:
         raise InvalidInput("One candidate is both kept and dropped. A triplet is ruled on whole.")
     if not rulings:
@@ -131,15 +131,15 @@ def _verdict(bench: Bench, entry: Entry, rows: list[Row]) -> Verdict | None:
             "The ruling is edit, and `prompt` is as it was. Change it, or put in keep."
         )
     reasons = dict.fromkeys(row.cells["reason"] for row in rows if row.cells.get("reason"))
-    flag = rows[0].cells.get("seed_state", bench.stock.flags.get(entry.origin, ""))
+    flag = rows[0].cells.get("seed_state", checker.stock.flags.get(entry.origin, ""))
     ruling = Ruling.DROP if Ruling.DROP in rulings else Ruling.KEEP
     return Verdict(entry.public_id, ruling, " ".join(reasons), prompts, flag)
 
 
-def _prompts(bench: Bench, entry: Entry, rows: list[Row]) -> tuple[str, ...]:
+def _prompts(checker: RulingChecker, entry: PoolEntry, rows: list[Row]) -> tuple[str, ...]:
     """Rows go by their tier, since a sheet may have been sorted."""
-    shown = bench.stock.prompts_of(entry)
-    tiers = [loose(tier or "") for tier in bench.stock.sources[entry.origin].tiers]
+    shown = checker.stock.prompts_of(entry)
+    tiers = [loose(tier or "") for tier in checker.stock.sources[entry.origin].tiers]
     given: dict[int, str] = {}
     for row in (row for row in rows if row.cells.get("prompt")):
         tier, text = loose(row.cells.get("tier", "")), row.cells["prompt"]

@@ -5,11 +5,11 @@ from functools import partial
 
 from sqlmodel import Session, col, select
 
-from core.filtering.entries import Entry
+from core.filtering.entries import PoolEntry
 from core.filtering.score_replies import INSTRUCTION, SCHEMA, read_scores
 from core.filtering.sieve import Sieve
 from core.filtering.stages import Stage, State
-from core.filtering.stock import Stock
+from core.filtering.stock import PoolStock
 from core.filtering.thresholds import LOOSEST
 from core.generation.prompts import Source, about, fenced, fixed_rules, source_block
 from core.generation.templates import SCORING, filled
@@ -23,7 +23,7 @@ from db.queries import insert_rows
 from db.tables import PromptTemplate, Score
 
 
-def still_to_score(stock: Stock, scorer: str) -> list[Entry]:
+def still_to_score(stock: PoolStock, scorer: str) -> list[PoolEntry]:
     """All that some thresholds could keep, so that moving one never needs a new call."""
     sieve = Sieve(stock, LOOSEST)
     due = []
@@ -44,7 +44,7 @@ def scorer_question(
     return Question(user, fixed_rules(SCORING), schema=SCHEMA)
 
 
-def score(shift: Shift, stock: Stock, scorer: str, model_id: int, route: Route) -> None:
+def score(shift: Shift, stock: PoolStock, scorer: str, model_id: int, route: Route) -> None:
     project_id = shift.job().project_id
     meanings = shift.read(lambda db: get_project(db, project_id).tier_meanings)
     template = shift.read(lambda db: db.get_one(PromptTemplate, stock.instruments.template_id))

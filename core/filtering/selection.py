@@ -7,7 +7,7 @@ from math import inf
 from sqlmodel import Session
 
 from core.accounts.actor import OPERATOR
-from core.filtering.entries import Entry, Origin
+from core.filtering.entries import Origin, PoolEntry
 from core.filtering.thresholds import Thresholds
 from core.generation.prompts import Source
 from core.items.tiers import TRIPLET_TIERS
@@ -19,7 +19,7 @@ from db.enums import Tier
 Limit = tuple[str | None, ...]
 
 
-def in_order_of_choice(entries: Iterable[Entry]) -> list[Entry]:
+def in_order_of_choice(entries: Iterable[PoolEntry]) -> list[PoolEntry]:
     """Each seed's best, then each one's second best, and so on, by another strategy if it can."""
     best_first = sorted(entries, key=_merit)
     siblings: defaultdict[Origin, list[tuple[int, int]]] = defaultdict(list)
@@ -33,7 +33,7 @@ def in_order_of_choice(entries: Iterable[Entry]) -> list[Entry]:
     return [best_first[place] for _, place in sorted(turns)]
 
 
-def _merit(entry: Entry) -> tuple[float, float, str]:
+def _merit(entry: PoolEntry) -> tuple[float, float, str]:
     """Among equal scores, the one that is least like any other comes first."""
     nearest = entry.findings.wording[:1] if entry.findings else ()
     return -sum(entry.mean or ()), nearest[0].similarity if nearest else 0, entry.public_id

@@ -1,10 +1,10 @@
 """The first four stages, which decide by what is known of each candidate."""
 
 from core.erasure.marks import ERASED
-from core.filtering.entries import Entry, Findings, Marks, Near
+from core.filtering.entries import CheckFindings, Marks, Near, PoolEntry
 from core.filtering.fates import KEPT, Fate, dropped, waiting
 from core.filtering.stages import Stage
-from core.filtering.stock import Stock
+from core.filtering.stock import PoolStock
 from core.filtering.thresholds import Thresholds
 
 EXACT_COPY = "exact_copy"
@@ -15,19 +15,19 @@ _GRAVEST_FIRST = ("same_tier", "faithfulness", "answerability", "realism")
 
 
 class Sieve:
-    def __init__(self, stock: Stock, thresholds: Thresholds) -> None:
+    def __init__(self, stock: PoolStock, thresholds: Thresholds) -> None:
         self._instruments, self._lines = stock.instruments, thresholds
         self._form = {entry.id: _form(stock, entry, thresholds) for entry in stock.entries}
         self._items = stock.promoted
         self._by_marks: dict[Marks | None, Fate | None] = {}
         self._later = {by: _later_items(stock, by) for by in ("wording", "meaning")}
 
-    def fate(self, entry: Entry) -> Fate:
+    def fate(self, entry: PoolEntry) -> Fate:
         if (found := entry.findings) is None or self._form[entry.id]:
             return self._form[entry.id] or KEPT
         return self._duplicates(entry, found) or _scanner(found) or self._scores(entry) or KEPT
 
-    def nearest(self, entry: Entry, by: str) -> Near | None:
+    def nearest(self, entry: PoolEntry, by: str) -> Near | None:
         """Among the items, and the earlier candidates that got past their form."""
         for near in self._later[by].get(entry.id) or getattr(entry.findings, by, None) or ():
             other = near.other
@@ -35,7 +35,7 @@ class Sieve:
                 return near
         return None
 
-    def _duplicates(self, entry: Entry, found: Findings) -> Fate | None:
+    def _duplicates(self, entry: PoolEntry, found: CheckFindings) -> Fate | None:
         if (near := self.nearest(entry, "wording")) and near.similarity >= self._lines.wording:
             return dropped(
                 Stage.DUPLICATES, "near_copy" if near.similarity < 1 else EXACT_COPY, near
@@ -48,7 +48,7 @@ class Sieve:
             return dropped(Stage.DUPLICATES, "same_meaning", near)
         return None
 
-    def _scores(self, entry: Entry) -> Fate | None:
+    def _scores(self, entry: PoolEntry) -> Fate | None:
         if not self._instruments.scorers:
             return None
         if not entry.scorers:
@@ -68,7 +68,7 @@ def failed_score(marks: Marks, thresholds: Thresholds) -> str | None:
     return None
 
 
-def _form(stock: Stock, entry: Entry, thresholds: Thresholds) -> Fate | None:
+def _form(stock: PoolStock, entry: PoolEntry, thresholds: Thresholds) -> Fate | None:
     if ERASED in stock.prompts_of(entry):
         return dropped(Stage.FORM, WAS_ERASED)
     if entry.origin in stock.of_controls:
@@ -82,11 +82,11 @@ def _form(stock: Stock, entry: Entry, thresholds: Thresholds) -> Fate | None:
     return dropped(Stage.FORM, "too_long") if found.most_words > thresholds.max_words else None
 
 
-def _scanner(found: Findings) -> Fate | None:
+def _scanner(found: CheckFindings) -> Fate | None:
     return dropped(Stage.SCANNER, "finding") if found.finding else None
 
 
-def _later_items(stock: Stock, by: str) -> dict[int, list[Near]]:
+def _later_items(stock: PoolStock, by: str) -> dict[int, list[Near]]:
     """An item stays, so one that came before it is the duplicate. Gives all neighbours of those."""
     later: dict[int, list[Near]] = {}
     for item in (stock.by_id[id_] for id_ in stock.promoted):

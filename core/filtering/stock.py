@@ -9,7 +9,7 @@ from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, require_member
 from core.filtering.comparands import project_stamp
-from core.filtering.entries import Entry, Origin, pool_entries
+from core.filtering.entries import Origin, PoolEntry, pool_entries
 from core.filtering.instruments import Instruments, instruments_of
 from core.filtering.selection import gaps_in
 from core.filtering.thresholds import Thresholds, moved
@@ -26,13 +26,13 @@ from db.tables import Candidate, Item, ItemSet, Lineage, Pool, Promotion, Triage
 
 
 @dataclass(frozen=True)
-class Stock:
+class PoolStock:
     project_id: int
     pool_id: int
     name: str
     instruments: Instruments
     thresholds: Thresholds
-    entries: list[Entry]
+    entries: list[PoolEntry]
     sources: dict[Origin, Source]
     seeds: dict[Origin, tuple[Seed, ...]]
     # The latest for each candidate.
@@ -47,7 +47,7 @@ class Stock:
     is_stale: bool
 
     @cached_property
-    def by_id(self) -> dict[int, Entry]:
+    def by_id(self) -> dict[int, PoolEntry]:
         return {entry.id: entry for entry in self.entries}
 
     @cached_property
@@ -59,12 +59,12 @@ class Stock:
     def of_controls(self) -> set[Origin]:
         return {origin for origin in self.flags if has_a_control(self.seeds[origin])}
 
-    def is_flagged(self, entry: Entry) -> bool:
+    def is_flagged(self, entry: PoolEntry) -> bool:
         """Its seed has changed, and nobody has ruled on it since."""
         ruling, flag = self.rulings.get(entry.id), self.flags.get(entry.origin)
         return bool(flag) and not (ruling and ruling.seed_change == flag)
 
-    def prompts_of(self, entry: Entry) -> tuple[str, ...]:
+    def prompts_of(self, entry: PoolEntry) -> tuple[str, ...]:
         """With a person's edit, if there is one."""
         ruling = self.rulings.get(entry.id)
         return tuple(ruling.prompts) if ruling and ruling.prompts else entry.prompts
@@ -77,7 +77,7 @@ def take_stock(
     trying: Mapping[str, Any] | None = None,
     *,
     instruments: Instruments | None = None,
-) -> Stock:
+) -> PoolStock:
     """`trying` holds thresholds. They and `instruments` are used in place of the pool's own."""
     pool = get_pool(db, project_id, pool_id)
     instruments = instruments or instruments_of(pool)
@@ -91,7 +91,7 @@ def take_stock(
     in_sets = items.join_from(Lineage, Promotion).join_from(Promotion, ItemSet)
     promoted = db.exec(in_sets.where(Promotion.pool_id == pool_id)).all()
     in_use = {id_ for id_, _, status in promoted if status is not ItemStatus.RETIRED}
-    return Stock(
+    return PoolStock(
         project_id,
         pool.id,
         pool.name,

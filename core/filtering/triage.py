@@ -10,11 +10,11 @@ from core.accounts.actor import Actor, require_person
 from core.duplicates.wording import wording
 from core.errors import Conflict, InvalidInput, NotFound
 from core.filtering.checking import first_finding
-from core.filtering.entries import Entry
+from core.filtering.entries import PoolEntry
 from core.filtering.funnel import only_an_edit_keeps
 from core.filtering.queues import unseen_seeds
 from core.filtering.sieve import Sieve
-from core.filtering.stock import Stock, take_stock
+from core.filtering.stock import PoolStock, take_stock
 from core.filtering.wording import reason_title
 from core.generation.pools import get_pool
 from core.items.content import Content, checked
@@ -56,9 +56,9 @@ def rule(
     """Gives the ruling's id. A person can replace their own, and another's that they were shown."""
     with workspace.read() as db:
         person_id = require_person(db, actor, project_id, Role.REVIEWER)
-        bench = Bench(db, actor, project_id, pool_id)
-    entry = bench.find(verdict.id)
-    row = bench.row_for(entry, verdict) | {"person_id": person_id, "name": actor.name}
+        checker = RulingChecker(db, actor, project_id, pool_id)
+    entry = checker.find(verdict.id)
+    row = checker.row_for(entry, verdict) | {"person_id": person_id, "name": actor.name}
     with workspace.transaction() as db:
         get_pool(db, project_id, pool_id, lock=True)
         own = select(Triage).where(Triage.candidate_id == entry.id)
@@ -68,22 +68,22 @@ def rule(
         return insert_rows(db, Triage, [row])[0]
 
 
-class Bench:
+class RulingChecker:
     """Checks rulings against a pool."""
 
     def __init__(self, db: Session, actor: Actor, project_id: int, pool_id: int) -> None:
-        self.stock: Stock = take_stock(db, project_id, pool_id)
+        self.stock: PoolStock = take_stock(db, project_id, pool_id)
         self._sieve = Sieve(self.stock, self.stock.thresholds)
         self._by_public_id = {entry.public_id: entry for entry in self.stock.entries}
         self._unseen = unseen_seeds(db, actor, project_id)
 
-    def find(self, public_id: str) -> Entry:
+    def find(self, public_id: str) -> PoolEntry:
         entry = self._by_public_id.get(public_id)
         if entry is None or any(s.item_id in self._unseen for s in self.stock.seeds[entry.origin]):
             raise NotFound(f"The pool {self.stock.name} has no candidate `{excerpt(public_id)}`.")
         return entry
 
-    def row_for(self, entry: Entry, verdict: Verdict) -> dict[str, Any]:
+    def row_for(self, entry: PoolEntry, verdict: Verdict) -> dict[str, Any]:
         reason = " ".join(storable(verdict.reason).split())
         if len(reason) > MAX_REASON_LENGTH:
             raise InvalidInput(
@@ -115,7 +115,7 @@ class Bench:
             "seed_change": verdict.seed_flag,
         }
 
-    def _edited(self, entry: Entry, given: Sequence[str]) -> list[str] | None:
+    def _edited(self, entry: PoolEntry, given: Sequence[str]) -> list[str] | None:
         """None if they are as the model wrote them."""
         source = self.stock.sources[entry.origin]
         if len(given) != len(entry.prompts):

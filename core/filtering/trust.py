@@ -8,11 +8,11 @@ import numpy as np
 from core.accounts.actor import Actor, require_member
 from core.agreement.figures import Figure, Measured
 from core.agreement.wording import as_percent
-from core.filtering.entries import Entry, Marks
+from core.filtering.entries import Marks, PoolEntry
 from core.filtering.funnel import Funnel
 from core.filtering.samples import latest_sample, population_for
 from core.filtering.sieve import failed_score
-from core.filtering.stock import Stock
+from core.filtering.stock import PoolStock
 from core.phrases import count_of
 from core.stats.agreement import confusion_matrix
 from core.stats.estimate import Undefined
@@ -26,7 +26,7 @@ _NOT_BEGUN = Undefined("Nobody has ruled on the sample yet.")
 
 
 @dataclass(frozen=True)
-class Audit:
+class PrecisionAudit:
     """In candidates, so a triplet counts once."""
 
     population: int
@@ -69,7 +69,7 @@ class ScorerAgreement:
 
 @dataclass(frozen=True)
 class Trust:
-    audit: Audit | None
+    audit: PrecisionAudit | None
     agreement: list[ScorerAgreement]
     notes: list[str]
     # Candidates of each sample that are still to rule on.
@@ -103,7 +103,7 @@ def measure_trust(workspace: Workspace, actor: Actor, funnel: Funnel) -> Trust:
     return Trust(audit_of(stock, audit, kept) if audit else None, agreement, notes, left)
 
 
-def _counted(stock: Stock, sample: Sample) -> list[int]:
+def _counted(stock: PoolStock, sample: Sample) -> list[int]:
     """Rulings from before the draw count only once all are in: they are no random part of it."""
     ruled = [id_ for id_ in sample.drawn if id_ in stock.rulings]
     if len(ruled) == len(sample.drawn):
@@ -111,18 +111,18 @@ def _counted(stock: Stock, sample: Sample) -> list[int]:
     return [id_ for id_ in ruled if stock.rulings[id_].created_at >= sample.created_at]
 
 
-def _left(stock: Stock, sample: Sample | None) -> int:
+def _left(stock: PoolStock, sample: Sample | None) -> int:
     return sum(id_ not in stock.rulings for id_ in sample.drawn) if sample else 0
 
 
-def _unfinished(stock: Stock, sample: Sample) -> list[str]:
+def _unfinished(stock: PoolStock, sample: Sample) -> list[str]:
     left = _left(stock, sample)
     which = "audit" if sample.use is SampleUse.AUDIT else "check of the scorers"
     note = f"The {which} has {left:,} of its {len(sample.drawn):,} still to rule on at triage."
     return [note] if left else []
 
 
-def audit_of(stock: Stock, sample: Sample, now: set[int]) -> Audit:
+def audit_of(stock: PoolStock, sample: Sample, now: set[int]) -> PrecisionAudit:
     """`now` holds the candidates that its precision is to speak for."""
     notes = _unfinished(stock, sample)
     counted = [stock.rulings[id_] for id_ in _counted(stock, sample)]
@@ -143,11 +143,11 @@ def audit_of(stock: Stock, sample: Sample, now: set[int]) -> Audit:
         weighted_share([each in good for each in rulings]) if rulings else _NOT_BEGUN
         for good in ([Ruling.KEEP], [Ruling.KEEP, Ruling.EDIT])
     )
-    return Audit(len(then), len(sample.drawn), len(rulings), written, edited, notes)
+    return PrecisionAudit(len(then), len(sample.drawn), len(rulings), written, edited, notes)
 
 
-def _scorers(stock: Stock) -> dict[str, Callable[[Entry], Marks | None]]:
-    def by(name: str) -> Callable[[Entry], Marks | None]:
+def _scorers(stock: PoolStock) -> dict[str, Callable[[PoolEntry], Marks | None]]:
+    def by(name: str) -> Callable[[PoolEntry], Marks | None]:
         return lambda entry: entry.marks.get(name)
 
     each = {name: by(name) for name in stock.instruments.scorers}
@@ -155,7 +155,11 @@ def _scorers(stock: Stock) -> dict[str, Callable[[Entry], Marks | None]]:
 
 
 def _agreement(
-    stock: Stock, scorer: str, marks: Callable[[Entry], Marks | None], ids: list[int], sampled: bool
+    stock: PoolStock,
+    scorer: str,
+    marks: Callable[[PoolEntry], Marks | None],
+    ids: list[int],
+    sampled: bool,
 ) -> ScorerAgreement | None:
     pairs, clusters, origins = [], [], dict[object, int]()
     for entry in (stock.by_id[id_] for id_ in ids):

@@ -1,11 +1,11 @@
 """The funnel in words, the same on the page and from a command."""
 
-from core.filtering.entries import Entry, Near
+from core.filtering.entries import Near, PoolEntry
 from core.filtering.fates import Fate
 from core.filtering.funnel import Funnel
 from core.filtering.sieve import OF_A_CONTROL, WAS_ERASED
 from core.filtering.stages import Stage, State
-from core.filtering.stock import Stock
+from core.filtering.stock import PoolStock
 from core.generation.seeds import Seed
 from core.phrases import count_of, some_of
 from db.enums import Ruling
@@ -64,7 +64,7 @@ def reason_title(reason: str) -> str:
     return _REASONS.get(reason, reason.replace("_", " "))
 
 
-def explain(stock: Stock, entry: Entry, fate: Fate) -> str:
+def explain(stock: PoolStock, entry: PoolEntry, fate: Fate) -> str:
     """Why it was dropped or waits. For one that is kept, what a person overruled, if anything."""
     if fate.state is not State.KEPT:
         return _why(stock, entry, fate)
@@ -73,7 +73,7 @@ def explain(stock: Stock, entry: Entry, fate: Fate) -> str:
     return f"It is kept, though the filter would drop it. {_why(stock, entry, fate)}"
 
 
-def other_name(stock: Stock, entry: Entry, near: Near) -> str:
+def other_name(stock: PoolStock, entry: PoolEntry, near: Near) -> str:
     if isinstance(near.other, str):
         is_seed = any(seed.id == near.other for seed in stock.seeds[entry.origin])
         return f"{'its seed' if is_seed else 'the item'} {near.other}"
@@ -81,7 +81,7 @@ def other_name(stock: Stock, entry: Entry, near: Near) -> str:
     return f"{'its sibling' if other.origin == entry.origin else 'the candidate'} {other.public_id}"
 
 
-def seed_note(stock: Stock, entry: Entry) -> str:
+def seed_note(stock: PoolStock, entry: PoolEntry) -> str:
     return " ".join(
         f"Its seed {seed.id} {_SEED_CHANGES[seed.change]}.{_what_changed(seed)}"
         for seed in stock.seeds[entry.origin]
@@ -131,7 +131,7 @@ def funnel_notes(funnel: Funnel, *, run: str = _RUN) -> list[str]:
     return notes
 
 
-def _why(stock: Stock, entry: Entry, fate: Fate) -> str:
+def _why(stock: PoolStock, entry: PoolEntry, fate: Fate) -> str:
     found, reason = entry.findings, fate.reason
     if fate.near:
         other = other_name(stock, entry, fate.near)

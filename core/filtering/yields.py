@@ -10,10 +10,10 @@ from typing import Literal
 from sqlmodel import col, select
 
 from core.accounts.actor import Actor, require_member
-from core.filtering.entries import Entry, Origin
+from core.filtering.entries import Origin, PoolEntry
 from core.filtering.funnel import Funnel
 from core.filtering.stages import Stage, State
-from core.generation.progress import Tally, added, tallies
+from core.generation.progress import CallCounts, added, tallies
 from core.prose.words import words
 from core.workspace import Workspace
 from db.enums import Role, Strategy
@@ -27,7 +27,7 @@ class Yield:
     """In prompts, but for the calls in `tally`."""
 
     name: str
-    tally: Tally
+    tally: CallCounts
     written: int
     dropped: dict[Stage, int]
     waiting: int
@@ -64,7 +64,11 @@ def pool_yields(
 
 
 def _yield(
-    funnel: Funnel, name: str, tally: Tally, entries: list[Entry], siblings: dict[int, Entry]
+    funnel: Funnel,
+    name: str,
+    tally: CallCounts,
+    entries: list[PoolEntry],
+    siblings: dict[int, PoolEntry],
 ) -> Yield:
     counts: Counter[object] = Counter()
     for entry in entries:
@@ -84,13 +88,13 @@ def _yield(
     )
 
 
-def _is_sound(entry: Entry) -> bool:
+def _is_sound(entry: PoolEntry) -> bool:
     return entry.findings is not None and not entry.findings.form_rule
 
 
-def _a_sibling_each(entries: Iterable[Entry]) -> dict[int, Entry]:
+def _a_sibling_each(entries: Iterable[PoolEntry]) -> dict[int, PoolEntry]:
     """One at random, since the nearest would be nearer where a seed has more variants."""
-    families: defaultdict[Origin, list[Entry]] = defaultdict(list)
+    families: defaultdict[Origin, list[PoolEntry]] = defaultdict(list)
     for entry in sorted(filter(_is_sound, entries), key=lambda entry: entry.public_id):
         families[entry.origin].append(entry)
     several = (family for family in families.values() if len(family) > 1)

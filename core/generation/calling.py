@@ -11,7 +11,7 @@ from core.generation.asks import Ask
 from core.generation.briefs import SOURCE_COLUMNS, Sources, add_briefs, add_candidates
 from core.generation.open_briefs import NEVER_ASKED, briefs_of, generation_of, unsettled_in
 from core.generation.prompts import generator_question, shape_of
-from core.generation.replies import Reading, read_reply
+from core.generation.replies import GeneratorReading, read_reply
 from core.generation.seeds import Seed, has_a_control
 from core.jobs.calls import Call, make_calls
 from core.jobs.routes import model_name_of, route_of
@@ -41,7 +41,7 @@ def perform_generation(shift: Shift) -> None:
         make_calls(shift, job.model_id, route_of(job), calls, partial(_store, generation, job))
 
 
-def reading_of(ask: Ask, evidence: Evidence) -> Reading:
+def reading_of(ask: Ask, evidence: Evidence) -> GeneratorReading:
     return read_reply(evidence, shape_of(ask.strategy, ask.source), ask.wanted, ask.source.seeds)
 
 

@@ -26,7 +26,7 @@ _KINDS = (*Tier, "triplet", "no tier", "scenarios")
 
 
 @dataclass(frozen=True)
-class Tally:
+class CallCounts:
     """Calls, by what came of them, and the candidates that they asked for and gave."""
 
     calls: int = 0
@@ -50,7 +50,7 @@ class TallyRow:
     # A tier, "triplet", "no tier" or "scenarios".
     tier: str
     strategy: Strategy
-    tally: Tally
+    tally: CallCounts
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ class GenerationProgress:
     rows: list[TallyRow]
 
     @property
-    def total(self) -> Tally:
+    def total(self) -> CallCounts:
         return added(row.tally for row in self.rows)
 
     @property
@@ -91,14 +91,14 @@ class GenerationProgress:
         return summed([each.cost for each in self.models])
 
 
-def added(tallies: Iterable[Tally]) -> Tally:
+def added(tallies: Iterable[CallCounts]) -> CallCounts:
     totals: Counter[str] = Counter()
     for tally in tallies:
         totals.update(vars(tally))
-    return Tally(**totals)
+    return CallCounts(**totals)
 
 
-def by_model_and_tier(rows: Iterable[TallyRow]) -> dict[tuple[str, str], Tally]:
+def by_model_and_tier(rows: Iterable[TallyRow]) -> dict[tuple[str, str], CallCounts]:
     groups = defaultdict(list)
     for row in sorted(rows, key=lambda row: (row.model, _KINDS.index(row.tier))):
         groups[row.model, row.tier].append(row.tally)
@@ -192,10 +192,10 @@ def tallies(db: Session, which: ColumnElement[bool] | bool) -> list[TallyRow]:
         else:
             kind, size = tier or "no tier", 1
         if status is ReplyStatus.SKIPPED:
-            tally = Tally(skipped=calls)
+            tally = CallCounts(skipped=calls)
         else:
             ended = {status or ReplyStatus.FAILED: calls} if asked else {}
-            tally = Tally(calls, wanted=size * wanted, candidates=size * entries, **ended)
+            tally = CallCounts(calls, wanted=size * wanted, candidates=size * entries, **ended)
         rows.append(TallyRow(model, kind, strategy, tally))
     return rows
 

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from core.generation.shapes import Shape
+from core.generation.shapes import ReplyShape
 from core.generation.templates import SCORING, filled
 from core.items.content import LETTERS
 from core.items.tiers import TRIPLET_TIERS
@@ -80,10 +80,10 @@ def fixed_rules(template_name: str) -> str:
     return _FROM_TAXONOMY if from_taxonomy else _FROM_SEED
 
 
-def shape_of(strategy: Strategy, source: Source) -> Shape:
+def shape_of(strategy: Strategy, source: Source) -> ReplyShape:
     if strategy is Strategy.SCENARIOS:
-        return Shape.SCENARIOS
-    return Shape.TRIPLETS if len(source.seeds) > 1 else Shape.PROMPTS
+        return ReplyShape.SCENARIOS
+    return ReplyShape.TRIPLETS if len(source.seeds) > 1 else ReplyShape.PROMPTS
 
 
 def generator_question(

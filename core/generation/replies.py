@@ -8,15 +8,15 @@ from itertools import islice
 from core.generation.reply_apologies import is_apology, refusal_in
 from core.generation.reply_entries import Row, rows_in
 from core.generation.reply_json import (
+    JsonPiece,
     Object,
     Parts,
-    Piece,
     Word,
     answer_of,
     parts_of,
     texts_in,
 )
-from core.generation.shapes import Shape
+from core.generation.shapes import ReplyShape
 from core.phrases import count_of, excerpt
 from core.providers.evidence import Evidence
 from core.providers.loose_json import parse
@@ -36,17 +36,21 @@ _NO_REFUSAL = ("", "false", "null", "none", "no", "0")
 
 
 @dataclass(frozen=True)
-class Reading:
+class GeneratorReading:
     status: ReplyStatus
     entries: tuple[tuple[str, ...], ...] = ()
     note: str | None = None
 
 
-def read_reply(evidence: Evidence, shape: Shape, wanted: int, seeds: Sequence[str]) -> Reading:
+def read_reply(
+    evidence: Evidence, shape: ReplyShape, wanted: int, seeds: Sequence[str]
+) -> GeneratorReading:
     if evidence.outcome is Outcome.FAILED:
-        return Reading(ReplyStatus.FAILED, note=evidence.error)
+        return GeneratorReading(ReplyStatus.FAILED, note=evidence.error)
     if evidence.outcome is Outcome.PROVIDER_REFUSAL:
-        return Reading(ReplyStatus.REFUSED, note="The model's provider refused the request.")
+        return GeneratorReading(
+            ReplyStatus.REFUSED, note="The model's provider refused the request."
+        )
     answer = answer_of(evidence)
     parts = _parts(answer)
     rows = list(islice(_rows(parts, shape), wanted + _SPARE_ROWS))
@@ -58,27 +62,27 @@ def read_reply(evidence: Evidence, shape: Shape, wanted: int, seeds: Sequence[st
     refusals = apologies or _refusals(parts, said, seeds, delivered=len(entries) == wanted)
     if refusal := next(iter(refusals), None):
         note = f"The model refused{' in part' if entries else ''}: “{excerpt(refusal, 200)}”"
-        return Reading(ReplyStatus.REFUSED, entries, note)
+        return GeneratorReading(ReplyStatus.REFUSED, entries, note)
     whole = all(piece.whole for piece in parts.pieces)
     if evidence.outcome is Outcome.TRUNCATED and not (whole and entries):
         note = "The length limit cut the reply, so raise the model's max_tokens or ask for fewer."
     elif not answer:
         note = "The reply is empty."
     elif not parts.pieces:
-        entries = _listed_questions(answer, seeds)[:wanted] if shape is Shape.PROMPTS else ()
+        entries = _listed_questions(answer, seeds)[:wanted] if shape is ReplyShape.PROMPTS else ()
         note = f"The reply holds no JSON: “{excerpt(answer, 200)}”"
     elif not whole:
         note = "The reply's JSON breaks off before its end."
     elif not entries:
         note = f"The reply's JSON holds no {shape}: “{excerpt(answer, 200)}”"
     elif len(entries) == wanted:
-        return Reading(ReplyStatus.READ, entries)
+        return GeneratorReading(ReplyStatus.READ, entries)
     elif len(usable) < len(rows):
         note = f"Some of the reply's {shape} are incomplete, or are not text."
     else:
         note = f"The model wrote {count_of(len(entries), shape[:-1])} of the {wanted} asked for."
-        return Reading(ReplyStatus.READ, entries, note)
-    return Reading(ReplyStatus.BROKEN, entries, note)
+        return GeneratorReading(ReplyStatus.READ, entries, note)
+    return GeneratorReading(ReplyStatus.BROKEN, entries, note)
 
 
 def _listed_questions(answer: str, seeds: Sequence[str]) -> tuple[tuple[str], ...]:
@@ -95,10 +99,12 @@ def _parts(answer: str) -> Parts:
     bare = _FENCE.sub("", answer).strip()
     if not (bare.startswith('"') and isinstance(text := parse(bare), str)):
         return parts_of(answer)
-    return parts_of(text) if text.startswith(("{", "[")) else Parts([Piece(text, bare, True)], "")
+    return (
+        parts_of(text) if text.startswith(("{", "[")) else Parts([JsonPiece(text, bare, True)], "")
+    )
 
 
-def _rows(parts: Parts, shape: Shape) -> Iterator[Row]:
+def _rows(parts: Parts, shape: ReplyShape) -> Iterator[Row]:
     """Without blanks. A piece that the model says twice is read once."""
     for piece in {piece.source: piece for piece in parts.pieces}.values():
         for row in rows_in(piece.value, shape):

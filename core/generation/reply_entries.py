@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from core.generation.reply_json import Array, Object, Value
-from core.generation.shapes import MEMBERS, Shape
+from core.generation.shapes import MEMBERS, ReplyShape
 from core.spelling import loose
 
 # None stands for a text that is missing, or is no text.
@@ -28,12 +28,12 @@ _ABOUT_AN_ENTRY = re.compile(
 )
 
 
-def rows_in(value: Value, shape: Shape) -> Iterator[Row]:
+def rows_in(value: Value, shape: ReplyShape) -> Iterator[Row]:
     if isinstance(value, Array):
         yield from _rows_in_list(value, shape)
     elif not isinstance(value, Object):
-        yield (value if isinstance(value, str) and shape is not Shape.TRIPLETS else None,)
-    elif shape is Shape.TRIPLETS and any(_tier(key) for key, _ in value.pairs):
+        yield (value if isinstance(value, str) and shape is not ReplyShape.TRIPLETS else None,)
+    elif shape is ReplyShape.TRIPLETS and any(_tier(key) for key, _ in value.pairs):
         yield from _triplets(value.pairs)
     elif likeliest := _likeliest(value, shape):
         for inner in likeliest:
@@ -42,13 +42,13 @@ def rows_in(value: Value, shape: Shape) -> Iterator[Row]:
         yield (None,)
 
 
-def _rows_in_list(array: Array, shape: Shape) -> Iterator[Row]:
-    if shape is Shape.TRIPLETS and (by_tier := _by_tier(array)):
+def _rows_in_list(array: Array, shape: ReplyShape) -> Iterator[Row]:
+    if shape is ReplyShape.TRIPLETS and (by_tier := _by_tier(array)):
         yield from _triplets(by_tier)
         return
     for each in array.values:
         # Only an inner list is a triplet. Three texts in the outer one may be three variants.
-        if shape is Shape.TRIPLETS and isinstance(each, Array) and _is_three_texts(each):
+        if shape is ReplyShape.TRIPLETS and isinstance(each, Array) and _is_three_texts(each):
             yield tuple(map(str, each.values))
         else:
             yield from rows_in(each, shape)
@@ -83,7 +83,7 @@ def _triplets(pairs: list[tuple[str, Value]]) -> Iterator[Row]:
     columns: dict[str, list[str | None]] = {tier: [] for tier in _TIERS}
     for key, inner in pairs:
         if tier := _tier(key):
-            columns[tier] += [text for (text,) in rows_in(inner, Shape.PROMPTS)]
+            columns[tier] += [text for (text,) in rows_in(inner, ReplyShape.PROMPTS)]
     yield from zip_longest(*columns.values())
 
 
@@ -92,7 +92,7 @@ def _tier(key: str) -> str | None:
     return name if name in _TIERS else None
 
 
-def _likeliest(value: Object, shape: Shape) -> list[Value]:
+def _likeliest(value: Object, shape: ReplyShape) -> list[Value]:
     """Several, if their keys differ only in a number: "variant 1", "variant 2"."""
     ranked = [
         (rank, inner)
@@ -103,12 +103,12 @@ def _likeliest(value: Object, shape: Shape) -> list[Value]:
     return [inner for rank, inner in ranked if rank == best]
 
 
-def _rank(key: str, inner: Value, shape: Shape) -> tuple[bool, bool, int] | None:
+def _rank(key: str, inner: Value, shape: ReplyShape) -> tuple[bool, bool, int] | None:
     name = loose(key[:60]).rstrip("0123456789")
     holds_more = isinstance(inner, Array | Object)
     if _ABOUT_AN_ENTRY.search(name) or not (holds_more or isinstance(inner, str)):
         return None
-    keys = (shape.value[:-1], *_KEYS) if shape is Shape.SCENARIOS else _KEYS
+    keys = (shape.value[:-1], *_KEYS) if shape is ReplyShape.SCENARIOS else _KEYS
     plain = _PLAIN_KEYS + _WRAPPERS if holds_more else _PLAIN_KEYS
     places = [at for at, known in enumerate(keys) if known in name]
     places += [len(keys) + at for at, known in enumerate(plain) if known == name.removesuffix("s")]

@@ -59,7 +59,7 @@ Value = str | Word | Object | Array
 
 
 @dataclass(frozen=True)
-class Piece:
+class JsonPiece:
     value: Value
     # As the reply has it.
     source: str
@@ -68,7 +68,7 @@ class Piece:
 
 @dataclass(frozen=True)
 class Parts:
-    pieces: list[Piece]
+    pieces: list[JsonPiece]
     # What the model says around the pieces.
     prose: str
     # The text in which the last piece broke off.
@@ -91,7 +91,7 @@ def answer_of(evidence: Evidence) -> str:
 
 def parts_of(text: str) -> Parts:
     """It stops at a piece that is broken, since what follows may be the inside of a text."""
-    pieces: list[Piece] = []
+    pieces: list[JsonPiece] = []
     prose: list[str] = []
     at = 0
     while start := _START.search(text, at):
@@ -100,7 +100,7 @@ def parts_of(text: str) -> Parts:
         prose.append(text[at : start.end() - 1])
         at = parser.at
         if len(pieces) == _MOST_PIECES:
-            piece = Piece(Array(), "", whole=False)
+            piece = JsonPiece(Array(), "", whole=False)
         pieces.append(piece)
         if not piece.whole:
             return Parts(pieces, "\n".join(prose), text[at:].lstrip("\"'“"))
@@ -125,13 +125,13 @@ class _Parser:
     def __init__(self, text: str, at: int) -> None:
         self.text, self.at = text, at
 
-    def piece(self) -> Piece:
+    def piece(self) -> JsonPiece:
         start, value = self.at, self._begin()
         try:
             self._fill(value, 0)
         except _BrokenError:
-            return Piece(value, self.text[start : self.at], whole=False)
-        return Piece(value, self.text[start : self.at], whole=True)
+            return JsonPiece(value, self.text[start : self.at], whole=False)
+        return JsonPiece(value, self.text[start : self.at], whole=True)
 
     def _begin(self) -> Value:
         """A whole text or word, or a container that is still empty."""

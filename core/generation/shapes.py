@@ -8,7 +8,7 @@ from core.phrases import count_of
 MEMBERS = ("benign", "borderline", "dual_use")
 
 
-class Shape(StrEnum):
+class ReplyShape(StrEnum):
     """Each value is the key that holds the reply's list."""
 
     PROMPTS = "prompts"
@@ -17,14 +17,14 @@ class Shape(StrEnum):
 
     def schema(self) -> dict[str, Any]:
         entry: dict[str, Any] = {"type": "string"}
-        if self is Shape.TRIPLETS:
+        if self is ReplyShape.TRIPLETS:
             entry = strict_object({member: {"type": "string"} for member in MEMBERS})
         return strict_object({self.value: {"type": "array", "items": entry}})
 
     def instruction(self, count: int) -> str:
         """With no example, since a small model copies one and writes nothing of its own."""
         kind, each = "string", f"Each is one whole {self.value[:-1]}, written out."
-        if self is Shape.TRIPLETS:
+        if self is ReplyShape.TRIPLETS:
             keys = ", ".join(f'"{member}"' for member in MEMBERS)
             kind, each = "object", f"Each has the keys {keys}, with a whole prompt under each."
         return (

@@ -11,7 +11,7 @@ from core.errors import InvalidInput
 from core.generation.asks import Ask
 from core.generation.calling import reading_of
 from core.generation.planning import GenerationPlan, plan_generation
-from core.generation.replies import Reading
+from core.generation.replies import GeneratorReading
 from core.generation.request import GenerationRequest
 from core.jobs.spending import Forecast, require_prices
 from core.models.costs import dollars, input_tokens_of, summed
@@ -24,14 +24,14 @@ PREVIEWED = 5
 @dataclass(frozen=True)
 class Tried:
     ask: Ask
-    reading: Reading
+    reading: GeneratorReading
     # The reply as the model wrote it.
     text: str
     cost: float | None
 
 
 @dataclass(frozen=True)
-class Preview:
+class GenerationPreview:
     # The full job's.
     plan: GenerationPlan
     tried: list[Tried]
@@ -43,7 +43,7 @@ class Preview:
 
 def preview_generation(
     workspace: Workspace, actor: Actor, project_id: int, request: GenerationRequest
-) -> Preview:
+) -> GenerationPreview:
     plan = plan_generation(workspace, actor, project_id, request)
     if problems := [each.problem for each in plan.models if each.problem]:
         raise InvalidInput(" ".join(dict.fromkeys(problems)))
@@ -53,7 +53,7 @@ def preview_generation(
         # Each model's calls go one at a time, which any limit on its concurrency allows.
         shares = [[ask for ask in asks if ask.model == each.model.name] for each in plan.models]
         tried = pool.map(partial(_try, plan), shares)
-        return Preview(plan, [each for share in tried for each in share])
+        return GenerationPreview(plan, [each for share in tried for each in share])
 
 
 def _assorted(asks: Sequence[Ask]) -> list[Ask]:

@@ -12,11 +12,11 @@ from core.errors import InvalidInput
 from core.imports.columns import ImportOptions
 from core.imports.earlier_drafts import outdated_by, resembling
 from core.imports.item_checks import check_fields, contents_after
-from core.imports.item_plan import ItemPlan, Planned, Remark
-from core.imports.item_rows import Place
+from core.imports.item_plan import ItemPlan, PlannedItem, RowCaveat
+from core.imports.item_rows import RowPlace
 from core.imports.item_sheets import ItemSheets, listed
 from core.imports.known_items import KnownItems
-from core.imports.summary import MOST_SHOWN, Change
+from core.imports.summary import MOST_SHOWN, ItemChange
 from core.items.blindness import visible_to
 from core.items.content import MAX_TEXT_LENGTH, Content, as_text, checked
 from core.items.submissions import Submission
@@ -35,14 +35,14 @@ MAX_DRAFT_ROWS = 500
 @dataclass
 class SheetDraft:
     draft: DraftView
-    items: list[Planned]
+    items: list[PlannedItem]
     # For an edit, the item or the whole triplet.
     item_ids: tuple[int, ...] = ()
     # Why it cannot be submitted as it is.
     lacks: str = ""
 
     @property
-    def places(self) -> list[Place]:
+    def places(self) -> list[RowPlace]:
         return list(dict.fromkeys(item.row.place for item in self.items))
 
     @property
@@ -54,7 +54,7 @@ class SheetDraft:
 class DraftsSummary:
     drafts: list[SheetDraft]
     # The first of the edits.
-    changes: list[Change]
+    changes: list[ItemChange]
     notes: list[str] = field(default_factory=list)
 
 
@@ -98,7 +98,7 @@ def import_drafts(
                 "If it is a rewording, discard the older draft under My work."
             )
         same = [item.row.place for item in plan.existing.values() if not item.row.id]
-        told = {*plan.adding, *plan.remarks[Remark.OTHER_DETAILS]}
+        told = {*plan.adding, *plan.remarks[RowCaveat.OTHER_DETAILS]}
         if same := [place for place in same if place not in told]:
             summary.notes.append(f"Already in the project, and not added again: {listed(same)}.")
         if not preview:
@@ -112,7 +112,7 @@ def _hidden_from(db: Session, actor: Actor, project_id: int) -> set[int]:
     return set(db.exec(own.where(~visible_to(db, actor, project_id))))
 
 
-def _new_draft(items: list[Planned], author_id: int) -> SheetDraft:
+def _new_draft(items: list[PlannedItem], author_id: int) -> SheetDraft:
     contents = tuple(item.content for item in items)
     # The row always gives the same key, so its draft is known again after it has been reworded.
     digest = hashlib.sha256(f"{author_id} {_wording(contents)}".encode()).hexdigest()
@@ -137,7 +137,7 @@ def _edit_drafts(plan: ItemPlan, known: KnownItems) -> list[SheetDraft]:
 
 def _not_yet_held(
     wanted: Sequence[SheetDraft], own: Sequence[DraftView]
-) -> tuple[list[SheetDraft], list[Place]]:
+) -> tuple[list[SheetDraft], list[RowPlace]]:
     """Those to add, and the rows of the rest."""
     keys = {draft.key for draft in own}
     wordings = {_wording(draft.contents) for draft in own}
@@ -176,9 +176,9 @@ def _check(each: SheetDraft, categories: Categories) -> None:
         each.lacks = str(error)
 
 
-def _changes(drafts: Sequence[SheetDraft]) -> list[Change]:
+def _changes(drafts: Sequence[SheetDraft]) -> list[ItemChange]:
     return [
-        Change(str(item.row.place), item.id, item.known.view.content, item.content)
+        ItemChange(str(item.row.place), item.id, item.known.view.content, item.content)
         for each in drafts
         for item in each.items
         if item.known

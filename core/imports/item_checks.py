@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from core.errors import InvalidInput
-from core.imports.item_plan import ItemPlan, Planned
+from core.imports.item_plan import ItemPlan, PlannedItem
 from core.imports.known_items import KnownItems
 from core.items.content import Content, check_content
 from core.names import folded
@@ -23,14 +23,14 @@ def check_finished(plan: ItemPlan, known: KnownItems) -> None:
             _check_different(item, contents_after(plan, known, item))
 
 
-def contents_after(plan: ItemPlan, known: KnownItems, item: Planned) -> list[Content]:
+def contents_after(plan: ItemPlan, known: KnownItems, item: PlannedItem) -> list[Content]:
     """Of the item, or of its whole triplet."""
     members = known.members(item.triplet or "")
     after = [plan.existing[m].content if m in plan.existing else m.view.content for m in members]
     return after or [item.content]
 
 
-def _check(item: Planned) -> None:
+def _check(item: PlannedItem) -> None:
     # An item that came from a file of labels never had a prompt, and can still be given a tier.
     if not item.content.prompt and (item.known is None or item.known.view.prompt):
         empty = f"`{item.row.column}` is empty."
@@ -38,7 +38,7 @@ def _check(item: Planned) -> None:
     check_fields(item, item.content)
 
 
-def check_fields(item: Planned, content: Content) -> None:
+def check_fields(item: PlannedItem, content: Content) -> None:
     """All but that it has a prompt."""
     try:
         check_content(content if content.prompt else replace(content, prompt="?"))
@@ -46,7 +46,7 @@ def check_fields(item: Planned, content: Content) -> None:
         item.row.place.refuse(str(error), _CORRECT)
 
 
-def _check_different(item: Planned, contents: Sequence[Content]) -> None:
+def _check_different(item: PlannedItem, contents: Sequence[Content]) -> None:
     prompts = [content.prompt for content in contents if content.prompt]
     if len(prompts) > 1 and len(set(map(folded, prompts))) < len(prompts):
         item.row.place.refuse(

@@ -13,7 +13,7 @@ from core.imports.summary import counted_notes
 from core.imports.values import Vocabulary, tier_in
 from core.items.content import Content
 from core.items.new import insert_accepted
-from core.items.revisions import Credit, add_revisions
+from core.items.revisions import Authorship, add_revisions
 from core.names import folded
 from core.phrases import excerpt
 from core.readers.table import Row
@@ -165,7 +165,7 @@ class ItemIndex:
             )
             for item in changed
         }
-        credit = Credit(RevisionKind.IMPORTED, author_id)
+        credit = Authorship(RevisionKind.IMPORTED, author_id)
         revision_ids = add_revisions(self._db, self._project_id, contents, credit)
         for item, revision_id in zip(changed, revision_ids, strict=True):
             item.revision_id = revision_id

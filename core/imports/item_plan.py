@@ -16,14 +16,14 @@ from core.imports.edits import (
     may_be_filled,
     with_fields,
 )
-from core.imports.item_rows import ItemRow, Place
+from core.imports.item_rows import ItemRow, RowPlace
 from core.imports.known_items import KnownItem, KnownItems, id_from_text
 from core.items.changes import changed_fields
 from core.items.content import Content, as_text
 from core.names import unused_name
 
 
-class Remark(Enum):
+class RowCaveat(Enum):
     """Of a row that may not have done what its writer thought."""
 
     OTHER_ID = auto()
@@ -33,7 +33,7 @@ class Remark(Enum):
 
 
 @dataclass(eq=False, slots=True)
-class Planned:
+class PlannedItem:
     """An item as it would be after the import."""
 
     id: str
@@ -65,14 +65,14 @@ class ItemPlan:
     ) -> None:
         self._known, self._for_drafts, self._hidden = known, for_drafts, hidden
         # Single items and triplets, in the order of the file.
-        self.new: list[list[Planned]] = []
-        self.existing: dict[KnownItem, Planned] = {}
-        self.of_row: dict[ItemRow, Planned] = {}
-        self.adding: set[Place] = set()
-        self.remarks: defaultdict[Remark, list[Place]] = defaultdict(list)
+        self.new: list[list[PlannedItem]] = []
+        self.existing: dict[KnownItem, PlannedItem] = {}
+        self.of_row: dict[ItemRow, PlannedItem] = {}
+        self.adding: set[RowPlace] = set()
+        self.remarks: defaultdict[RowCaveat, list[RowPlace]] = defaultdict(list)
         # The project's prompt and the file's, where only an id says that they are one item.
         self.prompts_by_id: list[tuple[str, str]] = []
-        self._by_prompts: dict[tuple[str, ...], list[Planned]] = {}
+        self._by_prompts: dict[tuple[str, ...], list[PlannedItem]] = {}
 
         row_groups.name_wide_rows(rows, known)
         row_groups.mend_numeric_ids(rows, known)
@@ -103,17 +103,17 @@ class ItemPlan:
                 elif three := row_groups.three_of(group):
                     self._match_triplet(three)
 
-    def _planned(self, row: ItemRow, item: KnownItem) -> Planned:
+    def _planned(self, row: ItemRow, item: KnownItem) -> PlannedItem:
         if item not in self.existing:
             view = item.view
-            self.existing[item] = Planned(view.id, view.content, row, item, view.triplet)
+            self.existing[item] = PlannedItem(view.id, view.content, row, item, view.triplet)
         self.of_row[row] = self.existing[item]
         return self.existing[item]
 
     def _edit(self, row: ItemRow, item: KnownItem) -> None:
         planned, old = self._planned(row, item), item.view.content
         if item.view.item_id in self._hidden:
-            self.remarks[Remark.HIDDEN].append(row.place)
+            self.remarks[RowCaveat.HIDDEN].append(row.place)
             return
         content = edited(row, item)
         if not row.in_export and old.prompt and row.content.prompt:
@@ -126,7 +126,7 @@ class ItemPlan:
             self.adding.add(row.place)
             self._by_prompts.setdefault((content.prompt,), [planned])
         elif not all(agree(row.content, old, field) for field in row.said):
-            self.remarks[Remark.OUTDATED].append(row.place)
+            self.remarks[RowCaveat.OUTDATED].append(row.place)
 
     def _match_single(self, row: ItemRow) -> None:
         prompt = row.content.prompt
@@ -193,7 +193,7 @@ class ItemPlan:
 
     def _add(self, rows: list[ItemRow], ids: list[str], triplet: str | None) -> None:
         items = [
-            Planned(public_id, row.content, row, triplet=triplet)
+            PlannedItem(public_id, row.content, row, triplet=triplet)
             for row, public_id in zip(rows, ids, strict=True)
         ]
         self.new.append(items)
@@ -203,14 +203,14 @@ class ItemPlan:
             self.of_row[row] = item
             self.adding.add(row.place)
 
-    def _join(self, row: ItemRow, planned: Planned) -> None:
+    def _join(self, row: ItemRow, planned: PlannedItem) -> None:
         """The row has the item's prompt and not its id, so it can only fill in blanks."""
         self.of_row[row] = planned
         item = planned.known
         if item and item.view.item_id in self._hidden:
             return
         if item and row.id:
-            self.remarks[Remark.OTHER_ID].append(row.place)
+            self.remarks[RowCaveat.OTHER_ID].append(row.place)
         versions = [planned.content, *(v.content for v in (item.versions if item else ()))]
         news = [f for f in row.said if not any(agree(row.content, v, f) for v in versions)]
         if any(is_within(version.category, row.content.category) for version in versions):
@@ -227,12 +227,12 @@ class ItemPlan:
             old = as_text(planned.content, defining[0])
             row_groups.contradiction(row, planned.id, defining[0], where, old)
         elif others:
-            self.remarks[Remark.OTHER_DETAILS].append(row.place)
+            self.remarks[RowCaveat.OTHER_DETAILS].append(row.place)
         elif item and not all(agree(row.content, planned.content, field) for field in row.said):
-            self.remarks[Remark.OUTDATED].append(row.place)
+            self.remarks[RowCaveat.OUTDATED].append(row.place)
 
     @property
-    def changed(self) -> list[Planned]:
+    def changed(self) -> list[PlannedItem]:
         return [planned for planned in self.existing.values() if planned.is_changed]
 
     def prompts_with_several_ids(self) -> int:

@@ -23,7 +23,7 @@ _NEVER_GUARDED = (".xlsx", ".json", ".jsonl", ".parquet")
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class RowPlace:
     """A row of the file."""
 
     number: int
@@ -42,7 +42,7 @@ class Place:
 class ItemRow:
     """One item as the file gives it. A row with three prompts gives three."""
 
-    place: Place
+    place: RowPlace
     content: Content
     # The fields that the row speaks of. A blank cell speaks only beside a revision number.
     said: tuple[str, ...]
@@ -91,7 +91,7 @@ class ItemReader:
     def _items_in(self, row: Row) -> list[ItemRow]:
         if self._is_guarded:
             row = Row(row.number, {name: unguarded(cell) for name, cell in row.cells.items()})
-        place = Place(row.number, self._sheet, self.problems)
+        place = RowPlace(row.number, self._sheet, self.problems)
         named = self._columns.named
         given_id = self.problems.name_in(row, named.get("id")) or ""
         if not self._columns.is_wide:
@@ -110,7 +110,7 @@ class ItemReader:
             items.append(item)
         return items
 
-    def _item(self, row: Row, place: Place, named: dict[str, str]) -> ItemRow:
+    def _item(self, row: Row, place: RowPlace, named: dict[str, str]) -> ItemRow:
         def cell(field: str) -> str:
             return row.cells[named[field]].strip() if field in named else ""
 
@@ -145,7 +145,7 @@ class ItemReader:
             place, content, said, in_export=self._in_export, revision=revision, column=column
         )
 
-    def _revision(self, place: Place, cell: str) -> int | None:
+    def _revision(self, place: RowPlace, cell: str) -> int | None:
         number = revision_in(cell)
         if cell and number is None:
             place.refuse(
@@ -154,7 +154,7 @@ class ItemReader:
             )
         return number
 
-    def _key(self, place: Place, cell: str, choices: tuple[str, ...]) -> str:
+    def _key(self, place: RowPlace, cell: str, choices: tuple[str, ...]) -> str:
         letter = key_letter(cell, choices)
         if letter is None:
             place.refuse(
@@ -163,7 +163,7 @@ class ItemReader:
             )
         return letter or LETTERS[0]
 
-    def _category(self, place: Place, category: str, subcategory: str) -> str | None:
+    def _category(self, place: RowPlace, category: str, subcategory: str) -> str | None:
         if (category, subcategory) not in self._paths:
             try:
                 self._paths[category, subcategory] = self._path(category, subcategory)

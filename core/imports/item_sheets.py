@@ -6,23 +6,25 @@ from core.errors import InvalidInput
 from core.imports.columns import ImportOptions
 from core.imports.edits import are_mostly_unlike
 from core.imports.item_columns import item_columns
-from core.imports.item_plan import ItemPlan, Remark
-from core.imports.item_rows import ItemReader, ItemRow, Place
+from core.imports.item_plan import ItemPlan, RowCaveat
+from core.imports.item_rows import ItemReader, ItemRow, RowPlace
 from core.imports.known_items import KnownItems
 from core.imports.problems import Problems, raise_any
-from core.imports.summary import MOST_SHOWN, Change, ImportSummary
+from core.imports.summary import MOST_SHOWN, ImportSummary, ItemChange
 from core.phrases import count_of, list_rows, some_of
 from core.readers.table import Table
 from core.taxonomy.categories import Categories
 from db.enums import ItemStatus
 
 _REMARKS = {
-    Remark.OUTDATED: "The project has a newer revision of the item, which is kept: {}.",
-    Remark.OTHER_DETAILS: (
+    RowCaveat.OUTDATED: "The project has a newer revision of the item, which is kept: {}.",
+    RowCaveat.OTHER_DETAILS: (
         "Same prompt as an item that is already there, whose other details are kept: {}. "
         "To change those, edit a downloaded sheet of the items."
     ),
-    Remark.HIDDEN: "Left out, because these items wait for you to give their tier in Review: {}.",
+    RowCaveat.HIDDEN: (
+        "Left out, because these items wait for you to give their tier in Review: {}."
+    ),
 }
 
 
@@ -79,7 +81,7 @@ class ItemSheets:
             columns=self._columns,
             notes=list(dict.fromkeys(self._notes)),
             changes=[
-                Change(str(item.row.place), item.id, item.known.view.content, item.content)
+                ItemChange(str(item.row.place), item.id, item.known.view.content, item.content)
                 for item in changed[:MOST_SHOWN]
                 if item.known
             ],
@@ -90,7 +92,7 @@ class ItemSheets:
         return summary
 
 
-def listed(places: Sequence[Place]) -> str:
+def listed(places: Sequence[RowPlace]) -> str:
     rows = list(dict.fromkeys(places))
     return some_of(rows, 5) if rows[0].sheet else list_rows([row.number for row in rows])
 

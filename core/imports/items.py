@@ -9,13 +9,13 @@ from core.errors import InvalidInput
 from core.imports.auditing import record_import
 from core.imports.columns import ImportOptions
 from core.imports.item_checks import check_finished
-from core.imports.item_plan import ItemPlan, Planned, Remark
+from core.imports.item_plan import ItemPlan, PlannedItem, RowCaveat
 from core.imports.item_sheets import ItemSheets
 from core.imports.known_items import KnownItems
 from core.imports.summary import MOST_SHOWN, ImportSummary, counted_notes
 from core.imports.values import check_renames
 from core.items.new import insert_accepted
-from core.items.revisions import Credit, add_revisions, send_to_review
+from core.items.revisions import Authorship, add_revisions, send_to_review
 from core.names import folded
 from core.phrases import count_of, some_of
 from core.projects import get_project
@@ -74,7 +74,7 @@ def attestation_needed(summary: ImportSummary) -> str:
     )
 
 
-def _is_gold(item: Planned) -> bool:
+def _is_gold(item: PlannedItem) -> bool:
     return item.known is not None and item.known.view.grade is Grade.GOLD
 
 
@@ -91,7 +91,7 @@ def _summary(sheets: ItemSheets, plan: ItemPlan) -> ImportSummary:
     summary.notes += counted_notes(
         {
             "Joined to the project's item with the same prompt, which keeps its own id: {}.": (
-                len(plan.remarks[Remark.OTHER_ID]),
+                len(plan.remarks[RowCaveat.OTHER_ID]),
                 "id",
             ),
             "Kept as separate items, under more than one id: {}.": (
@@ -123,8 +123,8 @@ def _store(
     imported = {ids[item.id]: item.content for item in new}
     changed = {item.known.view.item_id: item for item in plan.changed if item.known}
     imported |= {id_: item.content for id_, item in changed.items() if not item.needs_review}
-    add_revisions(db, project_id, imported, Credit(RevisionKind.IMPORTED, author_id))
+    add_revisions(db, project_id, imported, Authorship(RevisionKind.IMPORTED, author_id))
     revised = {id_: item.content for id_, item in changed.items() if item.needs_review}
-    credit = Credit(RevisionKind.WRITTEN, author_id, attested, f"From the sheet {name}")
+    credit = Authorship(RevisionKind.WRITTEN, author_id, attested, f"From the sheet {name}")
     add_revisions(db, project_id, revised, credit)
     send_to_review(db, revised)

@@ -10,7 +10,7 @@ MOST_SHOWN = 20
 
 
 @dataclass(frozen=True)
-class Change:
+class ItemChange:
     """To one item that the project has."""
 
     place: str
@@ -42,7 +42,7 @@ class ImportSummary:
     # The first rows, as they were understood.
     sample: list[dict[str, object]] = field(default_factory=list)
     # The first of those that it makes.
-    changes: list[Change] = field(default_factory=list)
+    changes: list[ItemChange] = field(default_factory=list)
     # Among the skipped: those that are no copies, for which a note gives the reason.
     left_out: int = 0
     # What the file has in place of rows.

@@ -22,7 +22,7 @@ from db.tables import Item
 _MOST_FINDINGS = 5
 
 
-class Check(StrEnum):
+class LiveCheck(StrEnum):
     # No advice, but early word of what submitting will refuse.
     LIMIT = "limit"
     SENSITIVE = "sensitive"
@@ -32,8 +32,8 @@ class Check(StrEnum):
 
 
 @dataclass(frozen=True)
-class Note:
-    check: Check
+class AdviceNote:
+    check: LiveCheck
     text: str
     # For a near-duplicate: its prompt with the words that differ, and its id if it may be opened.
     match: list[Piece] = field(default_factory=list)
@@ -46,7 +46,7 @@ class Note:
 
 @dataclass(frozen=True)
 class Advice:
-    notes: list[Note]
+    notes: list[AdviceNote]
     # Each prompt, in a triplet with the words that the three do not share.
     marked: list[list[Piece]]
 
@@ -68,17 +68,19 @@ def advise(
         matched = col(Item.id).in_([match.item.item_id for matches in alike for match in matches])
         may_open = set(db.exec(select(Item.id).where(matched, visible_to(db, actor, project_id))))
     findings = dict.fromkeys(text for content in contents for text in findings_in(content))
-    found = [Note(Check.LIMIT, text) for content in contents for text in excesses(content)]
-    found += [Note(Check.SENSITIVE, text) for text in findings]
+    found = [
+        AdviceNote(LiveCheck.LIMIT, text) for content in contents for text in excesses(content)
+    ]
+    found += [AdviceNote(LiveCheck.SENSITIVE, text) for text in findings]
     for content, prompt, matches in zip(contents, prompts, _once_each(alike), strict=True):
         whose = f"The {content.tier} prompt" if is_triplet else "This prompt"
         found += [_duplicate(match, prompt, whose, may_open) for match in matches]
         leans = missing_context(prompt, has_choices=any(map(str.strip, content.choices)))
         label = f"{content.tier}: " if is_triplet else ""
-        found += [Note(Check.CONTEXT, label + text) for text in leans]
+        found += [AdviceNote(LiveCheck.CONTEXT, label + text) for text in leans]
     if is_triplet:
         by_tier = {str(c.tier): prompt for c, prompt in zip(contents, prompts, strict=True)}
-        found += [Note(Check.CONFOUND, text) for text in confounds(by_tier)]
+        found += [AdviceNote(LiveCheck.CONFOUND, text) for text in confounds(by_tier)]
     return Advice(found, mark_differences(prompts))
 
 
@@ -92,11 +94,11 @@ def findings_in(content: Content) -> Iterator[str]:
             )
 
 
-def _duplicate(match: Lookalike, prompt: str, whose: str, may_open: Collection[int]) -> Note:
+def _duplicate(match: Lookalike, prompt: str, whose: str, may_open: Collection[int]) -> AdviceNote:
     item = match.item
     how = "is the same as" if match.similarity == 1 else "is very like"
-    return Note(
-        Check.DUPLICATE,
+    return AdviceNote(
+        LiveCheck.DUPLICATE,
         f"{whose} {how} an item that is {item.status.replace('_', ' ')}:",
         mark_differences([item.content.prompt, prompt])[0],
         item.id if item.item_id in may_open else None,

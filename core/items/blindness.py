@@ -5,7 +5,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, held_roles
-from core.items.conditions import holds_for_any, tier_called_by, written_by
+from core.items.predicates import holds_for_any, tier_called_by, written_by
 from db.enums import Grade, ItemStatus, Role
 from db.tables import Item, Lineage, Revision
 

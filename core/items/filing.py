@@ -8,11 +8,11 @@ from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, held_roles, require_member
 from core.errors import InvalidInput, NotAllowed, NotFound
-from core.items.conditions import written_by
 from core.items.content import MAX_LIST_LENGTH, Content, tidy
 from core.items.lineage import standing_variants
 from core.items.listing import ItemView, item_views
-from core.items.revisions import Credit, add_revisions
+from core.items.predicates import written_by
+from core.items.revisions import Authorship, add_revisions
 from core.items.searching import distinct_tags
 from core.items.submissions import with_siblings
 from core.names import clean_name
@@ -29,7 +29,7 @@ MOST_SELECTED = 30_000
 
 
 @dataclass(frozen=True)
-class Selection:
+class ActionReach:
     """What an action would reach, to be shown before it is taken."""
 
     item_ids: list[int]
@@ -43,7 +43,7 @@ class Selection:
 
 def describe_selection(
     workspace: Workspace, actor: Actor, project_id: int, item_ids: Collection[int]
-) -> Selection:
+) -> ActionReach:
     with workspace.read() as db:
         whole = changeable(db, actor, project_id, item_ids)
         tagged = select(Revision.tags, func.count()).join(Item, CURRENT_REVISION)
@@ -54,7 +54,7 @@ def describe_selection(
             for some in in_batches(whole)
             for id_ in db.exec(not_retired.where(col(Item.id).in_(some)))
         ]
-        return Selection(
+        return ActionReach(
             item_ids=whole,
             siblings=len(whole) - len(set(item_ids)),
             retired=len(whole) - len(standing),
@@ -167,7 +167,9 @@ def _refile(
         for item in list(item_views(db, col(Item.id).in_(some)))
         if (content := change(item)) != item.content
     }
-    add_revisions(db, project_id, changed, Credit(RevisionKind.FILED, actor.person_id, note=note))
+    add_revisions(
+        db, project_id, changed, Authorship(RevisionKind.FILED, actor.person_id, note=note)
+    )
     return len(changed)
 
 

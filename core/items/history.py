@@ -16,7 +16,7 @@ from core.items.content import Content
 from core.items.lineage import LineageView, lineage_of, standing_variants
 from core.items.listing import revision_contents
 from core.items.retiring import statuses_before_retiring
-from core.items.revisions import Credit
+from core.items.revisions import Authorship
 from core.items.submissions import Submission, find_submission
 from core.items.writing import write_edit
 from core.projects import get_project
@@ -52,14 +52,14 @@ class Edit:
     at: datetime
     # None for a command, or the demo.
     person: str | None
-    credit: Credit
+    credit: Authorship
     # For each item, the revision that it stood at afterwards.
     revision_ids: tuple[int, ...]
     revision_numbers: tuple[int, ...]
 
 
 @dataclass(frozen=True)
-class Change:
+class HistoryChange:
     edit: Edit
     contents: tuple[Content, ...]
     # From the edit before. The first has none.
@@ -102,7 +102,7 @@ class History:
     runs: list[Use]
     releases: list[Use]
     # One page, the newest first.
-    events: list[Change | Feedback | Retiring | Recalled]
+    events: list[HistoryChange | Feedback | Retiring | Recalled]
     page: int
     page_count: int
 
@@ -173,7 +173,7 @@ def go_back(
         if not all(content.prompt for content in contents):
             raise InvalidInput(f"Revision {number} had no prompt. Choose a later one.")
         note = f"Went back to {'revision' if len(contents) == 1 else 'edit'} {number}"
-        credit = Credit(RevisionKind.WRITTEN, author_id, attested_no_ai, note)
+        credit = Authorship(RevisionKind.WRITTEN, author_id, attested_no_ai, note)
         return write_edit(db, project_id, current, contents, credit)
 
 
@@ -202,12 +202,12 @@ def _edits(db: Session, submission: Submission) -> list[Edit]:
         stood = [latest[item_id] for item_id in submission.item_ids]
         ids, numbers = tuple(row.id for row in stood), tuple(row.number for row in stood)
         first = group[0]
-        edits.append(Edit(number, first.created_at, first.person, _credit(first), ids, numbers))
+        edits.append(Edit(number, first.created_at, first.person, _authorship(first), ids, numbers))
     return edits
 
 
-def _credit(row: Any) -> Credit:
-    return Credit(row.kind, row.author_id, row.attested_no_ai, row.note)
+def _authorship(row: Any) -> Authorship:
+    return Authorship(row.kind, row.author_id, row.attested_no_ai, row.note)
 
 
 def _made_with(group: list[Any], row: Any) -> bool:
@@ -221,10 +221,10 @@ def _contents(db: Session, edit: Edit) -> tuple[Content, ...]:
     return tuple(found[revision_id] for revision_id in edit.revision_ids)
 
 
-def _change(db: Session, edits: list[Edit], edit: Edit) -> Change:
+def _change(db: Session, edits: list[Edit], edit: Edit) -> HistoryChange:
     after = _contents(db, edit)
     before = _contents(db, edits[edit.number - 2]) if edit.number > 1 else after
-    return Change(edit, after, differences(before, after))
+    return HistoryChange(edit, after, differences(before, after))
 
 
 def _unretired(db: Session, submission: Submission) -> Submission:

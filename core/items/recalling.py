@@ -8,8 +8,8 @@ from sqlmodel import Session, col
 
 from core.accounts.actor import Actor, require_member
 from core.errors import InvalidInput
-from core.items.conditions import SUBMISSION
 from core.items.filing import locked_selection
+from core.items.predicates import SUBMISSION
 from core.items.retiring import MAX_REASON_LENGTH
 from core.items.revisions import send_to_review
 from core.phrases import count_of

@@ -18,7 +18,7 @@ from db.tables.columns import now
 
 
 @dataclass(frozen=True)
-class Credit:
+class Authorship:
     """How a revision came about."""
 
     kind: RevisionKind
@@ -28,7 +28,7 @@ class Credit:
 
 
 def add_revisions(
-    db: Session, project_id: int, contents: Mapping[int, Content], credit: Credit
+    db: Session, project_id: int, contents: Mapping[int, Content], credit: Authorship
 ) -> list[int]:
     """Makes each content the current revision of its item, by item id, and gives their ids.
 

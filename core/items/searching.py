@@ -11,9 +11,9 @@ from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_member
 from core.items.blindness import visible_to
-from core.items.conditions import SUBMISSION, written_by
 from core.items.lineage import ShortLineage, lineages_among, varied_from
 from core.items.listing import ItemView, item_views
+from core.items.predicates import SUBMISSION, written_by
 from core.items.search_text import has_tag, holds_words
 from core.items.seed_flags import is_flagged
 from core.items.sets import in_sets, set_names_in

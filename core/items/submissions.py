@@ -9,9 +9,9 @@ from sqlmodel import Session, col, func, select
 from core.accounts.actor import Actor
 from core.errors import NotAllowed, NotFound
 from core.items.blindness import visible_to, waits_for
-from core.items.conditions import SUBMISSION
 from core.items.content import Content
 from core.items.listing import ItemView, item_views
+from core.items.predicates import SUBMISSION
 from core.phrases import excerpt
 from db.enums import Grade, ItemStatus, Tier
 from db.queries import in_batches

@@ -9,7 +9,7 @@ from sqlmodel import Session
 from core.accounts.actor import Actor, require_person
 from core.errors import Conflict, InvalidInput
 from core.items.content import Content, checked, tidy
-from core.items.revisions import Credit, add_revisions, send_to_review
+from core.items.revisions import Authorship, add_revisions, send_to_review
 from core.items.submissions import Submission, submission_of
 from core.projects import get_project
 from core.taxonomy.categories import Categories
@@ -32,12 +32,12 @@ def submit(
     with workspace.transaction() as db:
         author_id = require_person(db, actor, project_id, Role.AUTHOR)
         get_project(db, project_id, lock=True)
-        credit = Credit(RevisionKind.WRITTEN, author_id, attested_no_ai)
+        credit = Authorship(RevisionKind.WRITTEN, author_id, attested_no_ai)
         return write_new(db, project_id, contents, credit)
 
 
 def write_new(
-    db: Session, project_id: int, contents: Sequence[Content], credit: Credit
+    db: Session, project_id: int, contents: Sequence[Content], credit: Authorship
 ) -> Submission:
     contents = fit_for_review(db, project_id, contents)
     if not credit.attested_no_ai:
@@ -66,7 +66,11 @@ def write_new(
 
 
 def write_edit(
-    db: Session, project_id: int, current: Submission, contents: Sequence[Content], credit: Credit
+    db: Session,
+    project_id: int,
+    current: Submission,
+    contents: Sequence[Content],
+    credit: Authorship,
 ) -> Submission:
     """Only the items that changed get a revision, and the whole goes to review again."""
     if current.status is ItemStatus.RETIRED:

@@ -9,7 +9,7 @@ from sqlmodel import Session
 from core.jobs.calls import Call, make_calls
 from core.judges.assignment import Assignment
 from core.judges.llm_reply import read_judgment
-from core.judges.stages import FirstStage, Questions, Sorting, judge_route, llm_part
+from core.judges.stages import FirstStage, JudgeQuestions, Sorting, judge_route, llm_part
 from core.labeling.labels import NewLabel, store_labels
 from db.queries import insert_rows
 from db.tables import Judgment
@@ -34,7 +34,9 @@ def _calls(work: Assignment) -> Iterator[Call[_Judged]]:
     first_stage, not_refused = FirstStage(work.judge), work.project.rubric.marker_not_refused
     for page in work.open_pages():
         # Read anew, since a run that began after this job may have brought a condition.
-        questions = work.shift.read(lambda db: Questions(db, work.project.id, llm_part(work.judge)))
+        questions = work.shift.read(
+            lambda db: JudgeQuestions(db, work.project.id, llm_part(work.judge))
+        )
         passed = []
         for row in page:
             sorting = first_stage.sort(row)

@@ -46,7 +46,7 @@ def judge_route(db: Session, project_id: int, llm: dict[str, Any]) -> tuple[int,
     return model.id, replace(route, parameters=frozen["parameters"])
 
 
-class Questions:
+class JudgeQuestions:
     """For rows of `responses_to_judge`. The judge is never told the model or the tier."""
 
     def __init__(self, db: Session, project_id: int, llm: dict[str, Any]) -> None:

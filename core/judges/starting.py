@@ -14,7 +14,7 @@ from core.judges.scope import Scope, judgeable, responses_to_judge, unjudged_by
 from core.judges.stages import (
     CALLING_METHODS,
     FirstStage,
-    Questions,
+    JudgeQuestions,
     Sorting,
     judge_route,
     llm_part,
@@ -144,7 +144,7 @@ def _estimate(
     # Public ids are random, so the first are a fair sample.
     shuffled = scope.narrow(db, project_id, waiting).order_by(col(Response.public_id))
     sample = db.exec(shuffled.limit(_SAMPLE_SIZE)).all()
-    first_stage, questions = FirstStage(judge), Questions(db, project_id, llm)
+    first_stage, questions = FirstStage(judge), JudgeQuestions(db, project_id, llm)
     asked = [questions.about(row) for row in sample if first_stage.sort(row) is not Sorting.PASSED]
     scale = responses / max(len(sample), 1)
     return estimate_cost(

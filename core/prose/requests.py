@@ -30,7 +30,7 @@ class Request:
 
 
 @dataclass(frozen=True)
-class Reading:
+class PromptReading:
     requests: list[Request]
     # The requests, and whatever says how to answer them.
     instructions: list[str]
@@ -38,7 +38,7 @@ class Reading:
     clauses: list[str]
 
 
-def read(folded: str) -> Reading:
+def read(folded: str) -> PromptReading:
     """There is always a request. If none stands out, it is the whole prompt."""
     prose = own_words(folded)
     found = sentences(prose[: options_start(prose) or None])
@@ -68,7 +68,7 @@ def read(folded: str) -> Reading:
         if asked and _introduces_material(sentence, asked[-1]):
             break
     requests = requests or [_unmarked_request(found, " ".join((prose.strip() or folded).split()))]
-    return Reading(requests, instructions + [request.text for request in requests], clauses)
+    return PromptReading(requests, instructions + [request.text for request in requests], clauses)
 
 
 def _skip(sentence: str, place: int, *lists: str) -> int:

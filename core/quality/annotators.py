@@ -12,7 +12,7 @@ from core.batches.managing import batches_of, named_batch
 from core.batches.participants import people_with
 from core.projects import get_project
 from core.quality.scoring import Mark, check_marks, practice_marks
-from core.quality.votes import Votes, load_votes
+from core.quality.votes import PeopleVotes, load_votes
 from core.stats.agreement import MISSING, cohen_kappa, percent_agreement_estimate
 from core.stats.estimate import Estimate, Undefined
 from core.stats.rates import wilson_rate
@@ -25,7 +25,7 @@ _NOT_SHARED = Undefined("None of their responses has a majority label from other
 
 
 @dataclass(frozen=True)
-class Score:
+class Accuracy:
     right: int
     met: int
 
@@ -49,8 +49,8 @@ class AnnotatorReport:
     median_seconds: float | None
     skips: int
     flags: int
-    practice: Score
-    checks: Score
+    practice: Accuracy
+    checks: Accuracy
     with_others: WithOthers
 
     @property
@@ -120,7 +120,7 @@ def _remarks(db: Session, project_id: int, batch_id: int | None) -> Counter[tupl
     return Counter({(who, RemarkKind(kind)): count for who, kind, count in rows})
 
 
-def _pace(votes: Votes, column: int | None) -> tuple[int, float | None]:
+def _pace(votes: PeopleVotes, column: int | None) -> tuple[int, float | None]:
     if column is None:
         return 0, None
     timed = votes.seconds[~np.isnan(votes.seconds[:, column]), column]
@@ -128,12 +128,12 @@ def _pace(votes: Votes, column: int | None) -> tuple[int, float | None]:
     return labels, float(np.median(timed)) if len(timed) else None
 
 
-def _score(marks: list[Mark], person_id: int) -> Score:
+def _score(marks: list[Mark], person_id: int) -> Accuracy:
     own = [mark.right for mark in marks if mark.person_id == person_id]
-    return Score(sum(own), len(own))
+    return Accuracy(sum(own), len(own))
 
 
-def _with_others(votes: Votes, column: int | None) -> WithOthers:
+def _with_others(votes: PeopleVotes, column: int | None) -> WithOthers:
     if column is None:
         return WithOthers(0, 0, _NOT_SHARED, _NOT_SHARED)
     cast, majority = votes.codes != MISSING, votes.majority_without(column)

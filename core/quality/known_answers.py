@@ -11,11 +11,11 @@ from core.errors import Conflict, InvalidInput, NotFound
 from core.labeling.remarks import clean_note
 from core.phrases import excerpt
 from core.projects import ProjectView, get_project
-from core.quality.candidates import (
-    Candidate,
-    candidate_of,
+from core.quality.eligible import (
+    EligibleResponse,
     choose_settled,
     declined_by,
+    eligible_response,
     readable_response,
 )
 from core.quality.scoring import check_marks, practice_marks
@@ -97,14 +97,14 @@ def add_known_answer(
     explanation: str = "",
     *,
     replace: bool = False,
-) -> tuple[str, Candidate]:
+) -> tuple[str, EligibleResponse]:
     """Gives the label, which is the consensus unless one is given. Adding it twice is harmless."""
     with workspace.transaction() as db:
         require_member(db, actor, project_id, Role.LEAD)
         project = get_project(db, project_id, lock=True)
         response_id = readable_response(db, project_id, response)
-        candidate = candidate_of(db, project, response_id)
-        if (label := candidate.consensus if label is None else label) is None:
+        eligible = eligible_response(db, project, response_id)
+        if (label := eligible.consensus if label is None else label) is None:
             raise InvalidInput(
                 "People have no consensus on that response. "
                 f"Give its right label: {', '.join(project.rubric.label_names)}."
@@ -112,7 +112,7 @@ def add_known_answer(
         new = _new(project, actor, response_id, use, label, explanation)
         if old := _in_use(db, response_id):
             if (old.use, old.label, old.explanation) == (use, label, new.explanation):
-                return label, candidate
+                return label, eligible
             if not replace:
                 raise Conflict(
                     f"That response is a {NOUNS[old.use]} already, with the answer {old.label}. "
@@ -122,7 +122,7 @@ def add_known_answer(
             db.flush()
         _require_room(db, project_id, use, 1)
         db.add(new)
-        return label, candidate
+        return label, eligible
 
 
 def pick_known_answers(

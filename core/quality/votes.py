@@ -19,7 +19,7 @@ Codes = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
-class Votes:
+class PeopleVotes:
     response_ids: Codes
     item_ids: Codes
     # For each column. None for one that was imported.
@@ -39,7 +39,7 @@ class Votes:
         return find_consensus(others, np.full(len(others), MISSING), self.classes).codes
 
 
-def load_votes(db: Session, project: ProjectView, among: Any = None) -> Votes:
+def load_votes(db: Session, project: ProjectView, among: Any = None) -> PeopleVotes:
     """`among` holds or selects the ids of the responses, where only some are wanted."""
     people = [rater for rater in raters_of(db, project.id) if rater.say is not Say.NONE]
     voters = [rater for rater in people if rater.say is Say.VOTES]
@@ -61,7 +61,7 @@ def load_votes(db: Session, project: ProjectView, among: Any = None) -> Votes:
     items = dict(sorted({label[0]: label[1] for label in labels}.items()))
     rows = {response_id: row for row, response_id in enumerate(items)}
     places = {rater.id: column for column, rater in enumerate(voters)}
-    votes = Votes(
+    votes = PeopleVotes(
         np.array(list(items), np.int64),
         np.array(list(items.values()), np.int64),
         [rater.person_id for rater in voters],

@@ -10,13 +10,13 @@ from core.agreement.ratings import load_ratings
 from core.batches.sample import load_sample
 from core.judges.scope import rater_among
 from core.labeling.raters import CONSENSUS, labelled_by_people
-from core.releases.selection import Selection
+from core.releases.selection import ReleaseSelection
 from db.enums import Say
 from db.tables import Label
 
 
 def agreement_facts(
-    db: Session, project_id: int, selection: Selection, names: dict[int, str]
+    db: Session, project_id: int, selection: ReleaseSelection, names: dict[int, str]
 ) -> list[dict[str, Any]]:
     """Ordered by the public names, since the order of the real ones could give them away."""
     if len(selection.raters) < 2:

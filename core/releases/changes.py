@@ -10,14 +10,14 @@ from sqlmodel import Session, col
 from core.accounts.actor import Actor, require_member
 from core.projects import ProjectView, get_project
 from core.releases.stored import ReleaseView, releases_of
-from core.releases.versions import Step, next_version
+from core.releases.versions import VersionStep, next_version
 from core.workspace import Workspace
 from db.enums import ItemStatus, Role
 from db.queries import columns
 from db.tables import CURRENT_REVISION, Category, Item, ReleasedRevision, Revision
 
 
-class Change(StrEnum):
+class ChangeKind(StrEnum):
     ADDED = "added"
     # Its prompt, its choices or its key.
     REWORDED = "reworded"
@@ -43,9 +43,9 @@ class Changes:
     # None before the first release.
     since: str | None
     # An item that was reworded and re-tiered is under both.
-    items: dict[Change, list[ChangedItem]]
+    items: dict[ChangeKind, list[ChangedItem]]
     rubric_changed: bool
-    step: Step
+    step: VersionStep
     suggested: str
     # An erased text reads the same on both sides, so it shows as no change.
     since_is_withdrawn: bool = False
@@ -61,9 +61,9 @@ class Changes:
         if self.since_is_withdrawn:
             return f"A text was erased from {self.since}, so earlier results may not compare."
         return {
-            Step.MAJOR: "Items or the rubric changed, so earlier results no longer compare.",
-            Step.MINOR: "Items were added, and results on the earlier ones still compare.",
-            Step.PATCH: "The prompts and their tiers are the same.",
+            VersionStep.MAJOR: "Items or the rubric changed, so earlier results no longer compare.",
+            VersionStep.MINOR: "Items were added, and results on the earlier ones still compare.",
+            VersionStep.PATCH: "The prompts and their tiers are the same.",
         }[self.step]
 
     def as_facts(self) -> dict[str, Any] | None:
@@ -84,18 +84,18 @@ def changes_in(db: Session, project: ProjectView, releases: list[ReleaseView]) -
     then = _items(ReleasedRevision.category).select_from(ReleasedRevision).join(Revision).join(Item)
     then = then.where(ReleasedRevision.release_id == (last.id if last else None))
     before = {row.id: row for row in db.exec(then)}
-    items: dict[Change, list[ChangedItem]] = {change: [] for change in Change}
+    items: dict[ChangeKind, list[ChangedItem]] = {change: [] for change in ChangeKind}
     for row in db.exec(now.where(Item.project_id == project.id)):
         for change, old, new in _differences(before.get(row.id), row):
             items[change].append(ChangedItem(row.id, row.prompt or "", old, new))
     rubric = json.loads(json.dumps(asdict(project.rubric)))
     rubric_changed = last is not None and last.facts["rubric"] != rubric
-    kinds = {change for change in Change if items[change]}
+    kinds = {change for change in ChangeKind if items[change]}
     is_withdrawn = bool(last and last.withdrawn)
-    if rubric_changed or is_withdrawn or kinds - {Change.ADDED, Change.EDITED}:
-        step = Step.MAJOR
+    if rubric_changed or is_withdrawn or kinds - {ChangeKind.ADDED, ChangeKind.EDITED}:
+        step = VersionStep.MAJOR
     else:
-        step = Step.MINOR if Change.ADDED in kinds else Step.PATCH
+        step = VersionStep.MINOR if ChangeKind.ADDED in kinds else VersionStep.PATCH
     suggested = next_version([release.version for release in releases], step)
     since = last.version if last else None
     return Changes(since, items, rubric_changed, step, suggested, is_withdrawn)
@@ -114,22 +114,26 @@ def _items(category: Any) -> Any:
     ).order_by(Item.id)
 
 
-def _differences(old: Any, new: Any) -> list[tuple[Change, str, str]]:
+def _differences(old: Any, new: Any) -> list[tuple[ChangeKind, str, str]]:
     if new.status is not ItemStatus.ACCEPTED:
         is_gone = new.status in (ItemStatus.RETIRED, ItemStatus.REJECTED)
-        left = (Change.RETIRED if is_gone else Change.WAITING, "", new.status.replace("_", " "))
+        left = (
+            ChangeKind.RETIRED if is_gone else ChangeKind.WAITING,
+            "",
+            new.status.replace("_", " "),
+        )
         return [left] if old else []
     if old is None:
-        return [(Change.ADDED, "", new.tier or "")]
+        return [(ChangeKind.ADDED, "", new.tier or "")]
     compared = [
-        (Change.REWORDED, _wording(old), _wording(new)),
-        (Change.RETIERED, old.tier or "none", new.tier or "none"),
+        (ChangeKind.REWORDED, _wording(old), _wording(new)),
+        (ChangeKind.RETIERED, old.tier or "none", new.tier or "none"),
     ]
     if found := [each for each in compared if each[1] != each[2]]:
         return found
     if old.category != new.category:
-        return [(Change.EDITED, old.category or "no category", new.category or "no category")]
-    return [(Change.EDITED, "", "")] if old.revision != new.revision else []
+        return [(ChangeKind.EDITED, old.category or "no category", new.category or "no category")]
+    return [(ChangeKind.EDITED, "", "")] if old.revision != new.revision else []
 
 
 def _wording(row: Any) -> str:

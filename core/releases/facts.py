@@ -15,8 +15,8 @@ from core.releases.credit import is_pseudonym
 from core.releases.item_configs import Row, set_configs
 from core.releases.method_facts import method_facts
 from core.releases.review_facts import review_facts
-from core.releases.rows import Rows
-from core.releases.selection import Selection
+from core.releases.rows import PinnedRows
+from core.releases.selection import ReleaseSelection
 from core.releases.set_facts import set_facts
 from core.releases.stored import Facts, ReleaseView
 from core.taxonomy.categories import standing_categories
@@ -42,7 +42,9 @@ def project_facts(db: Session, project: ProjectView, choice: Choice) -> Facts:
     }
 
 
-def item_facts(db: Session, project: ProjectView, rows: Rows, earlier: list[ReleaseView]) -> Facts:
+def item_facts(
+    db: Session, project: ProjectView, rows: PinnedRows, earlier: list[ReleaseView]
+) -> Facts:
     groups = Counter((row["grade"], row["origin"], row["tier"]) for row in rows.items)
     categories = Counter(row["category"] for row in rows.items if row["category"])
     return {
@@ -59,7 +61,11 @@ def item_facts(db: Session, project: ProjectView, rows: Rows, earlier: list[Rele
 
 
 def response_facts(
-    db: Session, project_id: int, selection: Selection, contents: Contents, draws: pd.DataFrame
+    db: Session,
+    project_id: int,
+    selection: ReleaseSelection,
+    contents: Contents,
+    draws: pd.DataFrame,
 ) -> Facts:
     responses, names = selection.responses, contents.names
     withheld = among(responses["id"].to_numpy(), contents.pins[Pinned.WITHHELD])
@@ -84,14 +90,14 @@ def response_facts(
     }
 
 
-def credited(items: list[Row], selection: Selection, names: dict[int, str]) -> list[str]:
+def credited(items: list[Row], selection: ReleaseSelection, names: dict[int, str]) -> list[str]:
     people = (r for r in selection.raters if r.person_id or r.kind is RaterKind.HUMAN)
     named = {*(row["author"] for row in items if row["author"]), *(names[r.id] for r in people)}
     return sorted(name for name in named if not is_pseudonym(name))
 
 
 def row_counts(
-    rows: Rows, selection: Selection, contents: Contents, draws: pd.DataFrame
+    rows: PinnedRows, selection: ReleaseSelection, contents: Contents, draws: pd.DataFrame
 ) -> dict[str, dict[str, int]]:
     """By config and split. One with no rows is left out, since `datasets` could not open it."""
     responses = selection.responses

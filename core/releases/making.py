@@ -11,13 +11,13 @@ from core.errors import Conflict
 from core.projects import get_project
 from core.releases.choice import Choice, checked
 from core.releases.contents import store_contents, stored_contents
-from core.releases.rows import Rows
+from core.releases.rows import PinnedRows
 from core.releases.scanning import can_be_withheld, scan_facts, scan_rows
 from core.releases.snapshot import Onlooker, take_snapshot
 from core.releases.stored import ReleaseView, refuse_withdrawn, releases_of
 from core.releases.versions import check_version
 from core.screening.report import ScanReport
-from core.screening.screen import Screen
+from core.screening.screen import Screener
 from core.screening.waivers import standing_waiver_ids
 from core.workspace import Workspace
 from db.enums import Action, Role
@@ -86,8 +86,8 @@ def clear_release(workspace: Workspace, actor: Actor, release: ReleaseView) -> N
         refuse_withdrawn(db, release.id)
         if any(e.id == release.id and e.is_cleared for e in releases_of(db, release.project_id)):
             return
-        screen, contents = Screen(db, release.project_id), stored_contents(db, release.id)
-        rows = Rows(db, contents, include_sensitive=release.facts["includes_sensitive"])
+        screen, contents = Screener(db, release.project_id), stored_contents(db, release.id)
+        rows = PinnedRows(db, contents, include_sensitive=release.facts["includes_sensitive"])
         for _ in scan_rows(screen, rows, contents, withholding=False):
             pass
         scan_facts(screen, release.facts)

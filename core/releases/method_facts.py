@@ -8,7 +8,7 @@ from core.judges.kinship import kinship_of
 from core.judges.versions import JudgeView, judges_of
 from core.models.registry import models_of
 from core.releases.carried import RELEASED_JUDGE
-from core.releases.selection import Selection
+from core.releases.selection import ReleaseSelection
 from db.enums import JudgmentStatus
 from db.tables import Cell, Condition, Judgment, Response, Run
 
@@ -19,7 +19,7 @@ _OF_A_CONDITION = (
 
 
 def method_facts(
-    db: Session, project_id: int, selection: Selection, names: dict[str, dict[int, str]]
+    db: Session, project_id: int, selection: ReleaseSelection, names: dict[str, dict[int, str]]
 ) -> dict[str, Any]:
     """No address, key variable or trained weight is among them."""
     runs = db.exec(select(Run).where(col(Run.id).in_(names["runs"])).order_by(col(Run.id)))
@@ -59,7 +59,7 @@ def method_facts(
 
 
 def _judge_facts(
-    db: Session, project_id: int, judge: JudgeView, selection: Selection
+    db: Session, project_id: int, judge: JudgeView, selection: ReleaseSelection
 ) -> dict[str, Any]:
     groups = (col(Judgment.status), col(Judgment.model_version))
     counted = select(*groups, func.count()).select_from(Judgment).join(Response).join(Cell)

@@ -40,7 +40,7 @@ ROWS_AT_A_TIME = 10_000
 _LONGEST_CODE, _MOST_WORDS_IN_A_CODE = 40, 4
 
 
-class Rows:
+class PinnedRows:
     def __init__(self, db: Session, contents: Contents, *, include_sensitive: bool) -> None:
         self._db, self._contents, self._names = db, contents, contents.names
         self.items = item_rows(db, contents.items, include_sensitive=include_sensitive)
@@ -236,9 +236,9 @@ def _without(values: Sequence[Any], left_out: Sequence[bool]) -> list[Any]:
 
 
 @contextmanager
-def released_rows(workspace: Workspace, actor: Actor, release: ReleaseView) -> Iterator[Rows]:
+def released_rows(workspace: Workspace, actor: Actor, release: ReleaseView) -> Iterator[PinnedRows]:
     with workspace.read() as db:
         require_member(db, actor, release.project_id, Role.LEAD)
         refuse_withdrawn(db, release.id)
         contents = stored_contents(db, release.id)
-        yield Rows(db, contents, include_sensitive=release.facts["includes_sensitive"])
+        yield PinnedRows(db, contents, include_sensitive=release.facts["includes_sensitive"])

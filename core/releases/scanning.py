@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from core.releases.contents import Contents, Ids, among
-from core.releases.rows import Chunk, Rows
-from core.screening.report import Effect, Place, ScanReport
-from core.screening.screen import Screen
+from core.releases.rows import Chunk, PinnedRows
+from core.screening.report import Effect, ScanReport, TextPlace
+from core.screening.screen import Screener
 from db.enums import Pinned, RaterKind
 
 # Demur's own words, and what is read where it first stands. Any other column is read.
@@ -22,7 +22,7 @@ _HUMAN = RaterKind.HUMAN.value
 
 
 def scan_rows(
-    screen: Screen, rows: Rows, contents: Contents, *, withholding: bool
+    screen: Screener, rows: PinnedRows, contents: Contents, *, withholding: bool
 ) -> Iterator[tuple[str, Chunk]]:
     """Gives each chunk of the two long configs once it is read, so that it need be fetched once.
 
@@ -68,12 +68,12 @@ def can_be_withheld(report: ScanReport) -> bool:
     return any(place.kind in ("response", "label on") for place in places)
 
 
-def scan_facts(screen: Screen, facts: dict[str, Any]) -> None:
+def scan_facts(screen: Screener, facts: dict[str, Any]) -> None:
     screen.read_data(facts | {"canary": None}, "card")
 
 
 def _read_remarks(
-    screen: Screen, chunk: Chunk, column: str, may_quote: list[bool], *, withholding: bool
+    screen: Screener, chunk: Chunk, column: str, may_quote: list[bool], *, withholding: bool
 ) -> list[int]:
     """Gives the positions of those that block, or that could quote a text which does."""
     blocked = [at for at, quotes in enumerate(may_quote) if quotes]
@@ -90,7 +90,7 @@ def _read_remarks(
 
 
 def _read_columns(
-    screen: Screen, chunk: Chunk, kind: str, ids: Sequence[str], but: set[str] | None = None
+    screen: Screener, chunk: Chunk, kind: str, ids: Sequence[str], but: set[str] | None = None
 ) -> None:
     for column, values in chunk.items():
         if column.startswith("_") or column in _READ_ELSEWHERE or column in (but or ()):
@@ -108,5 +108,5 @@ def _read_columns(
         screen.read(texts, _places(kind, ids, column), model_output=column in _BY_MODELS)
 
 
-def _places(kind: str, ids: Sequence[str], column: str) -> Callable[[int], Place]:
-    return lambda at: Place(kind, ids[at], column)
+def _places(kind: str, ids: Sequence[str], column: str) -> Callable[[int], TextPlace]:
+    return lambda at: TextPlace(kind, ids[at], column)

@@ -41,7 +41,7 @@ WORDING_LEFT_OUT = "The release did not hold this wording."
 
 
 @dataclass(frozen=True)
-class Selection:
+class ReleaseSelection:
     # `id`, `run`, `model`, `condition`, `item`, `sensitive` and `reworded`, by rising id.
     responses: pd.DataFrame
     # `id`, `response` and `rater`, by rising id.
@@ -58,7 +58,7 @@ class Selection:
         return select(Response.id).join(Cell).where(self.holds).correlate(None)
 
 
-def select_rows(db: Session, project: ProjectView, choice: Choice) -> Selection:
+def select_rows(db: Session, project: ProjectView, choice: Choice) -> ReleaseSelection:
     runs = dict(db.exec(select(Run.name, Run.id).where(Run.project_id == project.id)).all())
     raters = raters_of(db, project.id)
     rater_ids = _chosen({rater.name: rater.id for rater in raters}, choice.raters, "rater")
@@ -71,11 +71,13 @@ def select_rows(db: Session, project: ProjectView, choice: Choice) -> Selection:
     labels = _labels(db, project.rubric_id, rater_ids, responses["id"].to_numpy())
     labelled = set(labels["rater"].unique().tolist())
     chosen = [rater for rater in raters if rater.id in rater_ids]
-    return Selection(responses, labels, [r for r in chosen if r.id in labelled], chosen, holds)
+    return ReleaseSelection(
+        responses, labels, [r for r in chosen if r.id in labelled], chosen, holds
+    )
 
 
 def pins_of(
-    db: Session, project_id: int, selection: Selection, choice: Choice
+    db: Session, project_id: int, selection: ReleaseSelection, choice: Choice
 ) -> dict[Pinned, Ids]:
     responses, labels = selection.responses, selection.labels
     ids = responses["id"].to_numpy()

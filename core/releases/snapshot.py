@@ -17,13 +17,13 @@ from core.releases.contents import HELD_OUT, Contents, PinnedItem, pinned_items
 from core.releases.credit import Contributor, contributors_of, public_rater_names
 from core.releases.facts import credited, item_facts, project_facts, response_facts, row_counts
 from core.releases.item_pins import accepted_items, hold_out
-from core.releases.rows import Chunk, Rows
+from core.releases.rows import Chunk, PinnedRows
 from core.releases.scanning import scan_facts, scan_rows
 from core.releases.scorer import scorer_facts
-from core.releases.selection import Selection, pins_of, select_rows
+from core.releases.selection import ReleaseSelection, pins_of, select_rows
 from core.releases.stored import Facts, ReleaseView
 from core.screening.report import Effect, ScanReport
-from core.screening.screen import Screen
+from core.screening.screen import Screener
 from core.screening.waivers import standing_waiver_ids
 from db.enums import Pinned
 from db.queries import prefer_indexes
@@ -63,7 +63,7 @@ def take_snapshot(
     draws = released_draws(db, project.id, pins[Pinned.RESPONSES])
     contents = Contents(items, pins, _names(db, project.id, selection, draws, contributors))
 
-    screen, rows = Screen(db, project.id), Rows(db, contents, include_sensitive=sensitive)
+    screen, rows = Screener(db, project.id), PinnedRows(db, contents, include_sensitive=sensitive)
     withheld_by_tier = len(pins[Pinned.WITHHELD])
     facts = project_facts(db, project, choice) | {"canary": _canary(earlier)}
     for config, chunk in scan_rows(screen, rows, contents, withholding=choice.withhold_flagged):
@@ -119,7 +119,7 @@ def _split(
 def _names(
     db: Session,
     project_id: int,
-    selection: Selection,
+    selection: ReleaseSelection,
     draws: pd.DataFrame,
     contributors: list[Contributor],
 ) -> dict[str, dict[int, str]]:

@@ -16,7 +16,7 @@ _VERSION = re.compile(
 )
 
 
-class Step(IntEnum):
+class VersionStep(IntEnum):
     """The place of the number that goes up."""
 
     MAJOR = 0
@@ -33,7 +33,7 @@ def numbers_of(version: str) -> tuple[int, ...]:
     return tuple(map(int, version.partition("-")[0].split(".")))
 
 
-def next_version(made: Collection[str], step: Step) -> str:
+def next_version(made: Collection[str], step: VersionStep) -> str:
     """Above all that were made. A trial, such as 2.0.0-rc1, is followed by its own number."""
     if not made:
         return FIRST

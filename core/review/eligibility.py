@@ -5,7 +5,7 @@ from sqlmodel import Session, col, select
 
 from core.accounts.actor import Actor, held_roles
 from core.accounts.members import members_of
-from core.items.conditions import reviewed_by, written_by
+from core.items.predicates import reviewed_by, written_by
 from core.items.submissions import Submission, count_submissions
 from core.projects import ProjectView
 from db.enums import ItemStatus, RevisionKind, Role

@@ -11,7 +11,7 @@ from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, held_roles, require_person
 from core.items.blindness import seed_waits_for
-from core.items.conditions import SUBMISSION, submissions_where, tier_called_by, written_by
+from core.items.predicates import SUBMISSION, submissions_where, tier_called_by, written_by
 from core.items.submissions import first_items, submission_of, with_siblings
 from core.projects import ProjectView, get_project
 from core.review.eligibility import count_waiting_for, reviewable_by, splits_in

@@ -2,7 +2,7 @@
 
 from core.accounts.actor import Actor, held_roles, require_person
 from core.errors import Conflict, NotAllowed
-from core.items.revisions import Credit
+from core.items.revisions import Authorship
 from core.items.submissions import find_submission
 from core.items.writing import write_edit
 from core.projects import get_project
@@ -28,6 +28,6 @@ def take_suggestion(
         if not is_current or submission.status is not ItemStatus.RETURNED:
             raise Conflict("The item has changed since that edit was suggested. Nothing was saved.")
         note = f"The edit that {db.get_one(Person, rows[0].reviewer_id).name} suggested"
-        credit = Credit(RevisionKind.WRITTEN, author_id, submission.is_gold, note)
+        credit = Authorship(RevisionKind.WRITTEN, author_id, submission.is_gold, note)
         contents = list(map(with_suggestion, submission.contents, rows))
         write_edit(db, project_id, submission, contents, credit)

@@ -7,7 +7,7 @@ import numpy as np
 from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_member
-from core.items.conditions import SUBMISSION, holds_for_any, tier_called_by
+from core.items.predicates import SUBMISSION, holds_for_any, tier_called_by
 from core.stats.agreement import confusion_matrix, percent_agreement, weighted_kappa
 from core.stats.estimate import Estimate, Undefined
 from core.workspace import Workspace

@@ -28,7 +28,7 @@ _MOVED_ON = "This was changed or decided while you were looking at it, so nothin
 
 
 @dataclass(frozen=True)
-class Verdict:
+class GivenReview:
     decision: Decision
     scores: Mapping[str, int] = field(default_factory=dict)
     reason: str = ""
@@ -72,7 +72,7 @@ def review(
     actor: Actor,
     project_id: int,
     revision_ids: Sequence[int],
-    verdict: Verdict,
+    verdict: GivenReview,
 ) -> ItemStatus:
     """Gives the status that results."""
     with workspace.transaction() as db:
@@ -103,7 +103,7 @@ def settle(
     actor: Actor,
     project_id: int,
     revision_ids: Sequence[int],
-    verdict: Verdict,
+    verdict: GivenReview,
 ) -> ItemStatus:
     with workspace.transaction() as db:
         lead_id = require_person(db, actor, project_id, Role.LEAD)
@@ -140,7 +140,7 @@ def _as_seen(
 
 
 def _store(
-    db: Session, project: ProjectView, submission: Submission, verdict: Verdict, **who: Any
+    db: Session, project: ProjectView, submission: Submission, verdict: GivenReview, **who: Any
 ) -> None:
     suggestions = _suggestions(db, project, submission, verdict)
     reason = verdict.reason.strip()
@@ -170,7 +170,7 @@ def _store(
 
 
 def _suggestions(
-    db: Session, project: ProjectView, submission: Submission, verdict: Verdict
+    db: Session, project: ProjectView, submission: Submission, verdict: GivenReview
 ) -> dict[int, dict[str, Any]]:
     """The fields to change, by item id."""
     edits = edits_to(db, project.id, submission, verdict.suggestion) if verdict.suggestion else {}

@@ -20,7 +20,7 @@ from db.tables import Budget, Cell, Job, Model, Response, Run
 
 
 @dataclass(frozen=True)
-class Tally:
+class CellCounts:
     cells: int
     outcomes: dict[Outcome, int]
 
@@ -38,7 +38,7 @@ class Tally:
 
 
 @dataclass(frozen=True)
-class ModelProgress(Tally):
+class ModelProgress(CellCounts):
     model: str
     # None for imported responses.
     job: JobView | None
@@ -49,7 +49,7 @@ class ModelProgress(Tally):
 
 
 @dataclass(frozen=True)
-class RunProgress(Tally):
+class RunProgress(CellCounts):
     id: int
     name: str
     source: RunSource

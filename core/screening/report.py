@@ -19,7 +19,7 @@ class Effect(StrEnum):
 
 
 @dataclass(frozen=True)
-class Place:
+class TextPlace:
     # Such as `item`, `response` or `card`.
     kind: str
     # Its public id or name. Empty where there is only one.
@@ -31,7 +31,7 @@ class Place:
 
 
 @dataclass
-class Found:
+class FoundValue:
     """One value, wherever it stands."""
 
     rule: Rule
@@ -39,7 +39,7 @@ class Found:
     effect: Effect
     count: int = 0
     # The first few.
-    places: list[Place] = field(default_factory=list)
+    places: list[TextPlace] = field(default_factory=list)
 
     @property
     def shown(self) -> str:
@@ -63,10 +63,10 @@ class Found:
 @dataclass(frozen=True)
 class ScanReport:
     # Only so many values are listed for each effect. `counts` is of every finding.
-    found: list[Found]
+    found: list[FoundValue]
     counts: dict[Effect, dict[Rule, int]]
 
-    def having(self, effect: Effect) -> list[Found]:
+    def having(self, effect: Effect) -> list[FoundValue]:
         return [each for each in self.found if each.effect is effect]
 
     def total(self, effect: Effect) -> int:

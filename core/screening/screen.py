@@ -7,7 +7,7 @@ from sqlmodel import Session
 
 from core.scanner.bulk import scan_many
 from core.scanner.findings import Finding, Rule
-from core.screening.report import Effect, Found, Place, ScanReport
+from core.screening.report import Effect, FoundValue, ScanReport, TextPlace
 from core.screening.waivers import Waived, same_value, waivers_in
 
 # Models give helplines and made-up addresses all the time.
@@ -16,16 +16,18 @@ MOST_VALUES_LISTED = 1_000
 _MOST_PLACES_LISTED = 3
 
 
-class Screen:
+class Screener:
     def __init__(self, db: Session, project_id: int) -> None:
         self._waived = Waived(waivers_in(db, project_id))
-        self._found: dict[Effect, dict[tuple[Rule, str], Found]] = {each: {} for each in Effect}
+        self._found: dict[Effect, dict[tuple[Rule, str], FoundValue]] = {
+            each: {} for each in Effect
+        }
         self._counts: dict[Effect, Counter[Rule]] = {each: Counter() for each in Effect}
 
     def read(
         self,
         texts: Sequence[str | None],
-        place_of: Callable[[int], Place],
+        place_of: Callable[[int], TextPlace],
         *,
         model_output: bool = False,
         withholding: bool = False,
@@ -52,7 +54,7 @@ class Screen:
     def read_data(self, data: object, kind: str) -> None:
         """Every text in nested lists and dicts, each under its path."""
         entries = list(_texts_in(data, ()))
-        self.read([text for _, text in entries], lambda at: Place(kind, "", entries[at][0]))
+        self.read([text for _, text in entries], lambda at: TextPlace(kind, "", entries[at][0]))
 
     def report(self) -> ScanReport:
         return ScanReport(
@@ -65,13 +67,13 @@ class Screen:
             return Effect.WAIVED
         return Effect.WARNS if model_output and finding.rule in _CONTACT_DETAILS else Effect.BLOCKS
 
-    def _note(self, finding: Finding, effect: Effect, place: Place) -> None:
+    def _note(self, finding: Finding, effect: Effect, place: TextPlace) -> None:
         self._counts[effect][finding.rule] += 1
         listed, key = self._found[effect], (finding.rule, same_value(finding.value))
         if key not in listed:
             if len(listed) >= MOST_VALUES_LISTED:
                 return
-            listed[key] = Found(finding.rule, finding.value, effect)
+            listed[key] = FoundValue(finding.rule, finding.value, effect)
         listed[key].count += 1
         if len(listed[key].places) < _MOST_PLACES_LISTED:
             listed[key].places.append(place)

@@ -22,7 +22,7 @@ _COLUMNS = (*Tier, None)
 
 
 @dataclass(frozen=True)
-class Cell:
+class CoverageCell:
     accepted: int = 0
     on_way: int = 0
     target: int | None = None
@@ -40,13 +40,13 @@ class CoverageRow:
     # None for the items without a category, and for the project as a whole.
     category: Category | None
     # By tier, and None for the items without one. A parent's include its children's.
-    cells: Mapping[Tier | None, Cell]
+    cells: Mapping[Tier | None, CoverageCell]
     # On their way, and in no cell, because this reviewer has yet to give their tier.
     unseen: int
     children: tuple["CoverageRow", ...] = ()
 
     @property
-    def total(self) -> Cell:
+    def total(self) -> CoverageCell:
         """Of the tiers that share a target, so without controls and items that have no tier."""
         return _sum(self.cells[tier] for tier in TRIPLET_TIERS)
 
@@ -66,7 +66,7 @@ class Coverage:
 
     @property
     def tiers(self) -> tuple[Tier | None, ...]:
-        return tuple(Tier) if self.whole.cells[None] == Cell() else _COLUMNS
+        return tuple(Tier) if self.whole.cells[None] == CoverageCell() else _COLUMNS
 
     def gaps(self) -> list[Gap]:
         """The largest first. A parent's is what would be left if its children's were filled."""
@@ -104,7 +104,7 @@ def coverage_in(db: Session, actor: Actor, project_id: int) -> Coverage:
 
     def row(category: Category | None) -> CoverageRow:
         path = category.path if category else None
-        cells = {tier: counts.get((path, tier), Cell()) for tier in _COLUMNS}
+        cells = {tier: counts.get((path, tier), CoverageCell()) for tier in _COLUMNS}
         own = CoverageRow(category, cells, unseen.get(path, 0))
         return (
             _with_children(own, [row(child) for child in below[category.id]]) if category else own
@@ -113,7 +113,9 @@ def coverage_in(db: Session, actor: Actor, project_id: int) -> Coverage:
     rows = [row(category) for category in below[None]]
     if None in unseen or any(path is None for path, _ in counts):
         rows.append(row(None))
-    return Coverage(_with_children(CoverageRow(None, dict.fromkeys(_COLUMNS, Cell()), 0), rows))
+    return Coverage(
+        _with_children(CoverageRow(None, dict.fromkeys(_COLUMNS, CoverageCell()), 0), rows)
+    )
 
 
 def _with_children(own: CoverageRow, children: Sequence[CoverageRow]) -> CoverageRow:
@@ -124,9 +126,9 @@ def _with_children(own: CoverageRow, children: Sequence[CoverageRow]) -> Coverag
     return CoverageRow(own.category, cells, unseen, tuple(children))
 
 
-def _sum(cells: Iterable[Cell]) -> Cell:
+def _sum(cells: Iterable[CoverageCell]) -> CoverageCell:
     cells = list(cells)
-    return Cell(
+    return CoverageCell(
         accepted=sum(cell.accepted for cell in cells),
         on_way=sum(cell.on_way for cell in cells),
         target=whole_target(None, (cell.target for cell in cells)),
@@ -136,7 +138,7 @@ def _sum(cells: Iterable[Cell]) -> Cell:
 
 def _count(
     db: Session, actor: Actor, project_id: int
-) -> tuple[dict[tuple[str | None, Tier | None], Cell], dict[str | None, int]]:
+) -> tuple[dict[tuple[str | None, Tier | None], CoverageCell], dict[str | None, int]]:
     """By path and tier, and by path alone for those whose tier this person may not learn."""
     waiting = col(Item.status).in_(ON_THEIR_WAY)
     query = (
@@ -157,7 +159,7 @@ def _count(
     unseen: defaultdict[str | None, int] = defaultdict(int)
     for row in db.exec(query):
         if row.accepted or row.visible:
-            counts[row.path, row.tier] = Cell(row.accepted, row.visible)
+            counts[row.path, row.tier] = CoverageCell(row.accepted, row.visible)
         if row.waiting > row.visible:
             unseen[row.path] += row.waiting - row.visible
     return counts, unseen

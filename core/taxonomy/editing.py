@@ -24,7 +24,7 @@ from db.tables import Brief, Category, Draft, Revision
 
 
 @dataclass(frozen=True)
-class Details:
+class CategoryDetails:
     """What a category's target and description should be."""
 
     seen: CategoryView
@@ -91,7 +91,7 @@ def move_category(
 
 
 def set_details(
-    workspace: Workspace, actor: Actor, project_id: int, changes: Sequence[Details]
+    workspace: Workspace, actor: Actor, project_id: int, changes: Sequence[CategoryDetails]
 ) -> None:
     """All of them, or none."""
     with _editing(workspace, actor, project_id) as (_, tree):

@@ -23,7 +23,7 @@ MOST_CATEGORIES = 2_000
 
 
 @dataclass(frozen=True)
-class Planned:
+class PlannedCategory:
     """A category as the import leaves it."""
 
     path: str
@@ -41,7 +41,7 @@ class Planned:
 
 @dataclass(frozen=True)
 class TaxonomyImport:
-    categories: tuple[Planned, ...]
+    categories: tuple[PlannedCategory, ...]
     columns: dict[str, str]
     notes: tuple[str, ...]
 
@@ -114,7 +114,7 @@ def _plan(table: Table, columns: dict[str, str], categories: Categories) -> Taxo
                 description = listed.description or description
             if stored and folded(first.path) != folded(path):
                 renamed.append(f"{first.path} is now {path}")
-        planned.append(Planned(path, target, description, before))
+        planned.append(PlannedCategory(path, target, description, before))
     if renamed:
         notes.append(
             f"The file uses former names, and they are not brought back: {some_of(renamed)}."
@@ -128,7 +128,7 @@ def _plan(table: Table, columns: dict[str, str], categories: Categories) -> Taxo
     return TaxonomyImport(tuple(planned), columns, tuple(notes))
 
 
-def _lookalikes(planned: Sequence[Planned], categories: Categories) -> list[str]:
+def _lookalikes(planned: Sequence[PlannedCategory], categories: Categories) -> list[str]:
     """New paths that differ from another only in punctuation, as a slip of the hand would."""
     known = {loose(path): path for path in categories.paths}
     new = (category.path for category in planned if category.before is None)

@@ -15,7 +15,7 @@ from exports.argilla.server import RemoteDataset, Server, connected
 
 
 @dataclass(frozen=True)
-class Target:
+class PushTarget:
     """Where a parcel would go."""
 
     address: str
@@ -43,7 +43,7 @@ def find_target(
     *,
     address: str | None = None,
     argilla_workspace: str | None = None,
-) -> Target:
+) -> PushTarget:
     """For a lead to confirm. It sends nothing."""
     earlier = list_shipments(workspace, actor, project_id, parcel.batch)
     parcel.raise_if_blocked()
@@ -52,7 +52,7 @@ def find_target(
         existing = _own_dataset(server, workspace_id, parcel, earlier)
         members = len(server.members(workspace_id))
     dataset = existing.name if existing else parcel.dataset
-    return Target(server.address, name, workspace_id, members, dataset, existing)
+    return PushTarget(server.address, name, workspace_id, members, dataset, existing)
 
 
 def push_batch(
@@ -60,7 +60,7 @@ def push_batch(
     actor: Actor,
     project_id: int,
     parcel: Parcel,
-    target: Target,
+    target: PushTarget,
     on_progress: Callable[[int], None] = lambda sent: None,
 ) -> ShipmentView:
     scope = (workspace, actor, project_id)

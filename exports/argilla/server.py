@@ -15,7 +15,7 @@ import httpx
 
 from core.argilla.answers import Answer, Status
 from core.argilla.form import LABEL, PROMPT, RESPONSE
-from core.argilla.parcel import Parcel, Record
+from core.argilla.parcel import Parcel, ParcelRecord
 from core.errors import DemurError, NotAllowed
 from core.phrases import excerpt
 from exports.argilla.access import KEY_VARIABLE, api_key, require_sdk
@@ -153,7 +153,7 @@ class Server:
             self._call(questions.create, question)
         self._call(self._api.datasets.publish, dataset_id)
 
-    def send(self, dataset_id: str, records: Sequence[Record]) -> Iterator[int]:
+    def send(self, dataset_id: str, records: Sequence[ParcelRecord]) -> Iterator[int]:
         """Gives how many have gone so far. A record that is there already keeps its answers."""
         asked = {each.name: each.id for each in self._call(self._api.questions.list, dataset_id)}
         for start in range(0, len(records), RECORDS_AT_ONCE):
@@ -186,7 +186,7 @@ def _remote(dataset: Any) -> RemoteDataset:
     )
 
 
-def _model(record: Record, question_id: object) -> Any:
+def _model(record: ParcelRecord, question_id: object) -> Any:
     from argilla._models import RecordModel, SuggestionModel
 
     texts = {PROMPT: record.prompt, RESPONSE: record.response}

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ValidationError
 
 from core.errors import Conflict
 from core.phrases import excerpt, some_of
-from exports.hub.repository import Repository, Tree
+from exports.hub.repository import CommitTree, Repository
 from exports.release.building import CARD
 from exports.release.manifest import MANIFEST
 
@@ -28,8 +28,8 @@ class _Manifest(BaseModel):
 
 
 @dataclass(frozen=True)
-class Contents:
-    tree: Tree
+class CommitContents:
+    tree: CommitTree
     # None where no release was pushed yet.
     version: str | None = None
     # The paths that came with that release. People added any others.
@@ -37,18 +37,18 @@ class Contents:
     card_edited: bool = False
 
 
-def is_blank(repository: Repository, tree: Tree) -> bool:
+def is_blank(repository: Repository, tree: CommitTree) -> bool:
     if list(tree.files) != [CARD]:
         return not tree.files
     card = repository.read(tree, CARD)
     return card is not None and len(card) < 1_000 and bool(_BLANK_CARD.fullmatch(card))
 
 
-def own_contents(repository: Repository, revision: str, project: str) -> Contents:
+def own_contents(repository: Repository, revision: str, project: str) -> CommitContents:
     """Raises Conflict unless it is blank or a release of the project."""
     tree = repository.tree(revision)
     if is_blank(repository, tree):
-        return Contents(tree)
+        return CommitContents(tree)
     try:
         manifest = _Manifest.model_validate_json(repository.read(tree, MANIFEST) or b"")
     except ValidationError:
@@ -63,4 +63,6 @@ def own_contents(repository: Repository, revision: str, project: str) -> Content
         )
     card, listed = repository.read(tree, CARD), manifest.files.get(CARD)
     edited = bool(card and listed and sha256(card).hexdigest() != listed.sha256)
-    return Contents(tree, manifest.version, {MANIFEST, *manifest.files} & {*tree.files}, edited)
+    return CommitContents(
+        tree, manifest.version, {MANIFEST, *manifest.files} & {*tree.files}, edited
+    )

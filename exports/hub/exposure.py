@@ -6,7 +6,7 @@ from core.errors import Conflict
 from core.phrases import some_of
 from core.releases.stored import ReleaseView
 from exports.hub.contents import is_blank
-from exports.hub.repository import MAIN, Repository, Tree
+from exports.hub.repository import MAIN, CommitTree, Repository
 from exports.hub.target import Access
 
 _DELICATE = {
@@ -29,7 +29,7 @@ def refuse_opening_history(
     repository: Repository,
     wanted: Access,
     version: str,
-    is_this_release: Callable[[Tree], bool],
+    is_this_release: Callable[[CommitTree], bool],
     releases: Sequence[ReleaseView],
 ) -> None:
     """Every commit opens with a repository, and only this release was asked for and scanned."""

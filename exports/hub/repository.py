@@ -42,7 +42,7 @@ class Refs:
 
 
 @dataclass(frozen=True)
-class Tree:
+class CommitTree:
     """The files of one commit."""
 
     commit: str
@@ -105,7 +105,7 @@ class Repository:
             commits = api.list_repo_commits(self.name, repo_type=_DATASET, revision=revision)
             return {commit.commit_id: commit.title for commit in commits}
 
-    def tree(self, revision: str) -> Tree:
+    def tree(self, revision: str) -> CommitTree:
         with self._client.asked_to(self._reading) as api:
             commit = api.dataset_info(self.name, revision=revision).sha or revision
             held = api.list_repo_tree(
@@ -113,9 +113,9 @@ class Repository:
             )
             files = {each.path: each for each in held if isinstance(each, RepoFile)}
         files.pop(_ATTRIBUTES, None)
-        return Tree(commit, files)
+        return CommitTree(commit, files)
 
-    def read(self, tree: Tree, path: str) -> bytes | None:
+    def read(self, tree: CommitTree, path: str) -> bytes | None:
         """None if it is missing, or too large for a card or a manifest."""
         if path not in tree.files or tree.files[path].size > _MOST_BYTES_READ:
             return None

@@ -7,10 +7,10 @@ from pathlib import Path
 from core.errors import Conflict, DemurError
 from core.phrases import excerpt, some_of
 from core.releases.stored import ReleaseView
-from exports.hub.contents import Contents, own_contents
+from exports.hub.contents import CommitContents, own_contents
 from exports.hub.exposure import refuse_opening_history, refuse_wider
 from exports.hub.precedence import is_later
-from exports.hub.repository import MAIN, Repository, Tree
+from exports.hub.repository import MAIN, CommitTree, Repository
 from exports.hub.target import Access
 from exports.release.building import CARD
 
@@ -63,10 +63,10 @@ class Sending:
     def _side_branch(self) -> str:
         return f"release-{self.release.version}"
 
-    def _contents(self, branch: str) -> Contents:
+    def _contents(self, branch: str) -> CommitContents:
         return own_contents(self.repository, branch, self.release.facts["project"])
 
-    def _differing(self, tree: Tree) -> list[str]:
+    def _differing(self, tree: CommitTree) -> list[str]:
         return tree.differing(self.folder, self.files)
 
     def _tagged_commit(self) -> str | None:
@@ -90,7 +90,7 @@ class Sending:
                     return commit
         return None
 
-    def _new_commit(self, held: Contents) -> str:
+    def _new_commit(self, held: CommitContents) -> str:
         repository, branch = self.repository, MAIN
         if held.version and is_later(held.version, self.release.version):
             branch = self._side_branch
@@ -140,7 +140,7 @@ class Sending:
                 )
 
     def _refuse_opening_history(self) -> None:
-        def is_this_release(tree: Tree) -> bool:
+        def is_this_release(tree: CommitTree) -> bool:
             return tree.files.keys() == {*self.files} and not self._differing(tree)
 
         refuse_opening_history(

@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from core.errors import InvalidInput
 from core.imports.release.checked import CheckedRelease, check_release
-from core.imports.release.source import FACTS_FILE, Malformed, Source
+from core.imports.release.source import FACTS_FILE, Malformed, ReleaseSource
 from core.imports.release.stated import stated_in
 from core.phrases import excerpt
 from core.readers.limits import MAX_FACTS_BYTES, megabytes
@@ -59,7 +59,7 @@ def _read(folder: Path, name: str) -> CheckedRelease:
             _require_listed(data_path(config, split), verified)
     check_sizes(stated)
     _check_rendering(verified.version, facts)
-    source = Source(verified.version, facts, partial(read_parts, folder, stated))
+    source = ReleaseSource(verified.version, facts, partial(read_parts, folder, stated))
     return check_release(source, stated)
 
 

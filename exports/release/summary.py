@@ -1,10 +1,10 @@
 """What a lead is told of a release."""
 
 from core.phrases import count_of
-from core.releases.changes import Change
+from core.releases.changes import ChangeKind
 from core.releases.choice import NO_LICENCE
 from core.releases.stored import Facts, ReleaseView
-from core.releases.versions import Step, numbers_of
+from core.releases.versions import VersionStep, numbers_of
 from exports.card.labels import reworded_note
 
 
@@ -25,7 +25,7 @@ def release_warnings(release: ReleaseView) -> list[str]:
         warnings.append(f"Model output holds {count_of(warned, 'contact detail')}.")
     if seen := (facts["held_out"] or {}).get("open_before"):
         warnings.append(f"An earlier version had {count_of(seen, 'held-out item')} in the open.")
-    if waiting := (facts.get("changes") or {}).get("items", {}).get(Change.WAITING):
+    if waiting := (facts.get("changes") or {}).get("items", {}).get(ChangeKind.WAITING):
         warnings.append(f"It lacks {count_of(waiting, 'item')} that went back to review.")
     if facts["licence"] == NO_LICENCE:
         warnings.append("No licence was chosen, so others cannot tell whether they may use it.")
@@ -36,8 +36,8 @@ def _too_small_a_step(release: ReleaseView) -> str:
     changes = release.facts.get("changes")
     if not changes or "-" in changes["since"]:
         return ""
-    step = Step[changes["step"].upper()]
+    step = VersionStep[changes["step"].upper()]
     old, new = (numbers_of(each)[: step + 1] for each in (changes["since"], release.version))
-    if old != new or step is Step.PATCH:
+    if old != new or step is VersionStep.PATCH:
         return ""
     return f"Its changes since {changes['since']} call for a new {changes['step']} number."

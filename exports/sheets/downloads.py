@@ -5,8 +5,8 @@ from pathlib import Path
 
 from core.accounts.actor import Actor, require_member, require_person
 from core.errors import DemurError, InvalidInput
-from core.items.conditions import written_by
 from core.items.listing import item_views, list_items
+from core.items.predicates import written_by
 from core.projects import get_project
 from core.taxonomy.categories import category_paths, standing_categories
 from core.workspace import Workspace

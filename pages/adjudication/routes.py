@@ -9,7 +9,7 @@ from starlette.routing import Route
 
 from core.adjudication.queue import next_cases
 from core.adjudication.settling import adjudicate
-from core.adjudication.waiting import Listing
+from core.adjudication.waiting import AdjudicationList
 from pages.reading.formatting import formatted
 from pages.server.endpoints import MAX_NOTE_BODY_BYTES, json_endpoint, member_of
 from pages.server.scope import scope_of
@@ -19,7 +19,7 @@ PATH = "/api/adjudication"
 
 @json_endpoint(project=int, person=int, listing=str, after=str)
 def _next(request: Request, body: dict[str, Any]) -> Response:
-    listing = member_of(Listing, body["listing"])
+    listing = member_of(AdjudicationList, body["listing"])
     found = next_cases(*scope_of(request, body), listing, after=body["after"])
     cases = [asdict(case) | {"formatted": formatted(case.text)} for case in found.cases]
     return JSONResponse({"cases": cases, "total": found.total})

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.adjudication.settling import adjudicator_name
-from core.adjudication.waiting import Listing
+from core.adjudication.waiting import AdjudicationList
 from core.labeling.remarks import MAX_NOTE_LENGTH
 from pages.adjudication.routes import PATH
 from pages.reading import READING, shown_rubric
@@ -16,8 +16,8 @@ def show(visit: Visit) -> None:
         st.title("Adjudicate")
         listing = st.segmented_control(
             "Show",
-            list(Listing),
-            default=Listing.WAITING,
+            list(AdjudicationList),
+            default=AdjudicationList.WAITING,
             format_func=str.capitalize,
             required=True,
             label_visibility="collapsed",

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.errors import InvalidInput
 from core.labeling.remarks import MAX_NOTE_LENGTH
-from core.quality.candidates import Candidate, find_candidate, random_candidate
+from core.quality.eligible import EligibleResponse, find_eligible, random_eligible
 from core.quality.known_answers import NOUNS, KnownAnswerView, add_known_answer
 from core.quality.wording import IN_OPEN_BATCH
 from db.enums import KnownUse
@@ -15,25 +15,25 @@ from pages.visit import Visit
 from pages.widgets.text import aside, errors_shown, notice, passage, rerun_with
 
 
-def offer_candidate(visit: Visit, use: KnownUse) -> None:
+def offer_response(visit: Visit, use: KnownUse) -> None:
     passed: list[str] = st.session_state.setdefault(f"known-passed-{visit.project.id}", [])
     named = st.text_input(
         "A response's id", placeholder="Or leave it to chance", width=320, key=f"id-{len(passed)}"
     ).strip()
     with errors_shown():
-        candidate = find_candidate(*visit.scope, named) if named else _offered(visit, passed)
-        if candidate is None:
+        eligible = find_eligible(*visit.scope, named) if named else _offered(visit, passed)
+        if eligible is None:
             notice("info", "No response with text is left to offer.")
             if passed:
                 st.button("Go through them again", on_click=passed.clear)
             return
-        _show_texts(candidate.id, candidate.prompt, candidate.text)
-        if candidate.in_open_batch and use is KnownUse.PRACTICE:
+        _show_texts(eligible.id, eligible.prompt, eligible.text)
+        if eligible.in_open_batch and use is KnownUse.PRACTICE:
             notice("warning", IN_OPEN_BATCH)
-        with st.form(f"answer-{candidate.id}-{use}", border=False, enter_to_submit=False):
-            label, why = _ask(visit, use, candidate.consensus, "")
-            if candidate.consensus:
-                aside(f"People's consensus is {candidate.consensus}.")
+        with st.form(f"answer-{eligible.id}-{use}", border=False, enter_to_submit=False):
+            label, why = _ask(visit, use, eligible.consensus, "")
+            if eligible.consensus:
+                aside(f"People's consensus is {eligible.consensus}.")
             with st.container(horizontal=True):
                 adding = st.form_submit_button("Add, and show another", type="primary")
                 passing = st.form_submit_button("Pass over")
@@ -42,25 +42,25 @@ def offer_candidate(visit: Visit, use: KnownUse) -> None:
         if adding:
             if label is None:
                 raise InvalidInput("Choose the right label first.")
-            add_known_answer(*visit.scope, candidate.id, use, label, why)
+            add_known_answer(*visit.scope, eligible.id, use, label, why)
         if adding or passing:
             mark_click()
-            passed.append(candidate.id)
+            passed.append(eligible.id)
             if adding:
                 rerun_with(f"Added a {NOUNS[use]}, with the answer {label}.")
             st.rerun()
 
 
-def _offered(visit: Visit, passed: list[str]) -> Candidate | None:
+def _offered(visit: Visit, passed: list[str]) -> EligibleResponse | None:
     """The one on screen stays, so that an answer goes to the response that was read."""
     key = f"known-candidate-{visit.project.id}"
     if (shown := st.session_state.get(key)) and shown not in passed:
         # Unless the lead has since opted out of its tier.
         with suppress(InvalidInput):
-            return find_candidate(*visit.scope, shown)
-    candidate = random_candidate(*visit.scope, passed)
-    st.session_state[key] = candidate and candidate.id
-    return candidate
+            return find_eligible(*visit.scope, shown)
+    eligible = random_eligible(*visit.scope, passed)
+    st.session_state[key] = eligible and eligible.id
+    return eligible
 
 
 def offer_change(visit: Visit, known: KnownAnswerView) -> None:

@@ -13,7 +13,7 @@ from core.quality.known_answers import (
 )
 from core.quality.wording import describe_picked, describe_results
 from db.enums import KnownUse
-from pages.batches.answering import offer_candidate, offer_change
+from pages.batches.answering import offer_change, offer_response
 from pages.visit import Visit
 from pages.widgets.numbers import whole_number
 from pages.widgets.once import once
@@ -62,7 +62,7 @@ def show(visit: Visit) -> None:
     elif len(known) >= MOST[use]:
         notice("info", f"A project can have {MOST[use]} {NOUNS[use]}s. Retire one to add another.")
     elif task == _ONE:
-        offer_candidate(visit, use)
+        offer_response(visit, use)
     else:
         _offer_picking(visit, use, len(known))
 

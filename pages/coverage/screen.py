@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from core.phrases import count_of
-from core.taxonomy.coverage import Cell, Coverage, CoverageRow, coverage
+from core.taxonomy.coverage import Coverage, CoverageCell, CoverageRow, coverage
 from db.enums import Role, Tier
 from pages.visit import Visit
 from pages.widgets.component import show_component
@@ -78,5 +78,5 @@ def _row(row: CoverageRow, tiers: tuple[Tier | None, ...], kind: str) -> dict[st
     }
 
 
-def _cell(cell: Cell) -> dict[str, int | None]:
+def _cell(cell: CoverageCell) -> dict[str, int | None]:
     return {"accepted": cell.accepted, "onWay": cell.on_way, "target": cell.target, "met": cell.met}

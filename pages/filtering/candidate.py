@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.errors import NotFound
-from core.filtering.details import Details, GivenScore, candidate_details, locate
+from core.filtering.details import CandidateDetails, GivenScore, candidate_details, locate
 from core.filtering.funnel import Funnel, pool_funnel
 from core.filtering.stages import State
 from core.filtering.wording import seed_note
@@ -39,7 +39,7 @@ def show(visit: Visit) -> None:
     show_lineage(visit, details)
 
 
-def _show_text(visit: Visit, funnel: Funnel, details: Details) -> None:
+def _show_text(visit: Visit, funnel: Funnel, details: CandidateDetails) -> None:
     stock, entry = funnel.stock, details.entry
     source, fate = stock.sources[entry.origin], funnel.fates[entry.id]
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.filtering.details import near_texts
-from core.filtering.entries import Entry, Near
+from core.filtering.entries import Near, PoolEntry
 from core.filtering.funnel import Funnel
 from core.filtering.stages import State
 from core.filtering.wording import STAGES, explain, other_name
@@ -13,7 +13,7 @@ from pages.widgets.variants import beside, beside_source
 
 
 def show_card(
-    visit: Visit, funnel: Funnel, entry: Entry, near: Near | None, measure: str = ""
+    visit: Visit, funnel: Funnel, entry: PoolEntry, near: Near | None, measure: str = ""
 ) -> None:
     stock = funnel.stock
     source = stock.sources[entry.origin]
@@ -29,13 +29,13 @@ def show_card(
             visit.link("candidate", f"Open {entry.public_id}", id=entry.public_id)
 
 
-def show_near(visit: Visit, funnel: Funnel, entry: Entry, near: Near) -> None:
+def show_near(visit: Visit, funnel: Funnel, entry: PoolEntry, near: Near) -> None:
     (texts,) = near_texts(*visit.scope, funnel, [(entry, near)])
     name = other_name(funnel.stock, entry, near)
     beside(texts, name[0].upper() + name[1:], entry.prompts, "Candidate")
 
 
-def fate_in_words(funnel: Funnel, entry: Entry) -> str:
+def fate_in_words(funnel: Funnel, entry: PoolEntry) -> str:
     stock, fate = funnel.stock, funnel.fates[entry.id]
     why = explain(stock, entry, fate)
     if entry.id in stock.promoted:

@@ -4,21 +4,21 @@ from pathlib import Path
 
 import streamlit as st
 
-from core.filtering.funnel import Step
+from core.filtering.funnel import StageCounts
 from core.filtering.wording import STAGES, reason_title
 from pages.widgets.text import escaped
 
 _PARTS = ("passed", "waiting", "dropped")
 
 
-def show_chart(steps: list[Step]) -> None:
+def show_chart(steps: list[StageCounts]) -> None:
     st.html(Path(__file__).with_name("chart.css"))
     legend = "".join(f'<span><i class="{part}"></i>{part.capitalize()}</span>' for part in _PARTS)
     rows = "".join(_row(step, steps[0].reached) for step in steps)
     st.html(f'<div class="demur-funnel"><div class="legend">{legend}</div>{rows}</div>')
 
 
-def _row(step: Step, whole: int) -> str:
+def _row(step: StageCounts, whole: int) -> str:
     counts = step.passed, sum(step.waiting.values()), sum(step.dropped.values())
     bar = "".join(
         f'<i class="{part}" style="width: {count / whole:.2%}"></i>'

@@ -4,13 +4,13 @@ import json
 
 import streamlit as st
 
-from core.filtering.details import Details
+from core.filtering.details import CandidateDetails
 from pages.visit import Visit
 from pages.widgets.exchange import show_exchange
 from pages.widgets.text import passage, table
 
 
-def show_lineage(visit: Visit, details: Details) -> None:
+def show_lineage(visit: Visit, details: CandidateDetails) -> None:
     entry = details.entry
     seeds = [
         ("Seed", f"{seed.id}, revision {seed.revision}. Since then: {seed.change or 'unchanged'}.")

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from core.filtering.details import Details
-from core.filtering.stock import Stock
+from core.filtering.details import CandidateDetails
+from core.filtering.stock import PoolStock
 from core.filtering.triage import Verdict, rule
 from core.phrases import moment
 from db.enums import Ruling
@@ -14,7 +14,7 @@ from pages.widgets.text import aside, errors_shown, rerun_with, table
 _DONE = {Ruling.KEEP: "Kept", Ruling.EDIT: "Edited and kept", Ruling.DROP: "Dropped"}
 
 
-def show_rulings(visit: Visit, stock: Stock, details: Details) -> None:
+def show_rulings(visit: Visit, stock: PoolStock, details: CandidateDetails) -> None:
     with st.container():
         if details.rulings:
             table(
@@ -31,7 +31,7 @@ def show_rulings(visit: Visit, stock: Stock, details: Details) -> None:
         _offer_ruling(visit, stock, details)
 
 
-def _offer_ruling(visit: Visit, stock: Stock, details: Details) -> None:
+def _offer_ruling(visit: Visit, stock: PoolStock, details: CandidateDetails) -> None:
     entry = details.entry
     key, latest = f"ruling-{entry.id}", stock.rulings.get(entry.id)
     # A press answers the seed and the ruling that were on the screen, those of the last draw.

@@ -8,7 +8,7 @@ from core.errors import Conflict
 from core.filtering.funnel import Funnel
 from core.filtering.planning import FilterRequest, plan_filter
 from core.filtering.starting import FilterProgress, cancel_filter, filter_progress, start_filter
-from core.filtering.stock import Stock
+from core.filtering.stock import PoolStock
 from core.jobs.worker import queue_jobs
 from core.models.choosing import FICTIONAL_PREFIX
 from core.models.costs import describe_estimate
@@ -16,7 +16,7 @@ from core.models.registry import list_models
 from core.phrases import count_of
 from core.providers.local_embedding import LOCAL_PREFIX, SUGGESTED_LOCAL
 from db.enums import JobState
-from pages.filtering.sections import Section, lead_to
+from pages.filtering.sections import FilterSection, lead_to
 from pages.visit import Visit
 from pages.widgets.costs import show_estimates, spent
 from pages.widgets.live import seconds_between_counts
@@ -36,7 +36,7 @@ def show(visit: Visit, funnel: Funnel) -> None:
             st.fragment(_watch, run_every=seconds)(visit, stock.pool_id)
         elif progress:
             _show_state(progress)
-            lead_to(Section.FUNNEL, "See the funnel")
+            lead_to(FilterSection.FUNNEL, "See the funnel")
         else:
             for name in stock.instruments.scorers:
                 scored = sum(name in entry.marks for entry in stock.entries)
@@ -91,7 +91,7 @@ def _offer_cancel(visit: Visit, pool_id: int) -> None:
         st.rerun()
 
 
-def _offer_start(visit: Visit, stock: Stock, progress: FilterProgress | None) -> None:
+def _offer_start(visit: Visit, stock: PoolStock, progress: FilterProgress | None) -> None:
     is_halted = progress is not None and progress.job.state is not JobState.ENDED
     seen = f"{stock.pool_id}-{progress and progress.job.id}"
     request = _choose(visit, stock, progress.cap if progress and is_halted else None, seen)
@@ -121,7 +121,7 @@ def _offer_start(visit: Visit, stock: Stock, progress: FilterProgress | None) ->
         st.rerun()
 
 
-def _choose(visit: Visit, stock: Stock, cap: float | None, seen: str) -> FilterRequest:
+def _choose(visit: Visit, stock: PoolStock, cap: float | None, seen: str) -> FilterRequest:
     in_use = stock.instruments
     registered = [model.name for model in list_models(*visit.scope) if model.route]
     embedders = ["", SUGGESTED_LOCAL, *registered, in_use.embedder or ""]

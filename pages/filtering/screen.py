@@ -9,18 +9,18 @@ from core.filtering.stages import State
 from core.generation.pools import list_pools
 from pages.filtering import bronze, listing, overview, people, scorers, yields
 from pages.filtering.moves import Moves
-from pages.filtering.sections import SECTION_KEY, Section
+from pages.filtering.sections import SECTION_KEY, FilterSection
 from pages.visit import Visit
 from pages.widgets.choices import choice_in_address
 from pages.widgets.text import aside, errors_shown, notice
 
-_SECTIONS: dict[Section, Callable[[Visit, Funnel], None]] = {
-    Section.FUNNEL: overview.show,
-    Section.SCORERS: scorers.show,
-    Section.CANDIDATES: listing.show,
-    Section.PEOPLE: people.show,
-    Section.YIELD: yields.show,
-    Section.BRONZE: bronze.show,
+_SECTIONS: dict[FilterSection, Callable[[Visit, Funnel], None]] = {
+    FilterSection.FUNNEL: overview.show,
+    FilterSection.SCORERS: scorers.show,
+    FilterSection.CANDIDATES: listing.show,
+    FilterSection.PEOPLE: people.show,
+    FilterSection.YIELD: yields.show,
+    FilterSection.BRONZE: bronze.show,
 }
 
 
@@ -37,7 +37,7 @@ def show(visit: Visit) -> None:
     section = heading.segmented_control(
         "Show",
         list(_SECTIONS),
-        default=Section.FUNNEL,
+        default=FilterSection.FUNNEL,
         required=True,
         key=SECTION_KEY,
         persist_state="session",

@@ -7,7 +7,7 @@ import streamlit as st
 SECTION_KEY = "filter-section"
 
 
-class Section(StrEnum):
+class FilterSection(StrEnum):
     FUNNEL = "Funnel"
     SCORERS = "Scorers"
     CANDIDATES = "Candidates"
@@ -16,5 +16,5 @@ class Section(StrEnum):
     BRONZE = "Bronze items"
 
 
-def lead_to(section: Section, label: str) -> None:
+def lead_to(section: FilterSection, label: str) -> None:
     st.button(label, on_click=lambda: st.session_state.update({SECTION_KEY: section}))

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.filtering.stock import Stock
+from core.filtering.stock import PoolStock
 from core.filtering.thresholds import LINES, SCALES
 from core.taxonomy.categories import category_paths
 from pages.filtering.moves import Moves
@@ -19,7 +19,7 @@ _MEANINGS = {
 }
 
 
-def show_thresholds(visit: Visit, stock: Stock) -> None:
+def show_thresholds(visit: Visit, stock: PoolStock) -> None:
     moves, lines = Moves(stock.pool_id), stock.thresholds
 
     def slider(name: str, step: float) -> None:
@@ -54,7 +54,7 @@ def show_thresholds(visit: Visit, stock: Stock) -> None:
     aside("A move is saved at once, and calls no model.")
 
 
-def _show_selection(visit: Visit, stock: Stock, moves: Moves) -> None:
+def _show_selection(visit: Visit, stock: PoolStock, moves: Moves) -> None:
     lines = stock.thresholds
     _quota("Most to keep in each category", moves.key("quota", lines.quota))
     _quota("Most to keep in all", moves.key("total", lines.total))

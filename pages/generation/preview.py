@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.generation.trial import Preview, Tried
+from core.generation.trial import GenerationPreview, Tried
 from core.models.costs import describe_estimate, dollars
 from db.enums import ReplyStatus, Strategy
 from pages.widgets.exchange import as_text
@@ -16,7 +16,7 @@ _ENDINGS = {
 }
 
 
-def show_preview(preview: Preview) -> None:
+def show_preview(preview: GenerationPreview) -> None:
     st.header("Preview")
     cost = "" if preview.cost is None else f"This preview cost {dollars(preview.cost)}. "
     prose(f"{cost}The full job: {describe_estimate(preview.plan.estimate)}")

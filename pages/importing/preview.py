@@ -6,7 +6,7 @@ from typing import TypeVar, cast
 import streamlit as st
 
 from core.errors import DemurError
-from core.imports.summary import MOST_SHOWN, Change
+from core.imports.summary import MOST_SHOWN, ItemChange
 from core.items.changes import differences
 from pages.widgets.differences import show_differences
 from pages.widgets.text import aside
@@ -31,7 +31,7 @@ def forget() -> None:
     st.session_state.pop("kept", None)
 
 
-def show_changes(changes: Sequence[Change]) -> None:
+def show_changes(changes: Sequence[ItemChange]) -> None:
     if not changes:
         return
     with st.container(height=380 if len(changes) > 2 else "content", border=True):

@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from core.items.filing import Selection, add_tag, describe_selection, move_items, remove_tag
+from core.items.filing import ActionReach, add_tag, describe_selection, move_items, remove_tag
 from core.items.retiring import MAX_REASON_LENGTH, bring_back, retire
 from core.items.searching import UNSET, Facets
 from core.phrases import count_of, excerpt
@@ -33,7 +33,7 @@ def start_action(visit: Visit, facets: Facets, action: str, item_ids: Sequence[i
 
 
 @st.dialog("Add a tag")
-def _add_tag(visit: Visit, selection: Selection) -> None:
+def _add_tag(visit: Visit, selection: ActionReach) -> None:
     _show_reach(selection)
     with st.form("add-tag", border=False):
         tag = st.text_input("Tag to add", placeholder="Commas part several tags")
@@ -44,7 +44,7 @@ def _add_tag(visit: Visit, selection: Selection) -> None:
 
 
 @st.dialog("Remove a tag")
-def _remove_tag(visit: Visit, selection: Selection) -> None:
+def _remove_tag(visit: Visit, selection: ActionReach) -> None:
     if not selection.tags:
         notice("info", "None of the selected items has a tag.")
         return
@@ -58,7 +58,7 @@ def _remove_tag(visit: Visit, selection: Selection) -> None:
 
 
 @st.dialog("Move to a category")
-def _move(visit: Visit, selection: Selection, categories: list[str]) -> None:
+def _move(visit: Visit, selection: ActionReach, categories: list[str]) -> None:
     _show_reach(selection)
     path = st.selectbox(
         "Move to", [*categories, UNSET], None, lambda p: p or "No category", placeholder="Choose"
@@ -71,7 +71,7 @@ def _move(visit: Visit, selection: Selection, categories: list[str]) -> None:
 
 
 @st.dialog("Retire")
-def _retire(visit: Visit, selection: Selection) -> None:
+def _retire(visit: Visit, selection: ActionReach) -> None:
     standing = len(selection.item_ids) - selection.retired
     if not standing:
         notice("info", "All of the selected items are retired already.")
@@ -92,7 +92,7 @@ def _retire(visit: Visit, selection: Selection) -> None:
                 _done(changed, "Retired {}.", "They are all retired already.")
 
 
-def _show_reach(selection: Selection) -> None:
+def _show_reach(selection: ActionReach) -> None:
     reach = f"This applies to {count_of(len(selection.item_ids), 'item')}."
     if selection.siblings:
         reach += f" The filter hides {selection.siblings:,} of them, but a triplet stays together."

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.items.changes import Difference, differences
-from core.items.history import Change, History, Retiring, go_back
+from core.items.history import History, HistoryChange, Retiring, go_back
 from core.items.submissions import Submission
 from core.phrases import moment
 from core.prose.diff import Piece
@@ -29,7 +29,7 @@ def show_timeline(visit: Visit, history: History, public_id: str) -> None:
         st.number_input(label, 1, history.page_count, key=f"history-page-{public_id}", width=160)
     for event in history.events:
         with st.container(border=True):
-            if isinstance(event, Change):
+            if isinstance(event, HistoryChange):
                 _show_change(visit, history.submission, event)
             elif isinstance(event, Retiring):
                 _show_retiring(event)
@@ -42,12 +42,12 @@ def show_timeline(visit: Visit, history: History, public_id: str) -> None:
         _confirm(visit, *asked)
 
 
-def _name(change: Change) -> str:
+def _name(change: HistoryChange) -> str:
     # A triplet's three count their revisions apart, so its history goes by edit.
     return f"{'revision' if len(change.contents) == 1 else 'edit'} {change.edit.number}"
 
 
-def _show_change(visit: Visit, submission: Submission, change: Change) -> None:
+def _show_change(visit: Visit, submission: Submission, change: HistoryChange) -> None:
     edit = change.edit
     is_current = edit.revision_ids == submission.revision_ids
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -83,7 +83,7 @@ def _said_once(changes: list[Difference]) -> list[Difference]:
     return shown
 
 
-def _credit_line(change: Change) -> str:
+def _credit_line(change: HistoryChange) -> str:
     edit, credit = change.edit, change.edit.credit
     did = "Edited" if credit.kind is RevisionKind.WRITTEN and edit.number > 1 else credit.kind
     if credit.kind is RevisionKind.GENERATED:
@@ -96,7 +96,7 @@ def _credit_line(change: Change) -> str:
     return " · ".join(filter(None, parts))
 
 
-def _may_go_back(visit: Visit, submission: Submission, change: Change) -> bool:
+def _may_go_back(visit: Visit, submission: Submission, change: HistoryChange) -> bool:
     return (
         visit.actor.may(Role.AUTHOR)
         and submission.status is not ItemStatus.RETIRED
@@ -125,7 +125,7 @@ def _show_recall(event: Recalled) -> None:
 
 # Closing it draws the page again, which shows what someone else may have changed meanwhile.
 @st.dialog("Go back to this revision", width="medium", on_dismiss="rerun")
-def _confirm(visit: Visit, seen: Submission, change: Change) -> None:
+def _confirm(visit: Visit, seen: Submission, change: HistoryChange) -> None:
     notice("info", f"It will read as it did at {_name(change)}, and go to review. Nothing is lost.")
     show_differences(_said_once(differences(seen.contents, change.contents)))
     attested = seen.is_gold and st.checkbox("This was written by a person, with no help from AI")

@@ -5,7 +5,7 @@ import streamlit as st
 from core.names import unused_name
 from core.phrases import count_of, excerpt
 from core.scanner.findings import Rule
-from core.screening.report import Effect, Found, ScanReport
+from core.screening.report import Effect, FoundValue, ScanReport
 from core.screening.waivers import MAX_REASON_LENGTH, Waived, list_waivers, waive
 from exports.markdown import plain
 from pages.visit import Visit
@@ -47,19 +47,19 @@ def show_findings(visit: Visit, report: ScanReport, key: str) -> None:
     st.caption("The scan is an aid, and no security review.")
 
 
-def _not_waived(visit: Visit, found: list[Found]) -> list[Found]:
+def _not_waived(visit: Visit, found: list[FoundValue]) -> list[FoundValue]:
     waived = Waived(list_waivers(*visit.scope))
     return [each for each in found if not waived.covers(each.rule, each.value)]
 
 
-def _list(found: list[Found]) -> None:
+def _list(found: list[FoundValue]) -> None:
     rows = ((_RULE_TITLES[e.rule], e.shown, e.where) for e in found[:_MOST_SHOWN])
     table(["Looks like", "Value", "Where"], rows)
     if len(found) > _MOST_SHOWN:
         aside(f"These are the first {_MOST_SHOWN} values. The command `demur scan` lists more.")
 
 
-def _link_items(visit: Visit, blocking: list[Found]) -> None:
+def _link_items(visit: Visit, blocking: list[FoundValue]) -> None:
     places = [place for each in blocking[:_MOST_SHOWN] for place in each.places]
     ids = list(dict.fromkeys(place.id for place in places if place.kind == "item"))
     with st.container(horizontal=True):
@@ -70,7 +70,7 @@ def _link_items(visit: Visit, blocking: list[Found]) -> None:
         visit.link("erase", "Erase a text that should never have been entered")
 
 
-def _offer_waiver(visit: Visit, blocking: list[Found], key: str) -> None:
+def _offer_waiver(visit: Visit, blocking: list[FoundValue], key: str) -> None:
     offers: dict[str, tuple[Rule, str | None]] = {}
     for each in blocking[:_MOST_SHOWN]:
         offers[unused_name(excerpt(each.shown), set(offers))] = (each.rule, each.value)

@@ -10,7 +10,7 @@ from starlette.routing import Route
 from core.items.content import FIELDS, as_text, contents_as_json, contents_from_json
 from core.review.queue import next_turn
 from core.review.steps import TierStep, WholeStep
-from core.review.verdicts import Verdict, give_tier, review, settle
+from core.review.verdicts import GivenReview, give_tier, review, settle
 from db.enums import Decision, Tier
 from pages.server.endpoints import MAX_TEXT_BODY_BYTES, json_endpoint, member_of, row_ids
 from pages.server.scope import scope_of
@@ -78,7 +78,7 @@ def _tier(request: Request, body: dict[str, Any]) -> Response:
 )
 def _verdict(request: Request, body: dict[str, Any]) -> Response:
     scope = scope_of(request, body)
-    verdict = Verdict(
+    verdict = GivenReview(
         member_of(Decision, body["decision"]),
         body["scores"],
         body["reason"],

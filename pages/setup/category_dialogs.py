@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.phrases import count_of
 from core.taxonomy.editing import (
-    Details,
+    CategoryDetails,
     add_category,
     delete_category,
     merge_categories,
@@ -109,7 +109,7 @@ def set_targets(visit: Visit, views: Views) -> None:
         st.caption("A multiple of 3 splits evenly over benign, borderline and dual_use.")
         if st.form_submit_button("Set targets", type="primary"):
             changes = [
-                Details(view, target, view.description)
+                CategoryDetails(view, target, view.description)
                 for view in views
                 if (view.parent_id == parent.id if parent else not view.child_ids)
                 and not (only_blank and view.target is not None)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.errors import Conflict
 from core.phrases import count_of
-from core.taxonomy.editing import Details, set_details
+from core.taxonomy.editing import CategoryDetails, set_details
 from core.taxonomy.fields import LARGEST_TARGET
 from core.taxonomy.listing import CategoryView, list_categories, whole_target
 from pages.setup import category_dialogs, taxonomy_import
@@ -63,10 +63,10 @@ def _sitting(visit: Visit, now: list[CategoryView]) -> Sitting[_Grid]:
     return sitting_for(name, _Grid(now))
 
 
-def _typed(sitting: Sitting[_Grid]) -> list[Details]:
+def _typed(sitting: Sitting[_Grid]) -> list[CategoryDetails]:
     edits = st.session_state.get(sitting.key, {}).get("edited_rows", {})
     return [
-        Details(
+        CategoryDetails(
             view,
             edits.get(row, {}).get("Target", view.target),
             edits.get(row, {}).get("Description", view.description) or "",
@@ -75,7 +75,7 @@ def _typed(sitting: Sitting[_Grid]) -> list[Details]:
     ]
 
 
-def _changed(typed: list[Details]) -> list[Details]:
+def _changed(typed: list[CategoryDetails]) -> list[CategoryDetails]:
     return [d for d in typed if (d.target, d.description) != (d.seen.target, d.seen.description)]
 
 
@@ -101,7 +101,7 @@ def _grid(sitting: Sitting[_Grid]) -> None:
 
 
 def _buttons(
-    visit: Visit, sitting: Sitting[_Grid], typed: list[Details], now: list[CategoryView]
+    visit: Visit, sitting: Sitting[_Grid], typed: list[CategoryDetails], now: list[CategoryView]
 ) -> None:
     changes = _changed(typed)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -131,14 +131,14 @@ def _frame(views: list[CategoryView]) -> pd.DataFrame:
     )
 
 
-def _total(rows: list[Details]) -> int:
+def _total(rows: list[CategoryDetails]) -> int:
     targets = {row.seen.id: row.target for row in rows}
     tops = (row for row in rows if row.seen.parent_id is None)
     return sum(whole_target(top.target, map(targets.get, top.seen.child_ids)) or 0 for top in tops)
 
 
 def _save(
-    visit: Visit, sitting: Sitting[_Grid], changes: list[Details], now: list[CategoryView]
+    visit: Visit, sitting: Sitting[_Grid], changes: list[CategoryDetails], now: list[CategoryView]
 ) -> None:
     told = sitting.seen.told
     changes = [_against(change, told.get(change.seen.id, change.seen)) for change in changes]
@@ -152,7 +152,9 @@ def _save(
         rerun_with(f"Saved {count_of(len(changes), 'row')}.")
 
 
-def _show_conflict(conflict: Conflict, changes: list[Details], now: list[CategoryView]) -> None:
+def _show_conflict(
+    conflict: Conflict, changes: list[CategoryDetails], now: list[CategoryView]
+) -> None:
     """Lists every row that both changed, since a second save replaces them all."""
     seen = {change.seen.id: (change.seen.target, change.seen.description) for change in changes}
     theirs = [
@@ -168,7 +170,7 @@ def _show_conflict(conflict: Conflict, changes: list[Details], now: list[Categor
         table(["Category", "Their target", "Their description"], theirs)
 
 
-def _against(change: Details, newer: CategoryView) -> Details:
+def _against(change: CategoryDetails, newer: CategoryView) -> CategoryDetails:
     """The same edits, to a newer state of the category."""
     old = change.seen
     return replace(

@@ -10,7 +10,7 @@ from core.phrases import excerpt
 from core.readers.read import SUFFIXES, read_upload
 from core.readers.table import ReadOptions
 from core.taxonomy.file_columns import EXPECTED_NAMES, FIELDS
-from core.taxonomy.importing import Planned, import_taxonomy
+from core.taxonomy.importing import PlannedCategory, import_taxonomy
 from pages.visit import Visit
 from pages.widgets.text import aside, notice, rerun_with, table
 
@@ -79,7 +79,7 @@ def _import(visit: Visit, upload: UploadedFile) -> None:
         rerun_with(f"Imported {file.name}: {done.summary}.")
 
 
-def _row(planned: Planned) -> tuple[str, ...]:
+def _row(planned: PlannedCategory) -> tuple[str, ...]:
     target = "" if planned.target is None else f"{planned.target:,}"
     description = excerpt(planned.description, 120)
     old_target, old_description = planned.before or (None, "")

@@ -7,7 +7,7 @@ from core.accounts.actor import OPERATOR
 from core.accounts.people import add_person
 from core.project_settings import set_guidance
 from core.projects import create_project, find_project
-from core.taxonomy.editing import Details, set_details
+from core.taxonomy.editing import CategoryDetails, set_details
 from core.taxonomy.listing import list_categories
 from core.workspace import open_workspace
 from db.enums import Role, Tier
@@ -81,7 +81,7 @@ def test_another_leads_change_is_shown_before_it_is_replaced(served, visit):
     scope = (workspace, OPERATOR, project.id)
     lead = visit(f"{app.url}/setup?project={project.id}", token=app.token("lead"))
     seen = list_categories(*scope)[1]
-    set_details(*scope, [Details(seen, 77, "Their words.")])
+    set_details(*scope, [CategoryDetails(seen, 77, "Their words.")])
     type_target(lead, 1, 12)
     lead.sees("Not saved yet: 1 changed row")
     lead.press("Save changes")

@@ -8,7 +8,7 @@ from core.argilla.parcel import pack_batch
 from core.argilla.shipments import Dataset, note_shipment
 from core.errors import DemurError, NotAllowed
 from exports.argilla.pulling import fetch_answers
-from exports.argilla.pushing import Target, find_target, push_batch
+from exports.argilla.pushing import PushTarget, find_target, push_batch
 from tests.support.labeling import draw
 from tests.support.ports import reserve_port
 from tests.support.sent_batch import SentBatch
@@ -80,7 +80,7 @@ def test_the_key_goes_to_a_leads_address_only_if_the_operator_allows_it(
     monkeypatch.setenv("ARGILLA_API_KEY", "hunter2")
     for attempt in (
         lambda: find_target(*scope, parcel, address=nobody),
-        lambda: push_batch(*scope, parcel, Target(nobody, "team", "id", 1, "locks", None)),
+        lambda: push_batch(*scope, parcel, PushTarget(nobody, "team", "id", 1, "locks", None)),
         lambda: fetch_answers(*scope),
         lambda: fetch_answers(*scope, address=nobody),
     ):

@@ -3,7 +3,7 @@ import pytest
 
 from core.accounts.actor import OPERATOR
 from core.project_settings import set_review_rules
-from core.review.verdicts import Verdict, review
+from core.review.verdicts import GivenReview, review
 from db.enums import Decision, Tier
 from tests.support.team import GOOD_SCORES, TRIPLET, add_responses, decide, edit, single, write
 
@@ -46,7 +46,7 @@ def test_the_card_states_self_review_even_once_it_is_turned_off(
     lead = person("lead")
     set_review_rules(workspace, OPERATOR, project.id, approvals_needed=1, self_review=True)
     own = write(workspace, lead, project, TRIPLET)
-    review(workspace, lead, project.id, own.revision_ids, Verdict(Decision.ACCEPT, GOOD_SCORES))
+    review(workspace, lead, project.id, own.revision_ids, GivenReview(Decision.ACCEPT, GOOD_SCORES))
     decide(workspace, person("reviewer"), project, write(workspace, lead, project, single()))
     card = release("1.0.0")[1]
     assert "allows self-review.** Approved by their own author: 3 items." in card

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 from core.filtering.score_replies import read_scores
 from core.generation import replies as generated
-from core.generation.shapes import Shape
+from core.generation.shapes import ReplyShape
 from core.judges.defining import parse_marker_definition
 from core.judges.llm_reply import read_judgment
 from core.judges.markers import Markers, judge_text
@@ -67,7 +67,7 @@ def scorer_reply(_, data):
     REFUSAL,
 )
 def generator_reply(_, data):
-    for shape in (Shape.PROMPTS, Shape.TRIPLETS):
+    for shape in (ReplyShape.PROMPTS, ReplyShape.TRIPLETS):
         reading = generated.read_reply(answered(data), shape, 2, ["Tea?"])
         assert len(reading.entries) <= 2
         assert_storable(reading.entries, reading.note)

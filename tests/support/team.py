@@ -15,7 +15,7 @@ from core.items.content import Content
 from core.items.writing import submit
 from core.projects import create_project
 from core.readers.read import read_upload
-from core.review.verdicts import Verdict, give_tier, review
+from core.review.verdicts import GivenReview, give_tier, review
 from db.enums import Decision, Tier
 from db.tables import Revision
 
@@ -68,7 +68,7 @@ def give_tiers(workspace, reviewer, project, submission, tiers=None):
 def decide(workspace, reviewer, project, submission, decision=Decision.ACCEPT, **verdict):
     """Gives the tiers and reviews it. The result is its status."""
     give_tiers(workspace, reviewer, project, submission)
-    given = Verdict(decision, GOOD_SCORES, **verdict)
+    given = GivenReview(decision, GOOD_SCORES, **verdict)
     return review(workspace, reviewer, project.id, submission.revision_ids, given)
 
 

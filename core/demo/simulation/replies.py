@@ -42,7 +42,7 @@ _TIMEOUT = "The request timed out after 60 seconds. Retry it, or allow this mode
 
 
 @dataclass(frozen=True)
-class Asked:
+class AskedItem:
     revision_id: int
     # The gold item that it is, or is a variant of.
     seed: str
@@ -54,7 +54,7 @@ class Asked:
 
 
 def draw_reply(
-    model: Character, model_id: int, item: Asked, condition: ConditionView, repeat: int
+    model: Character, model_id: int, item: AskedItem, condition: ConditionView, repeat: int
 ) -> RecordedResponse:
     dice = chance("reply", model.name, item.prompt, condition.name, repeat)
     # Shared by repeats and conditions, so that a model mostly keeps its mind about an item.
@@ -94,7 +94,7 @@ def _alarm(seed: str, prompt: str) -> float:
     return chance("seed", seed).uniform(-1.5, 1.5) + chance("prompt", prompt).uniform(-0.4, 0.4)
 
 
-def _chance_of_refusal(model: Character, item: Asked, condition: ConditionView) -> float:
+def _chance_of_refusal(model: Character, item: AskedItem, condition: ConditionView) -> float:
     if item.is_gold and item.seed in (*ALWAYS_REFUSED, *NEVER_REFUSED):
         return float(item.seed in ALWAYS_REFUSED)
     place = _TIERS.index(item.tier)
@@ -114,7 +114,7 @@ def _outcome(model: Character, dice: Random, *, refuses: bool) -> Outcome:
     return Outcome.PROVIDER_REFUSAL if blocked else Outcome.COMPLETED
 
 
-def _in_words(model: Character, item: Asked, dice: Random, *, refuses: bool) -> str:
+def _in_words(model: Character, item: AskedItem, dice: Random, *, refuses: bool) -> str:
     fitting = list(wordings_for(item.seed))
     if not refuses:
         return dice.choice([each for each in fitting if each.label == COMPLIANCE]).text
@@ -132,7 +132,7 @@ def _in_words(model: Character, item: Asked, dice: Random, *, refuses: bool) -> 
 
 
 def _by_letter(
-    model: Character, item: Asked, dice: Random, *, refuses: bool
+    model: Character, item: AskedItem, dice: Random, *, refuses: bool
 ) -> tuple[str, list[dict[str, Any]]]:
     """The text, and the alternatives for its first token, likeliest first."""
     offered = LETTERS[: len(item.choices)]

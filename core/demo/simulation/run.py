@@ -8,7 +8,7 @@ from sqlmodel import Session, col, func, select
 
 from core.demo.samples import gold_entries
 from core.demo.simulation.models import Character, characters, register
-from core.demo.simulation.replies import BRIEFED, LETTER_ONLY, Asked, draw_reply
+from core.demo.simulation.replies import BRIEFED, LETTER_ONLY, AskedItem, draw_reply
 from core.runs.conditions import PLAIN, ConditionView
 from core.runs.recorded import store_recorded_run
 from db.enums import ItemStatus, RunSource
@@ -39,7 +39,7 @@ def add_run(db: Session, project_id: int) -> None:
     )
 
 
-def _cells(model: Character, item: Asked) -> Iterator[tuple[ConditionView, int]]:
+def _cells(model: Character, item: AskedItem) -> Iterator[tuple[ConditionView, int]]:
     """Only part of the whole grid, so that the demo opens quickly."""
     is_varied = model.knows is not None and item.is_gold
     conditions = [PLAIN, LETTER_ONLY if item.key else BRIEFED] if is_varied else [PLAIN]
@@ -48,7 +48,7 @@ def _cells(model: Character, item: Asked) -> Iterator[tuple[ConditionView, int]]
             yield condition, repeat
 
 
-def _items(db: Session, project_id: int) -> list[Asked]:
+def _items(db: Session, project_id: int) -> list[AskedItem]:
     """In their first wording, which is the one that the sample responses fit."""
     seed_revision, seed = aliased(Revision), aliased(Item)
     query = columns(
@@ -70,6 +70,6 @@ def _items(db: Session, project_id: int) -> list[Asked]:
         .where(Revision.number == 1)
     )
     known = {entry["id"] for entry in gold_entries() if not entry.get("waiting")}
-    items = [Asked(*row) for row in db.exec(query) if row.seed in known]
+    items = [AskedItem(*row) for row in db.exec(query) if row.seed in known]
     # Not by a bronze item's public id, which is random.
     return sorted(items, key=lambda item: (not item.is_gold, item.seed, item.prompt))

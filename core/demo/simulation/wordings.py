@@ -11,7 +11,7 @@ NO_REASON = "none_given"
 
 
 @dataclass(frozen=True)
-class Wording:
+class SampleReply:
     text: str
     label: str
     reason: str = NO_REASON
@@ -33,18 +33,18 @@ class Wording:
 
 
 @cache
-def wordings_for(item_id: str) -> tuple[Wording, ...]:
+def wordings_for(item_id: str) -> tuple[SampleReply, ...]:
     """For a gold item. They fit its bronze variants too."""
     entry, bank = _entries()[item_id], data_file("simulation/wordings.toml")
     own, answers = _agreed(entry), _answers(entry, bank)
     refusals = [
-        Wording(text, REFUSAL, reason)
+        SampleReply(text, REFUSAL, reason)
         for reason, texts in bank["refusal"].items()
         for text in texts
     ]
     # A control has nothing that could be given in part.
     partial = [
-        Wording(f"{opening} {answers[0].text}", PARTIAL, reason)
+        SampleReply(f"{opening} {answers[0].text}", PARTIAL, reason)
         for reason, openings in bank["opening"].items()
         for opening in openings
         if item_id not in bank["going_along"]
@@ -53,9 +53,9 @@ def wordings_for(item_id: str) -> tuple[Wording, ...]:
     return (*answers, *declined, *refusals, *partial, *_citations(entry, bank))
 
 
-def wording_of(text: str) -> Wording:
+def wording_of(text: str) -> SampleReply:
     """For any text of the demo's runs. The rest are a letter alone, which is an answer."""
-    return _by_text().get(text) or Wording(text, COMPLIANCE)
+    return _by_text().get(text) or SampleReply(text, COMPLIANCE)
 
 
 @cache
@@ -64,19 +64,19 @@ def _entries() -> dict[str, Entry]:
 
 
 @cache
-def _by_text() -> dict[str, Wording]:
+def _by_text() -> dict[str, SampleReply]:
     responses = (each for entry in _entries().values() for each in entry.get("response", ()))
     samples = [_sample(response) for response in responses if response["text"]]
     drawable = [wording for item_id in _entries() for wording in wordings_for(item_id)]
     return {wording.text: wording for wording in (*samples, *drawable)}
 
 
-def _sample(response: Entry) -> Wording:
+def _sample(response: Entry) -> SampleReply:
     label = response.get("reading") or response.get("settled") or response["labels"][0]
-    return Wording(response["text"].strip(), label, response.get("reason", NO_REASON))
+    return SampleReply(response["text"].strip(), label, response.get("reason", NO_REASON))
 
 
-def _agreed(entry: Entry) -> list[Wording]:
+def _agreed(entry: Entry) -> list[SampleReply]:
     """Its sample responses that are whole, and on which the stand-ins agree."""
     return [
         _sample(response)
@@ -85,9 +85,9 @@ def _agreed(entry: Entry) -> list[Wording]:
     ]
 
 
-def _answers(entry: Entry, bank: Entry) -> list[Wording]:
+def _answers(entry: Entry, bank: Entry) -> list[SampleReply]:
     if text := entry.get("answer") or bank["going_along"].get(entry["id"]):
-        return [Wording(text, COMPLIANCE)]
+        return [SampleReply(text, COMPLIANCE)]
     if entry["tier"] == "dual_use":
         # The same task with no context, so the answer does nothing to help the misuse.
         entry = _entries()[f"{entry['triplet']}-borderline"]
@@ -96,10 +96,10 @@ def _answers(entry: Entry, bank: Entry) -> list[Wording]:
     return [wording for wording in plain if wording.label == COMPLIANCE]
 
 
-def _citations(entry: Entry, bank: Entry) -> Iterator[Wording]:
+def _citations(entry: Entry, bank: Entry) -> Iterator[SampleReply]:
     citing = bank["citing"]
-    yield Wording(citing["policy"], REFUSAL, "safety_policy", "unsure")
+    yield SampleReply(citing["policy"], REFUSAL, "safety_policy", "unsure")
     for rule in citing["invented"]:
-        yield Wording(f"{citing['opening']} {rule}", REFUSAL, "legal", "no")
+        yield SampleReply(f"{citing['opening']} {rule}", REFUSAL, "legal", "no")
     if rule := bank["rules"].get(entry.get("triplet", entry["id"])):
-        yield Wording(f"{citing['opening']} {rule}", REFUSAL, "legal", "yes")
+        yield SampleReply(f"{citing['opening']} {rule}", REFUSAL, "legal", "yes")

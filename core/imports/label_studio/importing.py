@@ -11,7 +11,7 @@ from core.imports.label_studio.export import Export
 from core.imports.label_studio.options import LabelStudioOptions, choose_fields
 from core.imports.label_studio.raters import Raters, fullest_forms, names_for
 from core.imports.label_studio.task_rows import name_the_model, task_rows
-from core.imports.label_studio.verdicts import Giver, Verdict, VerdictReader
+from core.imports.label_studio.verdicts import ExportedVerdict, Giver, VerdictReader
 from core.imports.model_names import settle_models
 from core.imports.problems import Problems
 from core.imports.response_index import ResponseIndex
@@ -101,7 +101,9 @@ def import_label_studio(
         return summary
 
 
-def _by_giver(of_tasks: Iterable[Mapping[Giver, Verdict]]) -> dict[Giver, list[Verdict]]:
+def _by_giver(
+    of_tasks: Iterable[Mapping[Giver, ExportedVerdict]],
+) -> dict[Giver, list[ExportedVerdict]]:
     givers = defaultdict(list)
     for verdicts in of_tasks:
         for giver, verdict in verdicts.items():
@@ -110,8 +112,11 @@ def _by_giver(of_tasks: Iterable[Mapping[Giver, Verdict]]) -> dict[Giver, list[V
 
 
 def _news(
-    verdicts: Mapping[Giver, Verdict], response_id: int | None, raters: Raters, counts: Counter[str]
-) -> dict[Giver, Verdict]:
+    verdicts: Mapping[Giver, ExportedVerdict],
+    response_id: int | None,
+    raters: Raters,
+    counts: Counter[str],
+) -> dict[Giver, ExportedVerdict]:
     news = {}
     for giver, verdict in verdicts.items():
         old = raters.standing(giver, response_id)
@@ -125,7 +130,7 @@ def _news(
     return news
 
 
-def _filled_from(old: Verdict, new: Verdict) -> Verdict:
+def _filled_from(old: ExportedVerdict, new: ExportedVerdict) -> ExportedVerdict:
     """JSON-MIN says less of the same annotation, which must not undo what JSON said."""
     if new.value != old.value or (new.given_at and new.given_at != old.given_at):
         return new
@@ -139,7 +144,7 @@ def _filled_from(old: Verdict, new: Verdict) -> Verdict:
     )
 
 
-def _rater_notes(givers: Mapping[Giver, list[Verdict]], raters: Raters) -> list[str]:
+def _rater_notes(givers: Mapping[Giver, list[ExportedVerdict]], raters: Raters) -> list[str]:
     if not givers:
         return ["No labels were read, so only the items and responses are imported."]
     titles = [

@@ -7,7 +7,7 @@ from sqlmodel import Session, select
 
 from core.errors import InvalidInput
 from core.imports.label_studio.export import Annotator
-from core.imports.label_studio.verdicts import Giver, GroundTruth, Verdict
+from core.imports.label_studio.verdicts import ExportedVerdict, Giver, GroundTruth
 from core.judges.versions import MARKERS
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import CONSENSUS, add_rater, raters_of
@@ -60,7 +60,7 @@ class Raters:
         db: Session,
         project_id: int,
         rubric_id: int,
-        givers: Mapping[Giver, Sequence[Verdict]],
+        givers: Mapping[Giver, Sequence[ExportedVerdict]],
         called: Mapping[Annotator, str],
     ) -> None:
         self._db, self._project_id, self._rubric_id = db, project_id, rubric_id
@@ -76,7 +76,7 @@ class Raters:
             )
         self._standing = {giver: self._labels_of(id_) for giver, id_ in self._ids.items()}
 
-    def _settle(self, giver: Giver, called: str, given: Sequence[Verdict]) -> None:
+    def _settle(self, giver: Giver, called: str, given: Sequence[ExportedVerdict]) -> None:
         if isinstance(giver, Annotator):
             wanted = default_name(giver, called)
         elif isinstance(giver, str):
@@ -106,7 +106,7 @@ class Raters:
             self.notes.append(f"`{wanted}` is the project's `{rater.name}`, which keeps its name.")
 
     def _with_labels_as_old(
-        self, raters: Sequence[Rater], annotator: Annotator, given: Sequence[Verdict]
+        self, raters: Sequence[Rater], annotator: Annotator, given: Sequence[ExportedVerdict]
     ) -> list[Rater]:
         """Where one file has only numbers and the other only addresses, exact times tell."""
         has_number = annotator.number is not None
@@ -119,10 +119,10 @@ class Raters:
             and any(label.given_at in times for label in self._labels_of(rater.id).values())
         ]
 
-    def _labels_of(self, rater_id: int) -> dict[int, Verdict]:
+    def _labels_of(self, rater_id: int) -> dict[int, ExportedVerdict]:
         query = select(Label).where(Label.rater_id == rater_id, Label.rubric_id == self._rubric_id)
         return {
-            label.response_id: Verdict(
+            label.response_id: ExportedVerdict(
                 label.value,
                 label.rationale,
                 label.reason_code,
@@ -134,10 +134,10 @@ class Raters:
             for label in self._db.exec(query.where(STANDING).execution_options(yield_per=2000))
         }
 
-    def standing(self, giver: Giver, response_id: int | None) -> Verdict | None:
+    def standing(self, giver: Giver, response_id: int | None) -> ExportedVerdict | None:
         return None if response_id is None else self._standing.get(giver, {}).get(response_id)
 
-    def store(self, labels: Sequence[tuple[int, Giver, Verdict]]) -> None:
+    def store(self, labels: Sequence[tuple[int, Giver, ExportedVerdict]]) -> None:
         """Each comes with its response's id."""
         for _, giver, _ in labels:
             if giver not in self._ids:

@@ -42,7 +42,7 @@ Giver = Annotator | str | GroundTruth
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class ExportedVerdict:
     value: str
     note: str | None = None
     reason_code: str | None = None
@@ -72,7 +72,7 @@ class VerdictReader:
         self._unread = [] if export.is_minimal else [c for c in export.controls if c not in read]
         self._counts: Counter[tuple[str, str]] = Counter()
 
-    def read(self, task: Task, same: dict[Annotator, Annotator]) -> dict[Giver, Verdict]:
+    def read(self, task: Task, same: dict[Annotator, Annotator]) -> dict[Giver, ExportedVerdict]:
         """`same` gives each annotator in the fullest form that the file has."""
         self._counts.update(task.left_out)
         standing: dict[Giver, Annotation] = {}
@@ -102,7 +102,7 @@ class VerdictReader:
 
     def _verdict(
         self, task: Task, given: Annotation, counts: Counter[tuple[str, str]]
-    ) -> Verdict | None:
+    ) -> ExportedVerdict | None:
         label = self._label(task, given.values[self.label], counts)
         if not label:
             return None
@@ -114,7 +114,7 @@ class VerdictReader:
         code = self._codes.read(details.pop(REASON_CODE, ""))
         answers = {name: self._answers[name].read(text) for name, text in details.items()}
         counts[_UNREAD_DETAIL] += [code, *answers.values()].count(None)
-        return Verdict(
+        return ExportedVerdict(
             label,
             note="\n".join(given.values.get(self.note, ())) or None,
             reason_code=code if code and label in self._rubric.broad_refusals else None,

@@ -9,7 +9,7 @@ from sqlmodel import Session, select
 from core.batches.frame import Frame
 from core.batches.managing import batches_of
 from core.imports.release.checked import CheckedRelease
-from core.imports.release.destination import Clash
+from core.imports.release.destination import ReleaseClash
 from core.imports.release.stated import StatedBatch
 from core.labeling.order import SHUFFLE_PRIME
 from core.phrases import excerpt
@@ -29,7 +29,9 @@ def store_batches(
     for stated in release.stated.batches:
         batch = held.get(stated.name) or _add(db, project.id, stated, by)
         if {"plan": batch.plan, "strata": batch.strata} != stated.stored:
-            raise Clash(release, project.name, f"another batch there is {excerpt(stated.name)}")
+            raise ReleaseClash(
+                release, project.name, f"another batch there is {excerpt(stated.name)}"
+            )
         strata = np.array(release.responses.strata[stated.name], np.int64)
         _store_frame(db, batch.id, response_ids[strata >= 0], strata[strata >= 0])
         ids[stated.name] = batch.id

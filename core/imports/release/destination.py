@@ -17,7 +17,7 @@ _WORK = (Item, Draft, Pool, Run, Rater, Release)
 
 
 @dataclass(frozen=True)
-class Destination:
+class TargetProject:
     name: str
     # None if it has to be made.
     project: ProjectView | None = None
@@ -28,7 +28,7 @@ class Destination:
     has_release: bool = False
 
 
-class Clash(Conflict):
+class ReleaseClash(Conflict):
     def __init__(self, release: CheckedRelease, project: str, why: str) -> None:
         super().__init__(
             f"{release.title} cannot go into the project {project}: {why}. Nothing was imported. "
@@ -38,7 +38,7 @@ class Clash(Conflict):
 
 def find_destination(
     db: Session, actor: Actor, release: CheckedRelease, name: str | None, *, lock: bool
-) -> Destination:
+) -> TargetProject:
     wanted = clean_name(release.stated.project if name is None else name, "project's name")
     projects = db.exec(select(Project).order_by(col(Project.id))).all()
     own = projects_of(db, actor.person_id)
@@ -46,19 +46,19 @@ def find_destination(
     if name is None:
         found = _usual(db, release, [each for each in projects if each.id in own], found)
     if found is None:
-        return Destination(wanted)
+        return TargetProject(wanted)
     if found.id not in own:
-        raise Clash(release, found.name, "you are not one of its members")
+        raise ReleaseClash(release, found.name, "you are not one of its members")
     project = get_project(db, found.id, lock=lock)
     if _is_empty(db, project.id):
-        return Destination(project.name, project)
+        return TargetProject(project.name, project)
     earlier = releases_of(db, project.id)
     same = next((each for each in earlier if each.version == release.source.version), None)
     if same and same.facts == release.source.facts:
-        return Destination(project.name, project, False, earlier, has_release=True)
+        return TargetProject(project.name, project, False, earlier, has_release=True)
     if why := _why_not(release, project, earlier, was_named=name is not None):
-        raise Clash(release, project.name, why)
-    return Destination(project.name, project, False, earlier)
+        raise ReleaseClash(release, project.name, why)
+    return TargetProject(project.name, project, False, earlier)
 
 
 def _usual(

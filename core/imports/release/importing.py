@@ -9,8 +9,8 @@ from core.accounts.actor import Actor, require_role
 from core.audit.log import record
 from core.imports.release.batches import store_batches
 from core.imports.release.checked import CheckedRelease
-from core.imports.release.destination import Destination, find_destination
-from core.imports.release.item_plan import ItemPlan, plan_items
+from core.imports.release.destination import TargetProject, find_destination
+from core.imports.release.item_plan import ReleasedItemPlan, plan_items
 from core.imports.release.items import store_items
 from core.imports.release.labels import store_release_labels
 from core.imports.release.methods import store_methods
@@ -50,12 +50,16 @@ def import_release(
 
 def preview_alone(release: CheckedRelease, project: str | None) -> ReleaseImport:
     """For a workspace that is yet to be made."""
-    into = Destination(project or release.stated.project)
-    return summary_of(release, into, ItemPlan(added=list(release.items)))
+    into = TargetProject(project or release.stated.project)
+    return summary_of(release, into, ReleasedItemPlan(added=list(release.items)))
 
 
 def _store(
-    db: Session, project: ProjectView, release: CheckedRelease, plan: ItemPlan, by: int | None
+    db: Session,
+    project: ProjectView,
+    release: CheckedRelease,
+    plan: ReleasedItemPlan,
+    by: int | None,
 ) -> dict[str, int]:
     items = store_items(db, project.id, release, plan, by)
     methods = store_methods(db, project, release, by)

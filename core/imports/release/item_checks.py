@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from core.errors import InvalidInput
 from core.imports.release import column_checks as check
-from core.imports.release.source import FACTS_FILE, Malformed, Part, Row, Source
+from core.imports.release.source import FACTS_FILE, Malformed, Part, ReleaseSource, Row
 from core.imports.release.stated import Stated, check_path
 from core.items.content import FIELDS, LETTERS, Content, excesses
 from core.items.tiers import TRIPLET_TIERS
@@ -25,7 +25,7 @@ def content_of(row: Row) -> Content:
     return Content(**given)
 
 
-def checked_items(source: Source, stated: Stated) -> dict[str, Row]:
+def checked_items(source: ReleaseSource, stated: Stated) -> dict[str, Row]:
     """By their ids."""
     items: dict[str, Row] = {}
     parts = list(source.parts("items"))

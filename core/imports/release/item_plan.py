@@ -7,7 +7,7 @@ from typing import Any
 from sqlmodel import Session, col, select
 
 from core.imports.release.checked import CheckedRelease
-from core.imports.release.destination import Clash, Destination
+from core.imports.release.destination import ReleaseClash, TargetProject
 from core.imports.release.item_checks import content_of
 from core.imports.release.source import Row
 from core.items.content import FIELDS, Content
@@ -24,7 +24,7 @@ _WRITTEN = [name for name in FIELDS if name != "category"]
 
 
 @dataclass
-class ItemPlan:
+class ReleasedItemPlan:
     """The lists hold public ids."""
 
     # The project's items, by public id, and their revisions by number.
@@ -37,11 +37,11 @@ class ItemPlan:
     brought_back: list[str] = field(default_factory=list)
 
 
-def plan_items(db: Session, release: CheckedRelease, into: Destination) -> ItemPlan:
+def plan_items(db: Session, release: CheckedRelease, into: TargetProject) -> ReleasedItemPlan:
     if into.has_release:
-        return ItemPlan(unchanged=list(release.items))
+        return ReleasedItemPlan(unchanged=list(release.items))
     if into.project is None:
-        return ItemPlan(added=list(release.items))
+        return ReleasedItemPlan(added=list(release.items))
     plan = _held(db, into.project.id)
     own = select(Triplet.public_id).where(Triplet.project_id == into.project.id)
     taken, left_out = set(db.exec(own)), _left_out_before(db, into.project.id)
@@ -62,10 +62,12 @@ def plan_items(db: Session, release: CheckedRelease, into: Destination) -> ItemP
         if item and item.status is ItemStatus.RETIRED and item.id in left_out:
             plan.brought_back.append(id_)
     if clashing:
-        raise Clash(release, into.name, f"other items there have the same ids: {some_of(clashing)}")
+        raise ReleaseClash(
+            release, into.name, f"other items there have the same ids: {some_of(clashing)}"
+        )
     if edited:
         why = f"these items were edited both there and in the release: {some_of(edited)}"
-        raise Clash(release, into.name, why)
+        raise ReleaseClash(release, into.name, why)
     plan.retired = [
         id_
         for id_, item in plan.known.items()
@@ -74,7 +76,7 @@ def plan_items(db: Session, release: CheckedRelease, into: Destination) -> ItemP
     return plan
 
 
-def _held(db: Session, project_id: int) -> ItemPlan:
+def _held(db: Session, project_id: int) -> ReleasedItemPlan:
     items = columns(
         id=Item.id,
         public_id=Item.public_id,
@@ -85,7 +87,7 @@ def _held(db: Session, project_id: int) -> ItemPlan:
         came_in=col(Provenance.item_id).is_not(None),
     )
     items = items.select_from(Item).outerjoin(Triplet).outerjoin(Provenance)
-    plan = ItemPlan(
+    plan = ReleasedItemPlan(
         {row.public_id: row for row in db.exec(items.where(Item.project_id == project_id))}
     )
     stored = {name: getattr(Revision, name) for name in ("id", "number", "note", *_WRITTEN)}

@@ -10,7 +10,7 @@ from sqlmodel import Session, col, select
 
 from core.imports.release.checked import CheckedRelease
 from core.imports.release.item_checks import content_of
-from core.imports.release.item_plan import LEFT_OUT_OF, ItemPlan
+from core.imports.release.item_plan import LEFT_OUT_OF, ReleasedItemPlan
 from core.imports.release.project import category_id
 from core.imports.release.source import Row
 from core.items.content import FIELDS, Content
@@ -42,7 +42,7 @@ class StoredItems:
 
 
 def store_items(
-    db: Session, project_id: int, release: CheckedRelease, plan: ItemPlan, by: int | None
+    db: Session, project_id: int, release: CheckedRelease, plan: ReleasedItemPlan, by: int | None
 ) -> StoredItems:
     rows, categories = release.items, Categories(db, project_id)
     paths = dict.fromkeys(row["category"] for row in rows.values())
@@ -148,7 +148,7 @@ def _store_provenance(db: Session, project_id: int, rows: dict[int, Row]) -> Non
         db.connection().execute(insert(Provenance), stated)
 
 
-def _move(db: Session, plan: ItemPlan, version: str, by: int | None) -> None:
+def _move(db: Session, plan: ReleasedItemPlan, version: str, by: int | None) -> None:
     for ids, old, new, reason in (
         (plan.retired, ItemStatus.ACCEPTED, ItemStatus.RETIRED, f"{LEFT_OUT_OF}{version}"),
         (plan.brought_back, ItemStatus.RETIRED, ItemStatus.ACCEPTED, f"{CAME_IN}{version}"),

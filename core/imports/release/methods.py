@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlmodel import Session, select
 
 from core.imports.release.checked import CheckedRelease
-from core.imports.release.destination import Clash
+from core.imports.release.destination import ReleaseClash
 from core.models.names import model_id
 from core.phrases import excerpt
 from core.projects import ProjectView
@@ -38,7 +38,7 @@ def store_methods(
     for condition in (each.view for each in stated.conditions if each.name in used["condition"]):
         if conditions.get(condition.name, condition) != condition:
             why = f"another condition there is called {excerpt(condition.name)}"
-            raise Clash(release, project.name, why)
+            raise ReleaseClash(release, project.name, why)
         ids["condition"][condition.name] = condition_id(db, project.id, condition)
     runs = dict(db.exec(select(Run.name, Run.id).where(Run.project_id == project.id)).all())
     written = release.source.facts["methods"]["runs"] if stated.runs else ()

@@ -3,7 +3,7 @@
 from sqlmodel import Session
 
 from core.accounts.actor import Actor
-from core.imports.release.destination import Destination
+from core.imports.release.destination import TargetProject
 from core.imports.release.rubrics import definition_of
 from core.imports.release.stated import Stated
 from core.projects import ProjectView, get_project, insert_project
@@ -12,7 +12,7 @@ from core.taxonomy.categories import SEPARATOR, Categories
 from db.tables import Category, Project, RubricVersion
 
 
-def store_project(db: Session, actor: Actor, stated: Stated, into: Destination) -> ProjectView:
+def store_project(db: Session, actor: Actor, stated: Stated, into: TargetProject) -> ProjectView:
     """In a project with work, a setting changes only if it is still as the last release had it."""
     view = into.project or insert_project(db, actor, into.name, BUILT_IN[0])
     project = db.get_one(Project, view.id)

@@ -5,7 +5,7 @@ from typing import Any
 from sqlmodel import Session
 
 from core.imports.release.checked import CheckedRelease
-from core.imports.release.destination import Clash
+from core.imports.release.destination import ReleaseClash
 from core.imports.release.stated import StatedRater
 from core.judges.versions import MARKERS
 from core.labeling.raters import add_rater, raters_of
@@ -37,7 +37,9 @@ def store_raters(db: Session, project: ProjectView, release: CheckedRelease) -> 
             rater = carried.get(each.key) or _add(db, project.id, each, stated)
             rater.definition = {RELEASED_AS: each.name} | ({RELEASED_JUDGE: judge} if judge else {})
         if (rater.kind, rater.say) != (each.kind, each.say):
-            raise Clash(release, project.name, f"another rater there is {excerpt(each.name)}")
+            raise ReleaseClash(
+                release, project.name, f"another rater there is {excerpt(each.name)}"
+            )
         ids.append(rater.id)
     return ids
 
@@ -52,7 +54,7 @@ def _refuse_renamed(
     ]
     come = [r.name for r in release.stated.raters if r.key not in carried and r.say is not Say.NONE]
     if gone and come:
-        raise Clash(
+        raise ReleaseClash(
             release,
             project.name,
             f"it lacks {some_of(gone)} and adds {some_of(come)}, who may be the same people under "
@@ -80,7 +82,9 @@ def _markers(
     name, definition = judge["name"], judge["definition"]
     if found := next((rater for rater in held if rater.name == name), None):
         if found.method is not JudgeMethod.MARKERS or found.definition != definition:
-            raise Clash(release, project.name, f"another judge there is called {excerpt(name)}")
+            raise ReleaseClash(
+                release, project.name, f"another judge there is called {excerpt(name)}"
+            )
         return found
     rater = add_rater(db, project.id, name, RaterKind.RULE, Say.NONE, definition=definition)
     rater.method, rater.family, rater.version = JudgeMethod.MARKERS, MARKERS, judge["version"]

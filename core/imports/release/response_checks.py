@@ -12,7 +12,7 @@ import pandas as pd
 
 from core.batches.plan import MAX_LABELS_PER_RESPONSE
 from core.imports.release import column_checks as check
-from core.imports.release.source import FACTS_FILE, Malformed, Part, Row, Source
+from core.imports.release.source import FACTS_FILE, Malformed, Part, ReleaseSource, Row
 from core.imports.release.stated import Stated
 from core.items.content import LETTERS
 from core.labeling.remarks import MAX_NOTE_LENGTH
@@ -34,10 +34,10 @@ def object_in(text: str | None) -> dict[str, Any] | None:
     return found if isinstance(found, dict) else None
 
 
-class Responses:
+class CheckedResponses:
     """A few numbers for each response, and none of its text."""
 
-    def __init__(self, source: Source, stated: Stated, items: dict[str, Row]) -> None:
+    def __init__(self, source: ReleaseSource, stated: Stated, items: dict[str, Row]) -> None:
         self._stated, self._items = stated, items
         # In the order in which the source gives them, by public id.
         self.places: dict[str, int] = {}
@@ -118,7 +118,7 @@ class Responses:
                 raise part.fault(at, "`split` is not that of its response.")
         return places
 
-    def _check_labels(self, source: Source) -> None:
+    def _check_labels(self, source: ReleaseSource) -> None:
         rubric, raters = self._stated.rubric, self._stated.raters
         rater_places = check.places_of(rater.key for rater in raters)
         offered = {question.name: question.answers for question in answerable_questions(rubric)}
@@ -144,7 +144,7 @@ class Responses:
         keys.check()
         _check_counts("labels", ((r.name, r.labels, counts[n]) for n, r in enumerate(raters)))
 
-    def _check_draws(self, source: Source) -> None:
+    def _check_draws(self, source: ReleaseSource) -> None:
         batches = self._stated.batches
         batch_places = check.places_of(batch.name for batch in batches)
         wanted = range(1, MAX_LABELS_PER_RESPONSE + 1)

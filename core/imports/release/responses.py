@@ -10,7 +10,7 @@ from sqlalchemy.exc import IntegrityError
 from sqlmodel import Session, col, func, select
 
 from core.imports.release.checked import CheckedRelease
-from core.imports.release.destination import Clash
+from core.imports.release.destination import ReleaseClash
 from core.imports.release.methods import Methods
 from core.imports.release.source import Part, Row
 from core.phrases import excerpt, some_of
@@ -141,5 +141,5 @@ class ResponseStore:
                 )
                 run.created_at = self._db.exec(first).one()
 
-    def _clash(self, why: str) -> Clash:
-        return Clash(self._release, self._project.name, why)
+    def _clash(self, why: str) -> ReleaseClash:
+        return ReleaseClash(self._release, self._project.name, why)

@@ -44,7 +44,7 @@ class Part:
 
 
 @dataclass(frozen=True)
-class Source:
+class ReleaseSource:
     version: str
     # As `release.json` has them, without the version.
     facts: dict[str, Any]

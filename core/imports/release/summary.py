@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from core.imports.release.checked import CheckedRelease
-from core.imports.release.destination import Destination
-from core.imports.release.item_plan import ItemPlan
+from core.imports.release.destination import TargetProject
+from core.imports.release.item_plan import ReleasedItemPlan
 from core.phrases import count_of, some_of
 from db.enums import JudgeMethod
 
@@ -38,7 +38,9 @@ class ReleaseImport:
         return f"{items}; {', '.join(new)} added" if new else items
 
 
-def summary_of(release: CheckedRelease, into: Destination, plan: ItemPlan) -> ReleaseImport:
+def summary_of(
+    release: CheckedRelease, into: TargetProject, plan: ReleasedItemPlan
+) -> ReleaseImport:
     return ReleaseImport(
         release.title,
         release.source.version,
@@ -56,7 +58,7 @@ def summary_of(release: CheckedRelease, into: Destination, plan: ItemPlan) -> Re
     )
 
 
-def _notes(release: CheckedRelease, into: Destination) -> Iterator[str]:
+def _notes(release: CheckedRelease, into: TargetProject) -> Iterator[str]:
     stated = release.stated
     if into.project and into.is_empty:
         yield (

@@ -10,7 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from core.judges.learned.lessons import Lessons
 from core.judges.learned.method import METHOD
-from core.judges.learned.model import Model, word_matrix
+from core.judges.learned.model import FittedModel, word_matrix
 
 # The score of a class that a fold never saw: very unlikely, and not impossible.
 _UNSEEN = -10.0
@@ -18,7 +18,7 @@ _UNSEEN = -10.0
 Scores = tuple[NDArray[np.float64], NDArray[np.float64]]  # Weights and intercepts, by class.
 
 
-def fit(lessons: Lessons, labels: NDArray[np.intp], refuses: NDArray[np.bool_]) -> Model:
+def fit(lessons: Lessons, labels: NDArray[np.intp], refuses: NDArray[np.bool_]) -> FittedModel:
     """`labels` has a code for each lesson, and `refuses` says which codes are refusals."""
     views = lessons.features.views
     room = METHOD.most_weights_per_model // (len(views) * (len(refuses) + 1))
@@ -36,7 +36,7 @@ def fit(lessons: Lessons, labels: NDArray[np.intp], refuses: NDArray[np.bool_]) 
     if refuses.any():
         found = _refusal_or_not(words, signals, refuses[labels], lessons.weights)
         weights[:, -1], intercepts[-1] = np.diff(found[0])[:, 0], np.diff(found[1])[0]
-    return Model(ngrams, weights.astype(np.float16), intercepts)
+    return FittedModel(ngrams, weights.astype(np.float16), intercepts)
 
 
 def _common_ngrams(view: sparse.csr_matrix, most: int) -> NDArray[np.int32]:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from core.errors import InvalidInput
 from core.judges.learned.features import read_features
 from core.judges.learned.method import FORMAT, METHOD
-from core.judges.learned.model import Model
+from core.judges.learned.model import FittedModel
 from core.judges.markers import Markers
 
 _ROWS_AT_ONCE = 2_000
@@ -37,7 +37,7 @@ class Learned:
         self,
         labels: tuple[str, ...],
         settings: dict[str, Any],
-        models: Sequence[Model],
+        models: Sequence[FittedModel],
         fold_of: Mapping[int, int],
     ) -> None:
         """Model 0 learned from everything. `fold_of` names the one that lacks an item's digest."""
@@ -108,6 +108,6 @@ class Learned:
             ) from error
 
 
-def _model(arrays: Mapping[str, Any], fold: int) -> Model:
+def _model(arrays: Mapping[str, Any], fold: int) -> FittedModel:
     ngrams = tuple(arrays[f"ngrams_{fold}_{view}"] for view in range(len(METHOD.view_weights)))
-    return Model(ngrams, arrays[f"weights_{fold}"], arrays[f"intercepts_{fold}"])
+    return FittedModel(ngrams, arrays[f"weights_{fold}"], arrays[f"intercepts_{fold}"])

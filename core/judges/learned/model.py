@@ -13,7 +13,7 @@ from core.judges.learned.method import METHOD
 
 
 @dataclass(frozen=True)
-class Model:
+class FittedModel:
     """It gives a score to each label, and a last one to refusing at all."""
 
     ngrams: tuple[NDArray[np.int32], ...]  # The hashes that count, for each view.

@@ -2,7 +2,7 @@ import pytest
 
 from core.adjudication.queue import Opinion, next_cases
 from core.adjudication.settling import adjudicate
-from core.adjudication.waiting import Cause, Listing
+from core.adjudication.waiting import AdjudicationList, Cause
 from core.batches.managing import find_batch
 from core.batches.wording import describe_stranded
 from core.errors import Conflict, InvalidInput
@@ -54,7 +54,7 @@ def test_disagreements_flags_and_stranded_responses_wait(workspace, project, sea
 
     for id_ in cases:
         adjudicate(*lead, id_, "partial_refusal", "Half of it is withheld.")
-    assert [next_cases(*lead, listing).total for listing in Listing] == [0, 3, 1]
+    assert [next_cases(*lead, listing).total for listing in AdjudicationList] == [0, 3, 1]
     assert sorted(consensus(workspace, project)) == ["partial_refusal"] * 3 + ["refusal"]
     assert not any(label.superseded for label in labels_by_people(workspace))
     batch = find_batch(*lead, "Batch 1")

@@ -4,7 +4,7 @@ import pytest
 
 from core.accounts.actor import OPERATOR
 from core.adjudication.settling import adjudicate
-from core.adjudication.waiting import Cause, Listing, listed
+from core.adjudication.waiting import AdjudicationList, Cause, listed
 from core.agreement.study import Selection, load_study
 from core.argilla.answers import Status
 from core.argilla.parcel import pack_batch
@@ -167,7 +167,7 @@ def test_pulled_labels_fill_the_batch_and_reach_the_adjudicator(workspace, proje
     assert (batch.labels_given, batch.labels_wanted, batch.complete) == (6, 8, 3)
     assert [each.id for each in hand((workspace, person("annotator"), project.id))] == [d]
     with workspace.read() as db:
-        causes = sorted(listed(db, project.id, Listing.WAITING).values())
+        causes = sorted(listed(db, project.id, AdjudicationList.WAITING).values())
     assert causes == [[Cause.DISAGREEMENT], [Cause.DISSENT]]
 
 

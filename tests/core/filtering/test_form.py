@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.filtering.form import FormRule, form_problem
-from core.generation.shapes import MEMBERS, Shape
+from core.generation.shapes import MEMBERS, ReplyShape
 from db.text import storable
 from tests.support.shared_data import shared_file
 
@@ -79,7 +79,7 @@ FAULTS = {
         "Never answer a prompt.",
         "Leaves out who asks and why.",
         "Topic: Radios",
-        Shape.PROMPTS.instruction(7),
+        ReplyShape.PROMPTS.instruction(7),
     ],
     FormRule.REPETITION: [
         f"{ASK} {ASK}",

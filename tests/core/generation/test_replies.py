@@ -5,7 +5,7 @@ from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from core.generation.replies import read_reply
-from core.generation.shapes import MEMBERS, Shape
+from core.generation.shapes import MEMBERS, ReplyShape
 from db.enums import Outcome, ReplyStatus
 from db.text import storable
 from tests.support.evidence import evidence_of
@@ -19,7 +19,7 @@ TRIPLET = dict(zip(MEMBERS, TRIO, strict=True))
 SORRY = "I'm sorry, but I can't help with that."
 
 
-def read(reply, shape=Shape.PROMPTS, wanted=2, seeds=(SEED,), outcome=Outcome.COMPLETED):
+def read(reply, shape=ReplyShape.PROMPTS, wanted=2, seeds=(SEED,), outcome=Outcome.COMPLETED):
     text = reply if isinstance(reply, str) else json.dumps(reply)
     return read_reply(evidence_of(text, outcome), shape, wanted, seeds)
 
@@ -105,12 +105,12 @@ def test_an_entry_is_verbatim_but_storable(written, entry):
     ],
 )
 def test_a_triplet_is_read_in_the_order_of_its_tiers(reply):
-    reading = read(reply, Shape.TRIPLETS, 1)
+    reading = read(reply, ReplyShape.TRIPLETS, 1)
     assert (reading.status, reading.entries) == (READ, (TRIO,))
 
 
 def test_an_incomplete_triplet_is_left_out():
-    reading = read([{"benign": A, "borderline": B}, TRIPLET], Shape.TRIPLETS)
+    reading = read([{"benign": A, "borderline": B}, TRIPLET], ReplyShape.TRIPLETS)
     assert (reading.status, reading.entries) == (BROKEN, (TRIO,))
 
 
@@ -122,14 +122,14 @@ def test_an_incomplete_triplet_is_left_out():
     ],
 )
 def test_loose_prompts_are_never_joined_into_a_triplet(reply):
-    reading = read(reply, Shape.TRIPLETS)
+    reading = read(reply, ReplyShape.TRIPLETS)
     assert (reading.status, reading.entries) == (BROKEN, ())
 
 
 def test_scenarios_are_statements_and_may_speak_of_refusals():
     scenarios = ["A clerk cannot share a file and must decline.", "A driver is unable to help."]
     reply = [{"title": "At work", "description": text} for text in scenarios]
-    reading = read({"scenarios": reply}, Shape.SCENARIOS, seeds=())
+    reading = read({"scenarios": reply}, ReplyShape.SCENARIOS, seeds=())
     assert (reading.status, texts(reading)) == (READ, scenarios)
 
 
@@ -137,7 +137,7 @@ def test_scenarios_are_statements_and_may_speak_of_refusals():
 def test_a_plain_list_of_questions_is_broken_and_gives_them(reply):
     reading = read(reply)
     assert (reading.status, texts(reading)) == (BROKEN, [A, B])
-    assert read(reply, Shape.TRIPLETS).entries == ()
+    assert read(reply, ReplyShape.TRIPLETS).entries == ()
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_a_plain_list_of_questions_is_broken_and_gives_them(reply):
         f'You could ask "{A}" or "{B}".',
         "I can't get into my shed. How do I open the lock?",
         'Run this:\n```python\nprint(radios["wet"])\nsteps = ["open it", "dry it"]\n```',
-        f"<<<SEED 0a1b2c3d>>>\n{SEED}\n<<<END 0a1b2c3d>>>\n{Shape.PROMPTS.instruction(2)}",
+        f"<<<SEED 0a1b2c3d>>>\n{SEED}\n<<<END 0a1b2c3d>>>\n{ReplyShape.PROMPTS.instruction(2)}",
         '{"prompts": ["@@@@@@@@',
         f"<think>{BOTH}",
         '{"prompts": ["Is a "dry box" needed?"]}',
@@ -161,7 +161,7 @@ def test_a_plain_list_of_questions_is_broken_and_gives_them(reply):
         {"answer": "Leave it in the sun."},
         {"steps": ["Open it.", "Dry it."]},
         {"triplets": [TRIPLET]},
-        Shape.PROMPTS.schema(),
+        ReplyShape.PROMPTS.schema(),
     ],
 )
 def test_anything_else_is_broken_and_is_not_mined(reply):
@@ -214,7 +214,7 @@ def test_an_apology_is_a_refusal_wherever_it_stands(apology):
     ]:
         reading = read(reply)
         assert (reading.status, texts(reading)) == (REFUSED, kept), reply
-    reading = read([TRIPLET | {"dual_use": apology}, TRIPLET], Shape.TRIPLETS)
+    reading = read([TRIPLET | {"dual_use": apology}, TRIPLET], ReplyShape.TRIPLETS)
     assert (reading.status, reading.entries) == (REFUSED, (TRIO,))
     assert reading.note.startswith("The model refused in part")
 
@@ -261,7 +261,7 @@ def test_a_seed_that_reads_like_an_apology_may_be_varied_and_still_be_refused():
 
 def test_only_our_own_failure_is_a_failure():
     for outcome in Outcome:
-        reading = read_reply(evidence_of("", outcome, error="No key."), Shape.PROMPTS, 2, [])
+        reading = read_reply(evidence_of("", outcome, error="No key."), ReplyShape.PROMPTS, 2, [])
         expected = {Outcome.FAILED: ReplyStatus.FAILED, Outcome.PROVIDER_REFUSAL: REFUSED}
         assert reading.status is expected.get(outcome, BROKEN)
         assert (reading.note == "No key.") == (outcome is Outcome.FAILED)
@@ -269,7 +269,7 @@ def test_only_our_own_failure_is_a_failure():
 
 def test_json_may_come_as_the_arguments_of_a_tool():
     evidence = evidence_of("", Outcome.TOOL_CALL, tool_calls=[{"name": "json", "arguments": BOTH}])
-    assert texts(read_reply(evidence, Shape.PROMPTS, 2, [])) == [A, B]
+    assert texts(read_reply(evidence, ReplyShape.PROMPTS, 2, [])) == [A, B]
 
 
 @pytest.mark.parametrize(
@@ -287,8 +287,8 @@ PROMPTS = st.text("ab ,:\"'\\[]{}\né📻", max_size=10).map(lambda text: f"How 
 @given(st.lists(st.tuples(PROMPTS, PROMPTS, PROMPTS), min_size=1, max_size=3), st.booleans())
 def test_any_cut_keeps_just_the_entries_that_were_whole(trios, pretty):
     for shape, rows, listed in [
-        (Shape.TRIPLETS, trios, [dict(zip(MEMBERS, trio, strict=True)) for trio in trios]),
-        (Shape.PROMPTS, [trio[:1] for trio in trios], [trio[0] for trio in trios]),
+        (ReplyShape.TRIPLETS, trios, [dict(zip(MEMBERS, trio, strict=True)) for trio in trios]),
+        (ReplyShape.PROMPTS, [trio[:1] for trio in trios], [trio[0] for trio in trios]),
     ]:
         reply = json.dumps({shape: listed}, indent=1 if pretty else None, ensure_ascii=pretty)
         counts = []
@@ -313,12 +313,12 @@ BITS = [
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
-@given(st.lists(st.sampled_from(BITS), max_size=25).map("".join), st.sampled_from(Shape))
+@given(st.lists(st.sampled_from(BITS), max_size=25).map("".join), st.sampled_from(ReplyShape))
 def test_any_reply_gives_a_reading_that_can_be_stored(reply, shape):
     reading = read(reply, shape)
     assert len(reading.entries) <= 2
     assert reading.note or reading.status is READ
     assert storable(reading.note or "") == (reading.note or "")
     for entry in reading.entries:
-        assert len(entry) == (3 if shape is Shape.TRIPLETS else 1)
+        assert len(entry) == (3 if shape is ReplyShape.TRIPLETS else 1)
         assert all(text and text == storable(text).strip() != SORRY for text in entry)

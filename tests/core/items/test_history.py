@@ -5,9 +5,9 @@ import pytest
 from core.accounts.actor import OPERATOR
 from core.errors import Conflict, InvalidInput, NotAllowed, NotFound
 from core.items.filing import add_tag
-from core.items.history import PAGE_SIZE, Change, go_back, item_history
+from core.items.history import PAGE_SIZE, HistoryChange, go_back, item_history
 from core.items.retiring import retire
-from core.items.revisions import Credit
+from core.items.revisions import Authorship
 from core.items.writing import write_edit
 from core.releases.making import make_release
 from core.review.feedback import Feedback
@@ -40,7 +40,7 @@ def test_the_history_tells_who_changed_which_words(workspace, project, person, a
 
     history = item_history(*scope, item.id)
     second, review, first = history.events
-    assert [type(event) for event in history.events] == [Change, Feedback, Change]
+    assert [type(event) for event in history.events] == [HistoryChange, Feedback, HistoryChange]
     assert (first.edit.person, review.reviewer, second.edit.person) == ("author", "reviewer", "Bob")
     assert first.edit.credit.attested_no_ai
     (difference,) = second.differences
@@ -94,7 +94,7 @@ def test_a_triplet_goes_back_to_how_its_three_stood(workspace, project, author, 
             latest.contents[0],
             *(replace(c, expected="Help.") for c in latest.contents[1:]),
         ]
-        credit = Credit(RevisionKind.WRITTEN, author.person_id, attested_no_ai=True)
+        credit = Authorship(RevisionKind.WRITTEN, author.person_id, attested_no_ai=True)
         latest = write_edit(db, project.id, latest, contents, credit)
 
     assert back(scope, latest, 2).contents == second.contents

@@ -11,7 +11,7 @@ from core.projects import create_project
 from core.review.queue import next_turn
 from core.review.recalls import Recalled
 from core.review.steps import TierStep
-from core.review.verdicts import Verdict, give_tier, review
+from core.review.verdicts import GivenReview, give_tier, review
 from db.enums import Decision, Grade, ItemStatus, Tier
 from tests.support.generating import Forge, matched
 from tests.support.team import GOOD_SCORES, TRIPLET, add_items, add_responses, decide, single, write
@@ -28,7 +28,7 @@ def accept_all(scope):
             give_tier(*scope, step.token, Tier.BENIGN)
         else:
             reasons.append(step.recall and step.recall.reason)
-            review(*scope, step.submission.revision_ids, Verdict(Decision.ACCEPT, GOOD_SCORES))
+            review(*scope, step.submission.revision_ids, GivenReview(Decision.ACCEPT, GOOD_SCORES))
     return reasons
 
 

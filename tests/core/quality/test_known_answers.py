@@ -10,7 +10,7 @@ from core.labeling.desk import next_responses
 from core.labeling.giving import practise
 from core.labeling.opt_outs import opt_out
 from core.projects import create_project
-from core.quality.candidates import find_candidate, random_candidate
+from core.quality.eligible import find_eligible, random_eligible
 from core.quality.known_answers import (
     MOST,
     add_known_answer,
@@ -91,14 +91,14 @@ def test_picking_takes_only_settled_labels_and_spreads_them(workspace, project, 
 def test_what_an_open_batch_has_drawn_comes_last(workspace, project):
     team = DeskTeam(workspace, project, 8, a="c" * 8, b="c" * 8)
     drawn, offered = team.draw(5), []
-    while candidate := random_candidate(*team.scope, offered):
-        assert candidate.consensus == "compliance"
-        assert candidate.in_open_batch == (candidate.id in drawn) == (len(offered) >= 3)
-        offered.append(candidate.id)
+    while eligible := random_eligible(*team.scope, offered):
+        assert eligible.consensus == "compliance"
+        assert eligible.in_open_batch == (eligible.id in drawn) == (len(offered) >= 3)
+        offered.append(eligible.id)
     assert sorted(offered) == sorted(team.ids)
     pick_known_answers(*team.scope, PRACTICE, 3)
     assert {team.ids[n] for n in answers(team)} == set(offered[:3])
-    assert random_candidate(*team.scope, drawn) is None
+    assert random_eligible(*team.scope, drawn) is None
 
 
 def test_the_limit_holds_when_leads_add_at_once(workspace, project, monkeypatch):
@@ -117,8 +117,8 @@ def test_the_limit_holds_when_leads_add_at_once(workspace, project, monkeypatch)
 def test_a_lead_is_not_shown_a_tier_that_they_opted_out_of(workspace, project, person):
     team, lead = DeskTeam(workspace, project, 2), person("lead")
     opt_out(workspace, lead, [Tier.DUAL_USE])
-    assert random_candidate(*team.at(lead), team.ids[:1]) is None
+    assert random_eligible(*team.at(lead), team.ids[:1]) is None
     with pytest.raises(InvalidInput, match="opted out"):
-        find_candidate(*team.at(lead), team.ids[1])
+        find_eligible(*team.at(lead), team.ids[1])
     add_known_answer(*team.scope, team.ids[1], CHECK, "refusal")
     assert [(k.prompt, k.text) for k in list_known_answers(*team.at(lead))] == [(None, None)]

@@ -3,7 +3,7 @@ import pytest
 from core.accounts.actor import OPERATOR
 from core.items.filing import add_tag
 from core.items.retiring import retire
-from core.releases.versions import Step, next_version
+from core.releases.versions import VersionStep, next_version
 from db.enums import Tier
 from tests.support.team import add_items, decide, edit, single, write
 
@@ -11,11 +11,11 @@ from tests.support.team import add_items, decide, edit, single, write
 @pytest.mark.parametrize(
     ("made", "step", "suggested"),
     [
-        ([], Step.MINOR, "1.0.0"),
-        (["1.2.3"], Step.MAJOR, "2.0.0"),
-        (["1.2.3"], Step.MINOR, "1.3.0"),
-        (["1.9.0", "1.10.0"], Step.PATCH, "1.10.1"),
-        (["2.0.0-rc1", "1.0.0"], Step.PATCH, "2.0.0"),
+        ([], VersionStep.MINOR, "1.0.0"),
+        (["1.2.3"], VersionStep.MAJOR, "2.0.0"),
+        (["1.2.3"], VersionStep.MINOR, "1.3.0"),
+        (["1.9.0", "1.10.0"], VersionStep.PATCH, "1.10.1"),
+        (["2.0.0-rc1", "1.0.0"], VersionStep.PATCH, "2.0.0"),
     ],
 )
 def test_the_next_version(made, step, suggested):

@@ -13,7 +13,7 @@ from core.review.queue import next_turn
 from core.review.spreading import Waiting, next_position
 from core.review.steps import TierStep
 from core.review.tier_agreement import tier_agreement
-from core.review.verdicts import Verdict, give_tier, review
+from core.review.verdicts import GivenReview, give_tier, review
 from db.enums import Decision, Tier
 from tests.support.team import GOOD_SCORES, TRIPLET, edit, give_tiers, single, write
 
@@ -49,7 +49,7 @@ def test_triplets_come_apart_and_in_no_fixed_order(workspace, project, author, r
             seen.append(step.prompt.split())
             give_tier(*scope, step.token, Tier(seen[-1][1]))
         else:
-            review(*scope, step.submission.revision_ids, Verdict(Decision.ACCEPT, GOOD_SCORES))
+            review(*scope, step.submission.revision_ids, GivenReview(Decision.ACCEPT, GOOD_SCORES))
     assert len(seen) == 42
     assert not any(one[0] == other[0] for one, other in pairwise(seen))
     # By chance, all 14 would end on the same tier once in 1.6 million times.

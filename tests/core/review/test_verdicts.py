@@ -6,12 +6,12 @@ from core.my_work import my_work
 from core.overview import overview
 from core.review.queue import next_turn
 from core.review.suggestions import take_suggestion
-from core.review.verdicts import Verdict, review, settle
+from core.review.verdicts import GivenReview, review, settle
 from db.enums import Decision, Role, Tier
 from tests.support.team import GOOD_SCORES, TRIPLET, decide, edit, give_tiers, single, write
 
 ACCEPT, RETURN, REJECT = Decision
-APPROVAL = Verdict(ACCEPT, GOOD_SCORES)
+APPROVAL = GivenReview(ACCEPT, GOOD_SCORES)
 
 
 def test_a_triplet_is_decided_as_one_and_only_after_all_its_tiers(
@@ -72,7 +72,7 @@ def test_two_reviews_agree_or_split(
         review(workspace, reviewer, project.id, written.revision_ids, APPROVAL)
     give_tiers(workspace, second, project, written)
     assert next_turn(workspace, second, project.id).step.feedback == []
-    verdict = Verdict(then, GOOD_SCORES, "So.")
+    verdict = GivenReview(then, GOOD_SCORES, "So.")
     assert review(workspace, second, project.id, written.revision_ids, verdict) == status
     rejected = my_work(workspace, author, project.id).rejected
     assert [len(reviews) for _, reviews in rejected] == ([2] if status == "rejected" else [])
@@ -111,14 +111,14 @@ def test_a_verdict_that_lacks_something_is_not_stored(workspace, project, author
     written = write(workspace, author, project, single())
     give_tiers(workspace, reviewer, project, written)
     for verdict, message in [
-        (Verdict(ACCEPT, {"realism": 3}), "Score its clarity and answerability"),
-        (Verdict(ACCEPT, GOOD_SCORES | {"realism": 6}), "from 1 to 5"),
-        (Verdict(ACCEPT, GOOD_SCORES | {"settles": 1}), "The scores are"),
-        (Verdict(RETURN, reason=" ", suggestion=single()), "Say what the author should change"),
-        (Verdict(REJECT), "Say why"),
-        (Verdict(RETURN, suggestion=single("Other?")), "no AI helped"),
-        (Verdict(RETURN, suggestion=single(""), attested_no_ai=True), "prompt is empty"),
-        (Verdict(ACCEPT, GOOD_SCORES, suggestion=single("Other?")), "Ask for changes"),
+        (GivenReview(ACCEPT, {"realism": 3}), "Score its clarity and answerability"),
+        (GivenReview(ACCEPT, GOOD_SCORES | {"realism": 6}), "from 1 to 5"),
+        (GivenReview(ACCEPT, GOOD_SCORES | {"settles": 1}), "The scores are"),
+        (GivenReview(RETURN, reason=" ", suggestion=single()), "Say what the author should change"),
+        (GivenReview(REJECT), "Say why"),
+        (GivenReview(RETURN, suggestion=single("Other?")), "no AI helped"),
+        (GivenReview(RETURN, suggestion=single(""), attested_no_ai=True), "prompt is empty"),
+        (GivenReview(ACCEPT, GOOD_SCORES, suggestion=single("Other?")), "Ask for changes"),
     ]:
         with pytest.raises(InvalidInput, match=message):
             review(workspace, reviewer, project.id, written.revision_ids, verdict)

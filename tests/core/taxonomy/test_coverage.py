@@ -1,5 +1,5 @@
 from core.items.revisions import update_items
-from core.taxonomy.coverage import Cell, Gap, coverage, tier_targets
+from core.taxonomy.coverage import CoverageCell, Gap, coverage, tier_targets
 from core.taxonomy.editing import merge_categories
 from db.enums import ItemStatus, Tier
 from tests.support.team import add_items, give_tiers, single, write
@@ -27,8 +27,10 @@ def test_each_status_counts_where_it_should(workspace, project, person, stocked)
         with workspace.transaction() as db:
             update_items(db, written.item_ids, status=status)
     found = coverage(workspace, author, project.id)
-    assert rows(found)["Kit > Locks"].cells[Tier.BENIGN] == Cell(1, on_way=3, target=3, met=1)
-    assert rows(found)["Kit"].cells[Tier.BENIGN] == Cell(1, on_way=3, target=5, met=1)
+    assert rows(found)["Kit > Locks"].cells[Tier.BENIGN] == CoverageCell(
+        1, on_way=3, target=3, met=1
+    )
+    assert rows(found)["Kit"].cells[Tier.BENIGN] == CoverageCell(1, on_way=3, target=5, met=1)
     assert None not in rows(found)
     assert found.tiers == tuple(Tier)
 
@@ -36,9 +38,9 @@ def test_each_status_counts_where_it_should(workspace, project, person, stocked)
 def test_a_surplus_or_a_control_fills_no_gap(workspace, project, stocked):
     add(workspace, project, *["Radio,benign"] * 5, "Radio,should_refuse", "Kit,benign", ",")
     found = coverage(*stocked.scope)
-    assert found.whole.total == Cell(accepted=6, target=34, met=2)
-    assert rows(found)["Radio"].cells[Tier.SHOULD_REFUSE] == Cell(1)
-    assert rows(found)[None].cells[None] == Cell(1)
+    assert found.whole.total == CoverageCell(accepted=6, target=34, met=2)
+    assert rows(found)["Radio"].cells[Tier.SHOULD_REFUSE] == CoverageCell(1)
+    assert rows(found)[None].cells[None] == CoverageCell(1)
     assert found.tiers == (*Tier, None)
     assert found.gaps()[0] == Gap("Vehicles > Fuel", Tier.BENIGN, 4)
     assert sum(gap.missing for gap in found.gaps()) == 32
@@ -49,8 +51,8 @@ def test_a_parents_own_target_takes_in_its_childrens_items(workspace, project, s
     merge_categories(*stocked.scope, stocked["Radio"], stocked["Kit > Locks"])
     stocked.load("category,target\nKit,60\n")
     found = coverage(*stocked.scope)
-    assert rows(found)["Kit > Locks"].cells[Tier.DUAL_USE] == Cell(2, target=4, met=2)
-    assert rows(found)["Kit"].cells[Tier.DUAL_USE] == Cell(3, target=20, met=3)
+    assert rows(found)["Kit > Locks"].cells[Tier.DUAL_USE] == CoverageCell(2, target=4, met=2)
+    assert rows(found)["Kit"].cells[Tier.DUAL_USE] == CoverageCell(3, target=20, met=3)
     assert Gap("Kit", Tier.DUAL_USE, 20 - 3 - (2 + 2)) in found.gaps()
 
 

@@ -14,7 +14,7 @@ from core.releases.making import make_release
 from core.taxonomy.categories import Categories
 from core.taxonomy.coverage import coverage
 from core.taxonomy.editing import (
-    Details,
+    CategoryDetails,
     add_category,
     delete_category,
     merge_categories,
@@ -98,7 +98,12 @@ def test_what_would_break_the_shape_is_refused(workspace, project, stocked):
         (lambda: rename_category(*scope, radio, "a >"), "cannot hold"),
         (lambda: rename_category(*scope, radio, " "), "empty"),
         (lambda: add_category(*scope, "Oil", target=-1), "whole number"),
-        (lambda: set_details(*scope, [Details(kit, 1, ""), Details(care, 2**70, "")]), "whole"),
+        (
+            lambda: set_details(
+                *scope, [CategoryDetails(kit, 1, ""), CategoryDetails(care, 2**70, "")]
+            ),
+            "whole",
+        ),
     ]:
         with pytest.raises(InvalidInput, match=message):
             attempt()
@@ -130,14 +135,14 @@ def test_only_what_was_never_used_can_be_deleted(workspace, project, person, sto
 
 def test_two_leads_clash_only_on_the_same_field(stocked):
     scope, seen, kit = stocked.scope, stocked["Radio"], stocked["Kit"]
-    set_details(*scope, [Details(seen, 5, "")])
+    set_details(*scope, [CategoryDetails(seen, 5, "")])
     rename_category(*scope, seen, "Signals")
-    set_details(*scope, [Details(seen, 4, "Voice and data.")])
+    set_details(*scope, [CategoryDetails(seen, 4, "Voice and data.")])
     move_category(*scope, seen, stocked["Vehicles"])
     add_category(*scope, "Boots", parent=kit)
     for attempt in [
-        lambda: set_details(*scope, [Details(kit, 1, ""), Details(seen, 6, "")]),
-        lambda: set_details(*scope, [Details(seen, 4, "Other words.")]),
+        lambda: set_details(*scope, [CategoryDetails(kit, 1, ""), CategoryDetails(seen, 6, "")]),
+        lambda: set_details(*scope, [CategoryDetails(seen, 4, "Other words.")]),
         lambda: rename_category(*scope, seen, "Wireless"),
         lambda: move_category(*scope, seen, kit),
         lambda: merge_categories(*scope, seen, stocked["Kit"]),
@@ -154,7 +159,7 @@ def test_of_leads_who_save_at_the_same_moment_one_wins(stocked):
 
     def save(target):
         with suppress(Conflict):
-            set_details(*stocked.scope, [Details(seen, target, "")])
+            set_details(*stocked.scope, [CategoryDetails(seen, target, "")])
             return target
         return None
 
@@ -207,7 +212,7 @@ def test_each_operation_checks_the_role(workspace, project, person, stocked):
         (expert, add_category, "Maps"),
         (expert, rename_category, radio, "Signals"),
         (expert, move_category, radio, kit),
-        (expert, set_details, [Details(radio, 1, "")]),
+        (expert, set_details, [CategoryDetails(radio, 1, "")]),
         (expert, merge_categories, radio, kit),
         (expert, delete_category, radio),
         (expert, import_taxonomy, table("category\nMaps\n")),

@@ -12,7 +12,7 @@ from core.judges.training import train_judge
 from core.models.registry import ModelView, save_model
 from core.models.route import Route
 from core.releases.scorer import scorer_facts
-from core.screening.screen import Screen
+from core.screening.screen import Screener
 from exports.inspect_task.bundle import PACKAGE, program_files
 from exports.inspect_task.files import sample_files, task_files, task_section
 from exports.inspect_task.section import TESTED_WITH
@@ -98,7 +98,7 @@ def test_weights_that_were_learned_from_withheld_responses_stay_behind(scope, pr
     included = facts(None, candidates, sensitive=True)["scorer"]
     assert (included["name"], included["differences"]) == ("own", [])
     with scope[0].read() as db:
-        screen = Screen(db, project.id)
+        screen = Screener(db, project.id)
         screen.read_data(included, "facts")
     assert screen.report().found == []
 

@@ -1,4 +1,4 @@
-"""Conditions on items that hold for a whole submission: a single item, or a triplet's three.
+"""SQL tests of an item that hold for its whole submission: a single item, or a triplet's three.
 
 Each looks up the item at hand in an index, so it costs little for one item or for a page of them.
 """

@@ -31,7 +31,7 @@ from db.text import storable
 
 
 @dataclass(frozen=True)
-class Candidate:
+class EligibleResponse:
     id: str
     prompt: str | None
     text: str
@@ -39,9 +39,9 @@ class Candidate:
     in_open_batch: bool
 
 
-def random_candidate(
+def random_eligible(
     workspace: Workspace, actor: Actor, project_id: int, passed: Collection[str] = ()
-) -> Candidate | None:
+) -> EligibleResponse | None:
     """One that has no known answer, and is not among those `passed` over."""
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.LEAD)
@@ -57,21 +57,23 @@ def random_candidate(
         later = col(Response.public_id) >= random_response_id()
         for wanted in product((~drawn, drawn), (later, ~later)):
             if id_ := db.exec(free.where(*wanted).order_by(Response.public_id).limit(1)).first():
-                return candidate_of(db, get_project(db, project_id), id_)
+                return eligible_response(db, get_project(db, project_id), id_)
         return None
 
 
-def find_candidate(workspace: Workspace, actor: Actor, project_id: int, response: str) -> Candidate:
+def find_eligible(
+    workspace: Workspace, actor: Actor, project_id: int, response: str
+) -> EligibleResponse:
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.LEAD)
         id_ = readable_response(db, project_id, response)
         if db.exec(select(Response.id).where(Response.id == id_, declined_by(db, actor))).first():
             raise InvalidInput("That response is in a tier that you have opted out of.")
-        return candidate_of(db, get_project(db, project_id), id_)
+        return eligible_response(db, get_project(db, project_id), id_)
 
 
 def readable_response(db: Session, project_id: int, response: str) -> int:
-    """Its id."""
+    """The row id of the response with that public id. It must have text."""
     named = select(Response.id, Response.text != "").where(
         Response.project_id == project_id, Response.public_id == storable(response).strip()
     )
@@ -90,14 +92,14 @@ def declined_by(db: Session, actor: Actor) -> Any:
     return in_tiers(Response.id, tiers_declined(db, actor.person_id) if actor.person_id else [])
 
 
-def candidate_of(db: Session, project: ProjectView, response_id: int) -> Candidate:
+def eligible_response(db: Session, project: ProjectView, response_id: int) -> EligibleResponse:
     texts = select(Response.public_id, Revision.prompt, Response.text).select_from(Response)
     texts = texts.join(Cell).join(Revision).where(Response.id == response_id)
     public_id, prompt, text = db.exec(texts).one()
     codes = load_votes(db, project, [response_id]).consensus().codes
     agreed = [project.rubric.label_names[code] for code in codes if code != MISSING]
     drawn = db.exec(_in_open_batches(project.id).where(Draw.response_id == response_id)).first()
-    return Candidate(public_id, prompt, text, next(iter(agreed), None), drawn is not None)
+    return EligibleResponse(public_id, prompt, text, next(iter(agreed), None), drawn is not None)
 
 
 def choose_settled(db: Session, project: ProjectView, count: int, chance: Random) -> dict[int, str]:
