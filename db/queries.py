@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
 
-from sqlalchemy import func, insert, select
-from sqlmodel import Session, SQLModel
+from sqlalchemy import ColumnElement, func, insert, select
+from sqlmodel import Session, SQLModel, col
 
 Value = TypeVar("Value")
 
@@ -55,6 +55,15 @@ def in_batches(values: Iterable[Value]) -> Iterator[list[Value]]:
     rest = iter(values)
     while batch := list(islice(rest, 5000)):
         yield batch
+
+
+def unindexed(column: Any) -> ColumnElement[int]:
+    """A whole-number column, in a form for which neither database will use its index.
+
+    For a test on rows that are found another way. By a project's or a rater's index, a planner
+    would walk all of their rows to find a few.
+    """
+    return col(column) + 0
 
 
 def prefer_indexes(db: Session) -> None:

@@ -16,7 +16,7 @@ from core.labeling.opt_outs import in_tiers, tiers_declined
 from core.labeling.raters import rater_title, raters_of
 from core.workspace import Workspace
 from db.enums import RemarkKind, Role, Say
-from db.queries import in_batches
+from db.queries import in_batches, unindexed
 from db.tables import (
     REMARK_STANDS,
     STANDING,
@@ -99,7 +99,7 @@ def _cases(db: Session, project_id: int, causes: dict[int, list[Cause]]) -> list
     opinions: defaultdict[int, dict[object, Opinion]] = defaultdict(dict)
     rulings = {}
     given = select(Label).where(col(Label.response_id).in_(causes), STANDING)
-    given = given.where((col(Label.rater_id) + 0).in_(raters))
+    given = given.where(unindexed(Label.rater_id).in_(raters))
     for label in db.exec(given.order_by(col(Label.id))):
         rater = raters[label.rater_id]
         title = rater.name if rater.person_id else rater_title(rater.name, rater.kind)

@@ -11,6 +11,7 @@ from core.labeling.remarks import clean_note, locked_response
 from core.rubrics.rubric import current_rubric
 from core.workspace import Workspace
 from db.enums import Action, RaterKind, Role, Say
+from db.queries import unindexed
 from db.tables import STANDING, Label
 
 
@@ -42,7 +43,7 @@ def adjudicate(
         }
         own = next((id_ for id_, rater in raters.items() if rater.person_id == person_id), None)
         standing = select(Label).where(Label.response_id == response_id, STANDING)
-        standing = standing.where((col(Label.rater_id) + 0).in_(raters)).order_by(col(Label.id))
+        standing = standing.where(unindexed(Label.rater_id).in_(raters)).order_by(col(Label.id))
         earlier = db.exec(standing).all()
         if earlier and earlier[-1].id != replaces:
             latest = earlier[-1]

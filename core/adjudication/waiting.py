@@ -14,6 +14,7 @@ from core.labeling.places import annotator_raters
 from core.labeling.raters import raters_of
 from core.rubrics.rubric import current_rubric
 from db.enums import RemarkKind, Say
+from db.queries import unindexed
 from db.tables import REMARK_STANDS, STANDING, Label, Remark, Response
 
 
@@ -71,7 +72,7 @@ def _dissents(db: Session, project_id: int) -> set[int]:
     annotators = db.exec(annotator_raters(db, project_id)).all()
     rulings = select(ruling.id).where(
         ruling.response_id == Label.response_id,
-        (col(ruling.rater_id) + 0).in_(settlers),
+        unindexed(ruling.rater_id).in_(settlers),
         ~col(ruling.superseded),
     )
     latest = rulings.order_by(col(ruling.id).desc()).limit(1)

@@ -20,7 +20,7 @@ from core.screening.report import ScanReport, TextPlace
 from core.screening.screen import Screener
 from core.workspace import Workspace
 from db.enums import Role, Say
-from db.queries import columns
+from db.queries import columns, unindexed
 from db.tables import STANDING, Batch, Cell, Draw, Item, Label, Response, Revision, RubricVersion
 
 
@@ -139,7 +139,7 @@ def _suggestions(
     judges = {each.id: each.name for each in raters_of(db, project.id) if each.say is Say.NONE}
     judge_id = pick({judge: id_ for id_, judge in judges.items()}, name, "judge")
     given = select(Response.public_id, Label.value).select_from(Draw).join(Response).join(Label)
-    given = given.where(Draw.batch_id == batch.id, col(Label.rater_id) + 0 == judge_id, STANDING)
+    given = given.where(Draw.batch_id == batch.id, unindexed(Label.rater_id) == judge_id, STANDING)
     labels = dict(db.exec(given.where(Label.rubric_id == project.rubric_id)).all())
     if not labels:
         raise InvalidInput(

@@ -12,7 +12,7 @@ from core.argilla.shipments import amend
 from core.imports.label_details import FullLabel
 from core.labeling.labels import NewLabel, store_labels
 from db.enums import Say
-from db.queries import columns, in_batches
+from db.queries import columns, in_batches, unindexed
 from db.tables import STANDING, Draw, Label, Rater, Shipment
 
 # A response's id and a rater's.
@@ -96,6 +96,6 @@ class StandingLabels:
             code=Label.reason_code,
             answers=Label.answers,
             blind=Label.blind,
-        ).where(col(Label.response_id).in_(drawn), (col(Label.rater_id) + 0).in_(voters), STANDING)
+        ).where(col(Label.response_id).in_(drawn), unindexed(Label.rater_id).in_(voters), STANDING)
         labels = labels.where(Label.rubric_id == self._shipment.details["rubric_id"])
         return self._db.connection().execute(labels.order_by(Label.id)).all()

@@ -21,7 +21,7 @@ from core.projects import get_project
 from core.taxonomy.categories import Categories
 from core.workspace import Workspace
 from db.enums import ItemStatus, RevisionKind, Role
-from db.queries import in_batches
+from db.queries import in_batches, unindexed
 from db.tables import CURRENT_REVISION, Item, Revision
 from db.text import searchable
 
@@ -78,8 +78,7 @@ def changeable(db: Session, actor: Actor, project_id: int, item_ids: Collection[
             f"{len(chosen):,} items are selected, and one action takes {MOST_SELECTED:,}. "
             "Narrow the filter, and do it in parts."
         )
-    # Adding 0 keeps the database from walking the project's items in place of these ids.
-    if _count(db, chosen, col(Item.project_id) + 0 == project_id) < len(chosen):
+    if _count(db, chosen, unindexed(Item.project_id) == project_id) < len(chosen):
         raise NotFound("Some of the selected items are not in this project. Reload the page.")
     whole = with_siblings(db, chosen)
     is_lead = Role.LEAD in held_roles(db, actor)

@@ -14,6 +14,7 @@ from core.erasure.marks import last_erasure
 from core.items.listing import ItemView, item_views
 from core.workspace import Workspace
 from db.enums import ItemStatus
+from db.queries import unindexed
 from db.tables import CURRENT_REVISION, Item, Project, Revision
 
 MOST_SHOWN = 3
@@ -39,8 +40,7 @@ class _Prompts:
         """Gives how many it added."""
         if (erasure := last_erasure(db)) > self.erasure:
             self.index, self.last_revision_id, self.erasure = DuplicateIndex(), 0, erasure
-        # Adding 0 keeps the database from walking the project's items in place of the new ids.
-        own = Item.project_id + 0 == project_id
+        own = unindexed(Item.project_id) == project_id
         query = select(Revision.id, Revision.prompt).join(Item, CURRENT_REVISION).where(own)
         query = query.where(Revision.id > self.last_revision_id).order_by(col(Revision.id))
         new = db.exec(query.limit(most)).all()

@@ -11,7 +11,7 @@ from sqlmodel import Session, col, select
 from core.erasure.marks import HAS_TEXT
 from core.labeling.raters import labelled_by_people
 from db.enums import JudgmentStatus
-from db.queries import columns
+from db.queries import columns, unindexed
 from db.tables import STANDING, Cell, Item, Judgment, Label, Response, Revision
 
 
@@ -71,11 +71,11 @@ def responses_to_judge(project_id: int) -> Any:
 
 
 def rater_among(column: Any, rater_ids: Collection[int]) -> ColumnElement[bool]:
-    """For rows that are found by their response. `+ 0` keeps the rater's index out of it.
+    """For rows that are found by their response.
 
     PostgreSQL takes a new judge to have no rows, and would read all of them for each page.
     """
-    return (col(column) + 0).in_(rater_ids)
+    return unindexed(column).in_(rater_ids)
 
 
 def labelled_by(rater_id: int) -> ColumnElement[bool]:

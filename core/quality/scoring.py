@@ -10,6 +10,7 @@ from sqlmodel import Session, col, select
 
 from core.projects import ProjectView
 from db.enums import KnownUse, Say
+from db.queries import unindexed
 from db.tables import STANDING, Attempt, Draw, KnownAnswer, Label, Rater
 
 
@@ -43,7 +44,7 @@ def check_marks(db: Session, project: ProjectView, batch_id: int | None = None) 
         select(Rater.person_id, Label.response_id, Label.value)
         .select_from(KnownAnswer)
         .join(Label, col(Label.response_id) == KnownAnswer.response_id)
-        .join(Rater, col(Rater.id) == col(Label.rater_id) + 0)
+        .join(Rater, col(Rater.id) == unindexed(Label.rater_id))
         .where(*in_use, STANDING, Label.rubric_id == project.rubric_id, Rater.say == Say.VOTES)
         .where(Label.created_at > KnownAnswer.created_at)
     )

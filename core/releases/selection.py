@@ -18,7 +18,7 @@ from core.releases.choice import Choice
 from core.releases.contents import Ids, among
 from db.enums import ItemStatus, Outcome, Pinned, RaterKind, RemarkKind
 from db.numbers import Packing, id_bound, joined, numbers_in, table_of_numbers
-from db.queries import columns
+from db.queries import columns, unindexed
 from db.tables import (
     CURRENT_REVISION,
     REMARK_STANDS,
@@ -65,8 +65,8 @@ def select_rows(db: Session, project: ProjectView, choice: Choice) -> ReleaseSel
     run_ids = _chosen(runs, choice.runs, "run")
     revisions = _revisions(project.id)
     asked = revisions.with_only_columns(revisions.selected_columns.revision)
-    # `+ 0` keeps the cells' indexes out of it. Led by those, SQLite pairs each with each response.
-    holds = (col(Cell.run_id) + 0).in_(run_ids) & (col(Cell.revision_id) + 0).in_(asked)
+    # Led by the cells' indexes, SQLite pairs each with each response.
+    holds = unindexed(Cell.run_id).in_(run_ids) & unindexed(Cell.revision_id).in_(asked)
     responses = _responses(db, project.id, run_ids, table_of_numbers(db, revisions, np.int64))
     labels = _labels(db, project.rubric_id, rater_ids, responses["id"].to_numpy())
     labelled = set(labels["rater"].unique().tolist())
