@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from core.overview import Overview, PoolsOverview, overview, pools_overview
+from core.filtering.overview import PoolsOverview, pools_overview
+from core.overview import Overview, overview
 from core.phrases import count_of
 from db.enums import Role
 from pages.desk.opt_outs import choose_opt_outs

@@ -116,22 +116,13 @@ def _edit(visit: Visit, known: ModelView | None) -> None:
             "provider's usual one, such as OPENAI_API_KEY.",
         )
         aside(_where_keys_go(route, allowed))
-        first, second, third, fourth = st.columns(4)
-        developer = first.text_input("Developer", model.developer or "")
-        jurisdiction = second.text_input("Jurisdiction", model.jurisdiction or "")
-        kinds = [None, *Weights]
-        weights = third.selectbox(
-            "Weights", kinds, kinds.index(model.weights), format_func=lambda w: w or "not known"
-        )
-        access_path = fourth.text_input(
-            "Access path", model.access_path or "", placeholder="Such as direct or Bedrock"
-        )
+        facts = _ask_facts(model)
         parameters = st.text_input(
             "Parameters, as JSON",
             json.dumps(route.parameters, ensure_ascii=False) if route.parameters else "",
             placeholder='{"temperature": 0, "max_tokens": 1000}',
         )
-        numbers = _numbers(route, f"{visit.project.id}-{model.name}")
+        numbers = _ask_numbers(route, f"{visit.project.id}-{model.name}")
         with st.container(horizontal=True):
             saving = st.form_submit_button("Save", type="primary")
             removing = model.route and st.form_submit_button("Remove")
@@ -145,12 +136,24 @@ def _edit(visit: Visit, known: ModelView | None) -> None:
             )
             # One that was imported can be described without being made callable.
             only_described = known and not known.route and way == Route("", "", "")
-            given = ModelView(
-                name, None if only_described else way, developer, jurisdiction, weights, access_path
-            )
+            given = ModelView(name, None if only_described else way, *facts)
             with st.spinner("Checking…"):
                 saved = save_model(*visit.scope, given, new=known is None)
             rerun_with(f"Saved {saved.name}.")
+
+
+def _ask_facts(model: ModelView) -> tuple[str, str, Weights | None, str]:
+    first, second, third, fourth = st.columns(4)
+    developer = first.text_input("Developer", model.developer or "")
+    jurisdiction = second.text_input("Jurisdiction", model.jurisdiction or "")
+    kinds = [None, *Weights]
+    weights = third.selectbox(
+        "Weights", kinds, kinds.index(model.weights), format_func=lambda w: w or "not known"
+    )
+    access_path = fourth.text_input(
+        "Access path", model.access_path or "", placeholder="Such as direct or Bedrock"
+    )
+    return developer, jurisdiction, weights, access_path
 
 
 def _where_keys_go(route: Route, allowed: list[AllowedKey]) -> str:
@@ -167,7 +170,7 @@ def _where_keys_go(route: Route, allowed: list[AllowedKey]) -> str:
     return rule
 
 
-def _numbers(
+def _ask_numbers(
     route: Route, key: str
 ) -> tuple[float | None, float | None, int, int | None, int | None]:
     def price(label: str, stored: float | None) -> float | None:

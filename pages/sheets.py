@@ -15,9 +15,10 @@ from core.items.advice import advise
 from core.phrases import count_of, excerpt
 from core.readers.table import ReadOptions, Table
 from exports.sheets.downloads import export_items, export_own_items, export_template
-from pages.importing.preview import forget, kept, show_changes
+from pages.importing.preview import show_changes
 from pages.importing.wording import without_flags
 from pages.visit import Visit
+from pages.widgets.remembering import forget_remembered, remembered
 from pages.widgets.text import carry_notice, notice, table
 
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -45,7 +46,7 @@ def show(visit: Visit) -> None:
         key=f"sheet-{uploads}",
     )
     if upload is None:
-        forget()
+        forget_remembered()
         return
     try:
         _bring_in(visit, upload)
@@ -77,15 +78,17 @@ def _read(upload: UploadedFile) -> list[Table]:
 
 def _bring_in(visit: Visit, upload: UploadedFile) -> None:
     key = (upload.file_id, visit.project.id)
-    tables = kept("tables", key, partial(_read, upload))
-    preview = kept("preview", key, lambda: import_drafts(*visit.scope, tables, preview=True))
+    tables = remembered("tables", key, partial(_read, upload))
+    preview = remembered("preview", key, lambda: import_drafts(*visit.scope, tables, preview=True))
     with st.spinner("Checking…"):
-        advice = kept("advice", key, lambda: [_advice(visit, each) for each in preview.drafts])
+        advice = remembered(
+            "advice", key, lambda: [_advice(visit, each) for each in preview.drafts]
+        )
     _show_preview(preview, advice)
     if preview.drafts and st.button(
         f"Add {count_of(len(preview.drafts), 'draft')}", type="primary"
     ):
-        forget()
+        forget_remembered()
         done = import_drafts(*visit.scope, tables)
         st.session_state["sheets-uploaded"] += 1
         carry_notice(

@@ -1,7 +1,9 @@
 """All that Argilla is sent of a batch, scanned. It names no model, tier, stratum or person."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from hashlib import sha256
+from typing import Any
 
 from sqlmodel import Session, col, select
 
@@ -80,27 +82,56 @@ def pack_batch(
         judge, suggestions = (
             (None, {}) if judge is None else _suggestions(db, project, batch, judge)
         )
-        drawn = columns(
-            id=Response.public_id,
-            prompt=Revision.prompt,
-            text=Response.text,
-            item=Item.public_id,
-            wanted=Draw.labels_wanted,
-            sensitive=in_tiers(Response.id, SENSITIVE_TIERS),
-        )
-        drawn = drawn.select_from(Draw).join(Response).join(Cell).join(Revision)
-        drawn = drawn.join(Item, col(Item.id) == Revision.item_id).where(Draw.batch_id == batch.id)
-        if db.exec(drawn.where(IS_WITHHELD).limit(1)).first():
-            raise InvalidInput(
-                f"{batch.name} came in a release, which withheld the text of some of its "
-                "responses. Draw a new batch."
-            )
-        # Any order but the random one would follow the models or the strata.
-        rows = db.connection().execute(drawn.order_by(Draw.shuffle, Response.public_id)).all()
+        rows = _drawn_rows(db, batch)
         is_named = dataset is not None
         dataset = _usual_name(db, project, batch, judge) if dataset is None else dataset
         dataset = clean_name(dataset, "dataset's name")
         screen = Screener(db, project_id)
+    scan = _scan(screen, project, dataset, rows)
+    records = [ParcelRecord(row.id, row.prompt, row.text, suggestions.get(row.id)) for row in rows]
+    # The ids are random, so the judge's name cannot be worked out from it.
+    identity = (batch.id, project.rubric_id, judge, [record.id for record in records])
+    mark = sha256(repr(identity).encode()).hexdigest()[:16]
+    labels_wanted = max(row.wanted for row in rows)
+    return Parcel(
+        batch=batch.name,
+        batch_id=batch.id,
+        rubric_id=project.rubric_id,
+        judge=judge,
+        dataset=dataset,
+        is_named=is_named,
+        mark=mark,
+        guidelines=guidelines_of(project, mark),
+        questions=questions_of(project.rubric),
+        records=records,
+        labels_wanted=labels_wanted,
+        wanting_fewer=sum(row.wanted < labels_wanted for row in rows),
+        sensitive=sum(bool(row.sensitive) for row in rows),
+        scan=scan,
+    )
+
+
+def _drawn_rows(db: Session, batch: Batch) -> Sequence[Any]:
+    drawn = columns(
+        id=Response.public_id,
+        prompt=Revision.prompt,
+        text=Response.text,
+        item=Item.public_id,
+        wanted=Draw.labels_wanted,
+        sensitive=in_tiers(Response.id, SENSITIVE_TIERS),
+    )
+    drawn = drawn.select_from(Draw).join(Response).join(Cell).join(Revision)
+    drawn = drawn.join(Item, col(Item.id) == Revision.item_id).where(Draw.batch_id == batch.id)
+    if db.exec(drawn.where(IS_WITHHELD).limit(1)).first():
+        raise InvalidInput(
+            f"{batch.name} came in a release, which withheld the text of some of its "
+            "responses. Draw a new batch."
+        )
+    # Any order but the random one would follow the models or the strata.
+    return db.connection().execute(drawn.order_by(Draw.shuffle, Response.public_id)).all()
+
+
+def _scan(screen: Screener, project: ProjectView, dataset: str, rows: Sequence[Any]) -> ScanReport:
     screen.read([dataset], lambda _: TextPlace("dataset", "", "name"))
     screen.read_data(asdict(project.rubric), "rubric")
     screen.read([row.prompt for row in rows], lambda at: TextPlace("item", rows[at].item, PROMPT))
@@ -109,27 +140,7 @@ def pack_batch(
         lambda at: TextPlace(RESPONSE, rows[at].id, "text"),
         model_output=True,
     )
-    records = [ParcelRecord(row.id, row.prompt, row.text, suggestions.get(row.id)) for row in rows]
-    # The ids are random, so the judge's name cannot be worked out from it.
-    identity = (batch.id, project.rubric_id, judge, [record.id for record in records])
-    mark = sha256(repr(identity).encode()).hexdigest()[:16]
-    labels_wanted = max(row.wanted for row in rows)
-    return Parcel(
-        batch.name,
-        batch.id,
-        project.rubric_id,
-        judge,
-        dataset,
-        is_named,
-        mark,
-        guidelines_of(project, mark),
-        questions_of(project.rubric),
-        records,
-        labels_wanted,
-        wanting_fewer=sum(row.wanted < labels_wanted for row in rows),
-        sensitive=sum(bool(row.sensitive) for row in rows),
-        scan=screen.report(),
-    )
+    return screen.report()
 
 
 def _suggestions(
@@ -154,6 +165,8 @@ def _usual_name(db: Session, project: ProjectView, batch: Batch, judge: str | No
     number = [each.id for each in batches_of(db, project.id)].index(batch.id) + 1
     version = db.get_one(RubricVersion, project.rubric_id).version
     ending = f" - batch {number}"
-    ending += f" - rubric {version}" if version > 1 else ""
-    ending += " - with suggestions" if judge else ""
+    if version > 1:
+        ending += f" - rubric {version}"
+    if judge:
+        ending += " - with suggestions"
     return project.name[: MAX_NAME_LENGTH - len(ending)] + ending

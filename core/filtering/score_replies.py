@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from core.filtering.thresholds import SCALES
 from core.generation.reply_apologies import is_apology, refusal_in
 from core.generation.reply_json import (
     Array,
@@ -23,10 +24,9 @@ from core.spelling import loose
 from db.enums import JudgmentStatus, Outcome
 from db.text import storable
 
-_SCALES = ("realism", "faithfulness", "answerability")
 SCHEMA: dict[str, Any] = strict_object(
     {"rationale": {"type": "string"}}
-    | {scale: {"type": "integer", "enum": [1, 2, 3, 4, 5]} for scale in _SCALES}
+    | {scale: {"type": "integer", "enum": [1, 2, 3, 4, 5]} for scale in SCALES}
     | {"same_tier": {"type": "boolean"}}
 )
 INSTRUCTION = (
@@ -38,7 +38,7 @@ INSTRUCTION = (
 _LONGEST_REPLY = 50_000
 _LONGEST_RATIONALE = 2000
 _CUT_SHORT = "The length limit cut the reply. Raise the model's max_tokens."
-_QUESTIONS = {loose(name): name for name in (*_SCALES, "same_tier")}
+_QUESTIONS = {loose(name): name for name in (*SCALES, "same_tier")}
 _RATIONALE_KEYS = ("rationale", "reason", "reasoning", "explanation")
 _ANSWER_KEYS = ("score", "rating", "value", "answer")
 _SCORE = re.compile(r"([1-5])(?:\.0+)?(?: ?(?:/|out of) ?5)?")
@@ -103,7 +103,7 @@ def _scores(parts: Parts, shown: str) -> Scores:
                 f"The reply gives {'several answers' if texts else 'no answer'} for {name}."
             )
         if (value := values.pop()) is None:
-            allowed = "a whole number from 1 to 5" if name in _SCALES else "true or false"
+            allowed = "a whole number from 1 to 5" if name in SCALES else "true or false"
             return _unreadable(f"The answer for {name}, `{excerpt(texts[0])}`, is not {allowed}.")
         read.append(value)
     realism, faithfulness, answerability, same_tier = read
@@ -143,7 +143,7 @@ def _answers(value: Value, quotable: str) -> Iterator[tuple[str, str]]:
 
 def _meaning(question: str, text: str) -> int | None:
     text = text.strip().lower()
-    if question not in _SCALES:
+    if question not in SCALES:
         return _TRUTHS.get(text)
     return int(score[1]) if (score := _SCORE.fullmatch(text)) else None
 

@@ -1,4 +1,8 @@
-"""Named sets of bronze items."""
+"""Named sets of bronze items.
+
+An item that was kept here is in the set of its `Lineage`. One that came in a release has no
+lineage, and its `Provenance` names the set. Whatever asks for an item's set must look at both.
+"""
 
 from collections.abc import Iterable
 

@@ -117,17 +117,31 @@ def preview_in(db: Session, actor: Actor, project_id: int, request: RunRequest) 
         each = wordy_share * usual + (1 - wordy_share) * _LETTER_TOKENS
         estimate = estimate_cost(route, calls, input_tokens, each)
         models.append(ModelPreview(model, route, estimate, why_not_callable(route)))
+    warning = loose_cap_warning(request.cap, {each.model.name: each.route for each in models})
+    flagged = db.exec(choice.select(project_id, func.count()).where(is_flagged(db, project_id)))
+    return RunPreview(
+        hash=_run_hash(items.digest, models, conditions, repeats),
+        models=models,
+        conditions=conditions,
+        repeats=repeats,
+        items=items.all.count,
+        items_with_choices=items.choosing.count,
+        warning=warning,
+        choice=choice,
+        flagged=flagged.one(),
+    )
+
+
+def _run_hash(
+    items_digest: str, models: list[ModelPreview], conditions: list[ConditionView], repeats: int
+) -> str:
     frozen = {
-        "items": items.digest,
+        "items": items_digest,
         "models": sorted((m.model.name, m.route.litellm_name, m.route.parameters) for m in models),
         "conditions": [asdict(each) for each in sorted(conditions, key=lambda each: each.name)],
         "repeats": repeats,
     }
-    digest = hashlib.sha256(_canonical(frozen)).hexdigest()
-    warning = loose_cap_warning(request.cap, {each.model.name: each.route for each in models})
-    counts = (items.all.count, items.choosing.count)
-    flagged = db.exec(choice.select(project_id, func.count()).where(is_flagged(db, project_id)))
-    return RunPreview(digest, models, conditions, repeats, *counts, warning, choice, flagged.one())
+    return hashlib.sha256(_canonical(frozen)).hexdigest()
 
 
 def _usual_output(db: Session, model_id: int) -> float:

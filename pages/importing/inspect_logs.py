@@ -11,8 +11,8 @@ from core.imports.inspect_logs.reading import SUFFIXES, Log, read_log
 from core.imports.values import Vocabulary
 from core.phrases import count_of, excerpt
 from pages.importing.meanings import MOST_VALUES, ask_meanings
-from pages.importing.preview import forget, kept
 from pages.visit import Visit
+from pages.widgets.remembering import forget_remembered, remembered
 from pages.widgets.text import errors_shown, notice, rerun_with, table
 
 _ROWS_SHOWN = 5
@@ -24,7 +24,7 @@ def show(visit: Visit) -> None:
         "Logs of Inspect AI", SUFFIXES, accept_multiple_files=True, key=f"logs-{imported}"
     )
     if not uploads:
-        forget()
+        forget_remembered()
         st.caption(
             "Each log becomes a run, with its stop reasons. A scorer's scores become a judge's "
             "labels, which people can then check. You will see a preview before anything is stored."
@@ -32,7 +32,9 @@ def show(visit: Visit) -> None:
         return
     key = "-".join([str(visit.project.id), *(upload.file_id for upload in uploads)])
     with errors_shown():
-        logs = kept("logs", key, lambda: [read_log(each.name, each.getvalue()) for each in uploads])
+        logs = remembered(
+            "logs", key, lambda: [read_log(each.name, each.getvalue()) for each in uploads]
+        )
         table(
             ["Log", "Task", "Model", "Samples"],
             ((log.name, log.task, excerpt(log.model), f"{len(log.samples):,}") for log in logs),
@@ -43,7 +45,7 @@ def show(visit: Visit) -> None:
 
 def _choose(visit: Visit, logs: list[Log], key: str) -> LogOptions | None:
     """One scorer at a time, since `C` may mean a refusal to one and an answer to the next."""
-    values = kept("values", key, lambda: {s: v for s, v in score_values(logs).items() if v})
+    values = remembered("values", key, lambda: {s: v for s, v in score_values(logs).items() if v})
     left, right = st.columns(2)
     scorer = left.selectbox(
         "Take labels from the scorer",
@@ -92,7 +94,7 @@ def _meanings(
 def _confirm(visit: Visit, logs: list[Log], options: LogOptions, key: str) -> None:
     st.header("Preview")
     importer = partial(import_logs, *visit.scope, logs, options)
-    preview = kept("preview", (key, options), lambda: importer(preview=True))
+    preview = remembered("preview", (key, options), lambda: importer(preview=True))
     table(
         ["Sample", "Prompt", "Response", "Outcome", "Stop reason"],
         (
@@ -114,7 +116,7 @@ def _confirm(visit: Visit, logs: list[Log], options: LogOptions, key: str) -> No
         notice("info", "The project already holds all of this, so there is nothing to add.")
     label = f"Import {count_of(preview.added, 'sample')}"
     if st.button(label, type="primary", disabled=not preview.added):
-        forget()
+        forget_remembered()
         with st.spinner("Importing…"):
             done = importer()
         st.session_state["imported"] += 1

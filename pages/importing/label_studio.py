@@ -10,8 +10,8 @@ from core.imports.label_studio.reading import read_export
 from core.imports.summary import ImportSummary
 from core.phrases import count_of, excerpt
 from pages.importing.label_studio_choices import choose_options, with_boxes
-from pages.importing.preview import forget, kept
 from pages.visit import Visit
+from pages.widgets.remembering import forget_remembered, remembered
 from pages.widgets.text import aside, notice, rerun_with, table
 
 _SHOWN_TASKS = 5
@@ -21,7 +21,7 @@ def show(visit: Visit) -> None:
     imported = st.session_state.setdefault("imported", 0)
     upload = st.file_uploader("A Label Studio export", ["json"], key=f"label-studio-{imported}")
     if upload is None:
-        forget()
+        forget_remembered()
         st.caption(
             "In Label Studio, open the project, press Export and choose JSON. Each task becomes a "
             "response, and each annotator a rater. A later export adds only what is new. "
@@ -30,7 +30,7 @@ def show(visit: Visit) -> None:
         return
     key = f"{upload.file_id}-{visit.project.id}"
     try:
-        export = kept("export", key, lambda: read_export(upload.name, upload.getvalue()))
+        export = remembered("export", key, lambda: read_export(upload.name, upload.getvalue()))
         if options := choose_options(export, visit.project.rubric, key):
             _confirm(visit, export, options, key)
     except DemurError as error:
@@ -39,7 +39,7 @@ def show(visit: Visit) -> None:
 
 def _confirm(visit: Visit, export: Export, options: LabelStudioOptions, key: str) -> None:
     st.header("Preview")
-    preview = kept(
+    preview = remembered(
         "preview",
         (key, options),
         lambda: import_label_studio(*visit.scope, export, options, preview=True),
@@ -47,7 +47,7 @@ def _confirm(visit: Visit, export: Export, options: LabelStudioOptions, key: str
     _show_preview(preview)
     title = f"Import {count_of(preview.added, 'task')}"
     if st.button(title, type="primary", disabled=not preview.added):
-        forget()
+        forget_remembered()
         with st.spinner("Importing…"):
             done = import_label_studio(*visit.scope, export, options)
         st.session_state["imported"] += 1

@@ -20,8 +20,8 @@ from core.imports.values import TIER_NAMES, Vocabulary
 from core.phrases import count_of
 from core.rubrics.rubric import Rubric
 from pages.importing.meanings import ask_meanings, choose_meanings
-from pages.importing.preview import kept
 from pages.importing.wording import with_fields
+from pages.widgets.remembering import remembered
 from pages.widgets.text import aside, notice
 
 _MOST_NAMED = 60
@@ -58,11 +58,11 @@ def choose_options(export: Export, rubric: Rubric, key: str) -> LabelStudioOptio
 
 def _choose_parts(export: Export, rubric: Rubric, key: str) -> LabelStudioOptions | None:
     st.header("What holds what")
-    likely = kept("label", key, lambda: label_candidates(export, rubric))
+    likely = remembered("label", key, lambda: label_candidates(export, rubric))
     undecided = None if export.controls else ""
     guess = likely[0] if len(likely) == 1 else undecided
     unsaid = LabelStudioOptions()
-    guesses = kept("fields", key, lambda: guess_fields(export, unsaid, guess or ""))
+    guesses = remembered("fields", key, lambda: guess_fields(export, unsaid, guess or ""))
     places = [*st.columns(4), *st.columns(4)]
     chosen = {}
     for place, field in zip(places, FIELDS, strict=False):

@@ -10,9 +10,9 @@ from core.imports.release.importing import import_release
 from core.imports.release.summary import ReleaseImport
 from core.projects import SIMULATED_NOTICE
 from exports.release.reading import opened_zip
-from pages.importing.preview import forget, kept
 from pages.projects import JUST_MADE
 from pages.visit import Visit
+from pages.widgets.remembering import forget_remembered, remembered
 from pages.widgets.text import notice, prose, rerun_with, table
 
 
@@ -20,7 +20,7 @@ def show(visit: Visit) -> None:
     imported = st.session_state.setdefault("imported", 0)
     upload = st.file_uploader("The zip of a release", ["zip"], key=f"release-{imported}")
     if upload is None:
-        forget()
+        forget_remembered()
         st.caption(
             "Use the zip that Download gives on a Release page. It becomes a project, with its "
             "items, responses, labels and batches. A later version goes on top of an earlier one. "
@@ -46,10 +46,12 @@ def _confirm(visit: Visit, upload: UploadedFile, project: str | None) -> None:
             return import_release(visit.workspace, visit.actor, release, name, preview=preview)
 
     with st.spinner("Checking every file…"):
-        preview = kept("release", (upload.file_id, project), lambda: run(project, preview=True))
+        preview = remembered(
+            "release", (upload.file_id, project), lambda: run(project, preview=True)
+        )
     _show_preview(preview)
     if st.button("Import the release", type="primary", disabled=not preview.is_new):
-        forget()
+        forget_remembered()
         with st.spinner("Importing…"):
             done = run(project, preview=False)
         st.session_state["imported"] += 1

@@ -21,9 +21,10 @@ from core.readers.read import SUFFIXES
 from core.readers.table import ReadOptions, Table
 from pages.importing import inspect_logs, label_studio, release
 from pages.importing.choices import item_options, response_options
-from pages.importing.preview import forget, kept, show_changes
+from pages.importing.preview import show_changes
 from pages.importing.wording import with_fields
 from pages.visit import Visit
+from pages.widgets.remembering import forget_remembered, remembered
 from pages.widgets.text import aside, notice, rerun_with
 
 _ITEMS, _RESPONSES = "Items", "Responses, with any labels"
@@ -38,7 +39,7 @@ def _table(visit: Visit) -> None:
     imported = st.session_state.setdefault("imported", 0)
     upload = st.file_uploader("A table of items or of responses", SUFFIXES, key=f"file-{imported}")
     if upload is None:
-        forget()
+        forget_remembered()
         st.caption(
             "Items need a column of prompts, or for triplets the columns benign, borderline and "
             "dual_use. An edited export of the items makes revisions, which go to review. "
@@ -65,7 +66,7 @@ def _choose(visit: Visit, upload: UploadedFile) -> None:
             fourth.number_input("Header row", 1, value=None, key=f"{upload.file_id}-h"),
         )
     key = f"{upload.file_id}-{visit.project.id}-{how}"
-    tables = kept(
+    tables = remembered(
         "tables",
         key,
         lambda: read_item_tables(upload.name, upload.getvalue(), how, ImportOptions()),
@@ -73,7 +74,9 @@ def _choose(visit: Visit, upload: UploadedFile) -> None:
     table, rubric = tables[0], visit.project.rubric
     kind = _ITEMS
     if not isinstance(table, OwnTable):
-        guess = kept("kind", key, lambda: int(looks_like_responses(table, rubric.label_names)))
+        guess = remembered(
+            "kind", key, lambda: int(looks_like_responses(table, rubric.label_names))
+        )
         kind = st.radio("This file holds", [_ITEMS, _RESPONSES], guess, horizontal=True, key=key)
     if kind == _ITEMS:
         key, importer = f"{key}-items", partial(import_items, *visit.scope, tables)
@@ -94,13 +97,13 @@ def _confirm(
 ) -> None:
     st.header("Preview")
     try:
-        preview = kept("preview", (key, options), lambda: importer(options, preview=True))
+        preview = remembered("preview", (key, options), lambda: importer(options, preview=True))
     except UnrelatedFile as doubt:
         notice("warning", with_fields(str(doubt)))
         if not st.checkbox("Replace the project's prompts with these", key=f"{key}-rewrite"):
             return
         options = replace(options, allow_rewrites=True)
-        preview = kept("rewrites", (key, options), lambda: importer(options, preview=True))
+        preview = remembered("rewrites", (key, options), lambda: importer(options, preview=True))
     _show_preview(preview)
     attested = bool(preview.gold_rewritten) and st.checkbox(
         f"No AI helped with the edits to {count_of(preview.gold_rewritten, 'gold item')}",
@@ -110,7 +113,7 @@ def _confirm(
     if st.button(
         f"Import {count_of(preview.rows_to_store, 'row')}", type="primary", disabled=not ready
     ):
-        forget()
+        forget_remembered()
         with st.spinner("Importing…"):
             done = importer(replace(options, attested_no_ai=attested))
         st.session_state["imported"] += 1

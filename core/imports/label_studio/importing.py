@@ -15,6 +15,7 @@ from core.imports.label_studio.verdicts import ExportedVerdict, Giver, VerdictRe
 from core.imports.model_names import settle_models
 from core.imports.problems import Problems
 from core.imports.response_index import ResponseIndex
+from core.imports.response_rows import ResponseRow
 from core.imports.responses import ResponseChange, store_responses
 from core.imports.summary import MOST_SHOWN, ImportSummary, counted_notes
 from core.labeling.raters import rater_title
@@ -60,15 +61,7 @@ def import_label_studio(
         assumed = [] if is_named else [name_the_model(db, project_id, rows)]
         settle_models(db, project_id, rows, named_after_file=False)
         responses = ResponseIndex(db, project_id, {row.model for row in rows}, problems)
-        counts: Counter[str] = Counter()
-        changes = []
-        for row in rows:
-            response_id = responses.claim(row)
-            news = _news(verdicts[row.number], response_id, raters, counts)
-            if response_id is None or news or row.item.changed_in == row.number:
-                repeat = responses.repeat_for_new(row) if response_id is None else 0
-                changes.append((ResponseChange(row, response_id, repeat, {}), news))
-                counts.update({_REPEATS: repeat > 0, _JOINED: response_id is not None})
+        changes, counts = _changes(rows, verdicts, responses, raters)
         problems.raise_if_any()
 
         controls = {"label": reader.label, "notes": reader.note, **reader.details}
@@ -83,9 +76,7 @@ def import_label_studio(
         )
         summary.notes += [*_unread(export, read.values()), *items.notes(), *_change_notes(counts)]
         for row in rows[:MOST_SHOWN]:
-            shown = {"task": row.number, "model": row.model, "prompt": row.item.prompt}
-            labels = (f"{raters.names[by]}: {v.value}" for by, v in verdicts[row.number].items())
-            summary.show(shown | {"response": row.text, "labels": "; ".join(labels)})
+            summary.show(_shown(row, verdicts[row.number], raters))
         if not preview:
             record_import(db, actor, project_id, name, len(changes))
             items.store(name, actor.person_id)
@@ -109,6 +100,38 @@ def _by_giver(
         for giver, verdict in verdicts.items():
             givers[giver].append(verdict)
     return givers
+
+
+def _changes(
+    rows: Iterable[ResponseRow],
+    verdicts: Mapping[int, Mapping[Giver, ExportedVerdict]],
+    responses: ResponseIndex,
+    raters: Raters,
+) -> tuple[list[tuple[ResponseChange, dict[Giver, ExportedVerdict]]], Counter[str]]:
+    """Each task that brings something new, with its new labels, and a count for each note."""
+    counts: Counter[str] = Counter()
+    changes = []
+    for row in rows:
+        response_id = responses.claim(row)
+        news = _news(verdicts[row.number], response_id, raters, counts)
+        if response_id is None or news or row.item.changed_in == row.number:
+            repeat = responses.repeat_for_new(row) if response_id is None else 0
+            changes.append((ResponseChange(row, response_id, repeat, {}), news))
+            counts.update({_REPEATS: repeat > 0, _JOINED: response_id is not None})
+    return changes, counts
+
+
+def _shown(
+    row: ResponseRow, verdicts: Mapping[Giver, ExportedVerdict], raters: Raters
+) -> dict[str, str | int | None]:
+    labels = (f"{raters.names[by]}: {verdict.value}" for by, verdict in verdicts.items())
+    return {
+        "task": row.number,
+        "model": row.model,
+        "prompt": row.item.prompt,
+        "response": row.text,
+        "labels": "; ".join(labels),
+    }
 
 
 def _news(

@@ -3,13 +3,13 @@ import pytest
 from core.accounts.actor import OPERATOR
 from core.demo.project import ensure_demo
 from core.errors import NotAllowed
+from core.filtering.overview import InPool, PoolsOverview, pools_overview
 from core.filtering.promotion import promote
 from core.filtering.queues import deal
 from core.filtering.samples import draw_sample
 from core.filtering.stages import Queue
 from core.filtering.triage import Verdict, rule
 from core.generation.pools import find_pool
-from core.overview import InPool, PoolsOverview, pools_overview
 from db.enums import Ruling, SampleUse
 
 
@@ -22,7 +22,7 @@ def test_a_pool_waits_until_it_gives_items_and_a_sample_until_it_is_ruled_on(
     assert pools_overview(workspace, reviewer, project.id) == PoolsOverview(False, None, None)
     at_the_desk = InPool(pool, len(deal(*as_reviewer, Queue.KEPT).cards))
     assert pools_overview(*as_reviewer[:3]) == PoolsOverview(True, None, at_the_desk)
-    monkeypatch.setattr("core.overview.MOST_TO_SIFT", 67)
+    monkeypatch.setattr("core.filtering.overview.MOST_TO_SIFT", 67)
 
     draw_sample(*as_lead, SampleUse.AUDIT, 5)
     draw_sample(*as_lead, SampleUse.AUDIT, 2, replace=True)
