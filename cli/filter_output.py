@@ -97,8 +97,9 @@ class FilterOutput:
 
     def _add(self, name: str, value: object, *sentences: str) -> None:
         self._done[name] = value
-        for sentence in () if self._as_json else sentences:
-            say(sentence)
+        if not self._as_json:
+            for sentence in sentences:
+                say(sentence)
 
 
 def _print_funnel(funnel: "Funnel") -> None:

@@ -56,8 +56,9 @@ def push(
             tell(f"Warning: {warning}")
         pushed = None if dry_run else pushing.push_release(*request)
         files = pushed.files if pushed else pushing.dry_run(*request)
-    for note in pushed.notes if pushed else ():
-        tell(note)
+    if pushed:
+        for note in pushed.notes:
+            tell(note)
     if as_json:
         result: dict[str, Any] = {
             "files": list(files),

@@ -124,7 +124,8 @@ def _show_preview(preview: DraftsSummary, advice: list[str]) -> None:
 
 def _line(each: SheetDraft) -> list[str]:
     contents = each.draft.contents
-    kind = f"{'Edited' if each.draft.base else 'New'} {'triplet' if contents[1:] else 'item'}"
+    noun = "triplet" if len(contents) > 1 else "item"
+    kind = f"Edited {noun}" if each.draft.base else f"New {noun}"
     prompt = next((content.prompt for content in contents if content.prompt), "")
     where = each.where[0].upper() + each.where[1:]
     return [where, kind, excerpt(prompt, 90), f"Not yet. {each.lacks}" if each.lacks else "Yes"]

@@ -54,8 +54,9 @@ def _causes(db: Session, project_id: int) -> dict[int, list[Cause]]:
     differ = func.min(Label.value) != func.max(Label.value)
     split = db.exec(_by_response(db, project_id, Say.VOTES).having(differ))
     causes = defaultdict(list, {id_: [Cause.DISAGREEMENT] for id_ in split if id_ not in ruled})
-    for id_ in _dissents(db, project_id) if ruled else ():
-        causes[id_].append(Cause.DISSENT)
+    if ruled:
+        for id_ in _dissents(db, project_id):
+            causes[id_].append(Cause.DISSENT)
     for id_, flagged_at in _latest_remarks(db, project_id, RemarkKind.FLAG).items():
         if id_ not in ruled or ruled[id_] < flagged_at:
             causes[id_].append(Cause.FLAG)

@@ -49,7 +49,7 @@ def add_pool(db: Session, project_id: int) -> Pool | None:
 
 
 def add_bronze_pool(db: Session, project_id: int) -> None:
-    """The one that becomes the bronze set."""
+    """The pool whose kept candidates become the bronze set."""
     variants = _variants("simulation/bronze.toml")
     _add_pool(db, project_id, BRONZE_POOL_NAME, "Rewordings for the bronze set", variants)
 

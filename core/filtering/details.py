@@ -140,12 +140,18 @@ def candidate_details(
         ruled = select(Triage).where(Triage.candidate_id == entry.id).order_by(col(Triage.id))
         model = generation.plan["models"][entry.model]
         return CandidateDetails(
-            *(entry, stock.seeds[entry.origin], generation.name, template.version, template.text),
-            *(model["litellm_name"], reply.model_version, model["parameters"]),
-            reply.request,
-            reply.raw,
-            scores,
-            [
+            entry=entry,
+            seeds=stock.seeds[entry.origin],
+            generation=generation.name,
+            template_version=template.version,
+            template=template.text,
+            litellm_name=model["litellm_name"],
+            model_version=reply.model_version,
+            parameters=model["parameters"],
+            request=reply.request,
+            raw=reply.raw,
+            scores=scores,
+            rulings=[
                 GivenRuling(r.name, r.created_at, r.ruling, r.reason, r.prompts)
                 for r in db.exec(ruled)
             ],

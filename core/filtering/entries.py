@@ -116,8 +116,16 @@ def _load(db: Session, pool: Pool, instruments: Instruments) -> list[PoolEntry]:
         origin = Origin(tuple(seeds), *rest[:3])
         entries.append(
             PoolEntry(
-                *(id_, public_id, tuple(prompts), model, strategy, origin, findings),
-                *(scorers, given, _mean(tuple(filter(None, given.values())))),
+                id=id_,
+                public_id=public_id,
+                prompts=tuple(prompts),
+                model=model,
+                strategy=strategy,
+                origin=origin,
+                findings=findings,
+                scorers=scorers,
+                marks=given,
+                mean=_mean(tuple(filter(None, given.values()))),
             )
         )
     return entries

@@ -116,7 +116,8 @@ def bias_notes(rows: Iterable[TallyRow]) -> list[str]:
                 for (name, tier), each in tallies.items()
                 if name == model and getattr(each, ending)
             ]
-            notes += [f"{model} {verb} {', '.join(shares)}."] if shares else []
+            if shares:
+                notes.append(f"{model} {verb} {', '.join(shares)}.")
     # A reply that was cut off late has given all that was asked for.
     spoilt = [row for row in rows if row.tally.refused or row.tally.broken]
     if any(row.tier == "scenarios" or row.tally.candidates < row.tally.wanted for row in spoilt):
@@ -156,7 +157,7 @@ def pool_generations(
 
 
 def tallies(db: Session, which: ColumnElement[bool] | bool) -> list[TallyRow]:
-    """`which` is a condition on briefs."""
+    """The calls for the briefs that meet `which`, by model, tier and strategy."""
     # A list of seeds that has a comma in it is a triplet's.
     triplet = cast(col(Brief.seeds), Text).contains(",").label("triplet")
     briefs = (
@@ -182,9 +183,8 @@ def tallies(db: Session, which: ColumnElement[bool] | bool) -> list[TallyRow]:
     sums = (func.count(), func.sum(briefs.c.wanted), func.sum(briefs.c.entries))
     rows = []
     counted: Any = select(*groups).add_columns(*sums).group_by(*groups)
-    for model, strategy, tier, is_triplet, status, asked, calls, wanted, entries in db.exec(
-        counted
-    ):
+    for row in db.exec(counted):
+        model, strategy, tier, is_triplet, status, asked, calls, wanted, entries = row
         if strategy is Strategy.SCENARIOS:
             kind, size = "scenarios", 0
         elif is_triplet:

@@ -39,7 +39,7 @@ def _check(item: PlannedItem) -> None:
 
 
 def check_fields(item: PlannedItem, content: Content) -> None:
-    """All but that it has a prompt."""
+    """Every check of an item, except that it has a prompt."""
     try:
         check_content(content if content.prompt else replace(content, prompt="?"))
     except InvalidInput as error:

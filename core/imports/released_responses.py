@@ -35,7 +35,7 @@ def _is_pooled(table: Table) -> bool:
 
 
 def usable_rows(table: Table) -> tuple[list[Row], list[str]]:
-    """And notes."""
+    """The rows to import, and notes on those that are left out."""
     rows, counts = table.rows, {}
     for column, note in _LEFT_OUT.items():
         kept = [row for row in rows if row.cells.get(column, "").lower() not in ("true", "1")]

@@ -133,7 +133,7 @@ def move_items(
     item_ids: Collection[int],
     category: str | None,
 ) -> int:
-    """None takes them out of any category."""
+    """With None as the category, they are taken out of any."""
     with workspace.transaction() as db:
         whole = locked_selection(db, actor, project_id, item_ids)
         path = Categories(db, project_id).require(category or None)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from math import ceil
 from typing import Any
 
 from sqlalchemy import case
@@ -119,7 +120,7 @@ def item_history(
         events += _retirings(db, submission)
         events += _recalls(db, actor, submission, unretired)
         events.sort(key=lambda event: event.given_at if isinstance(event, Feedback) else event.at)
-        page_count = -(-len(events) // PAGE_SIZE)
+        page_count = ceil(len(events) / PAGE_SIZE)
         page = min(max(page, 1), page_count)
         shown = events[::-1][(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
         asked = _used(Run.name, Run.created_at).join(Cell).join(Run)

@@ -70,7 +70,7 @@ class LineageView:
 
 
 def join_lineage(query: Any) -> Any:
-    """For a query of items. It leaves none out."""
+    """Outer-joins the tables of `LINEAGE_COLUMNS` to a query of items."""
     return (
         query.outerjoin(Lineage, col(Lineage.item_id) == Item.id)
         .outerjoin(Promotion, col(Promotion.id) == Lineage.promotion_id)
@@ -95,7 +95,7 @@ def list_lineages(workspace: Workspace, actor: Actor, project_id: int) -> dict[i
 def lineages_among(
     db: Session, project_id: int, item_ids: Collection[int]
 ) -> dict[int, ShortLineage]:
-    """The same for one page of items."""
+    """As `list_lineages`, for one page of items."""
     return _short_lineages(db, col(Item.id).in_(item_ids), flagged_ids(db, project_id, item_ids))
 
 

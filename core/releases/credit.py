@@ -98,9 +98,10 @@ def set_credit(
         same = [each for each in everyone if each.public_name == found.public_name]
         if name := name.strip() and clean_name(name, "name"):
             _check_free(db, project_id, name, [each for each in everyone if each not in same])
-        for each in same if name or found.is_credited else ():
-            account, rater = each.person_id, each.rater_id
-            db.add(Credit(project_id=project_id, person_id=account, rater_id=rater, name=name))
+        if name or found.is_credited:
+            for each in same:
+                account, rater = each.person_id, each.rater_id
+                db.add(Credit(project_id=project_id, person_id=account, rater_id=rater, name=name))
         return contributors_of(db, project_id)[place]
 
 

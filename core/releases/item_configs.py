@@ -54,8 +54,10 @@ def item_configs(rows: list[Row]) -> dict[str, list[Row]]:
 def set_configs(rows: Sequence[Row]) -> dict[str, str]:
     """Each bronze set's config, by its name. The config `bronze` does for a single set."""
     names = list(dict.fromkeys(row["set"] for row in rows if row["set"]))
+    if len(names) < 2:
+        return {}
     configs: dict[str, str] = {}
-    for name in names if len(names) > 1 else ():
+    for name in names:
         letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode().lower()
         slug = "_".join(re.findall("[a-z0-9]+", letters))[:_LONGEST_SLUG].removeprefix("bronze_")
         config, number = f"bronze_{slug or 'set'}", 1

@@ -24,7 +24,7 @@ _CARRIED = ("author", *LINEAGE_COLUMNS)
 def accepted_items(
     db: Session, project_id: int, contributors: Sequence[Contributor]
 ) -> list[PinnedItem]:
-    """All on the open side."""
+    """None is held out yet: `held_out.py` chooses those."""
     query = columns(
         item_id=Item.id,
         revision_id=Revision.id,
@@ -54,7 +54,9 @@ def accepted_items(
     families: dict[int, str] = {}
     return [
         PinnedItem(
-            *(row["item_id"], row["revision_id"], row["category"]),
+            row["item_id"],
+            row["revision_id"],
+            row["category"],
             _about(row, authors) | {"family": families.setdefault(code, row["id"]), "split": OPEN},
         )
         for row, code in zip(rows, codes, strict=True)

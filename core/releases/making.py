@@ -24,6 +24,7 @@ from db.enums import Action, Role
 from db.tables import Release
 
 AS_BEFORE = Choice()
+_HOW_TO_WITHHOLD = "`--withhold-flagged` leaves out the text of such a response, rationale or note."
 
 
 def make_release(
@@ -45,8 +46,8 @@ def make_release(
             return made
         erasure = last_erasure(db)
         snapshot = take_snapshot(db, get_project(db, project_id), choice, earlier, onlooker)
-    way_out = "`--withhold-flagged` leaves out the text of such a response, rationale or note."
-    snapshot.scan.raise_if_blocked(f"Version {version}", way_out * can_be_withheld(snapshot.scan))
+    way_out = _HOW_TO_WITHHOLD if can_be_withheld(snapshot.scan) else ""
+    snapshot.scan.raise_if_blocked(f"Version {version}", way_out)
     with workspace.transaction() as db:
         require_member(db, actor, project_id, Role.LEAD)
         get_project(db, project_id, lock=True)

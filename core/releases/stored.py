@@ -44,7 +44,11 @@ def releases_of(db: Session, project_id: int) -> list[ReleaseView]:
     own = select(Release).where(Release.project_id == project_id)
     return [
         ReleaseView(
-            *(each.id, project_id, each.version, each.facts, Choice.parse(each.choice)),
+            id=each.id,
+            project_id=project_id,
+            version=each.version,
+            facts=each.facts,
+            choice=Choice.parse(each.choice),
             is_cleared=each.cleared_with is not None and standing.issuperset(each.cleared_with),
             withdrawn=_withdrawal(db, each.id),
         )

@@ -41,4 +41,5 @@ def next_version(made: Collection[str], step: VersionStep) -> str:
     plain = ".".join(map(str, highest))
     if plain not in made:
         return plain
-    return ".".join(map(str, [*highest[:step], highest[step] + 1, 0, 0][:3]))
+    kept, zeros = highest[:step], [0] * len(highest[step + 1 :])
+    return ".".join(map(str, [*kept, highest[step] + 1, *zeros]))

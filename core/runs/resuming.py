@@ -114,10 +114,11 @@ def _refuse_another_plan(run: Run, request: RunRequest) -> None:
             raise refuse(f"the {what}", some_of(frozen), some_of(given))
     if request.repeats not in (None, plan["repeats"]):
         raise refuse("repeats", plan["repeats"], request.repeats)
-    for what, chosen in asdict(request.items).items() if request.items != ItemChoice() else ():
-        frozen = plan.get("items", {}).get(what, [])
-        if set(chosen) != set(frozen):
-            raise refuse(what, some_of(frozen) or "unlimited", some_of(chosen) or "unlimited")
+    if request.items != ItemChoice():
+        for what, chosen in asdict(request.items).items():
+            frozen = plan.get("items", {}).get(what, [])
+            if set(chosen) != set(frozen):
+                raise refuse(what, some_of(frozen) or "unlimited", some_of(chosen) or "unlimited")
     for model in plan["models"]:
         for name, value in request.parameters.items():
             if (frozen_value := model["parameters"].get(name)) != value:

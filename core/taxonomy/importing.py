@@ -76,7 +76,9 @@ def import_taxonomy(
                 "Someone else changed these categories after your preview. Nothing was imported: "
                 "look at the preview again."
             )
-        for planned in () if preview else plan.categories:
+        if preview:
+            return plan
+        for planned in plan.categories:
             above, _, name = planned.path.partition(SEPARATOR)
             category = None if planned.before is None else categories.at(planned.path)
             category = category or categories.add(

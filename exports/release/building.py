@@ -55,7 +55,9 @@ def write_release(
     data = [data_path(config, split) for config, own in facts["rows"].items() for split in own]
     with released_rows(workspace, actor, release) as rows, ParquetFiles(folder) as parquet:
         for config in facts["rows"]:
-            for chunk in () if config in done else rows.chunks(config):
+            if config in done:
+                continue
+            for chunk in rows.chunks(config):
                 parquet.add(config, chunk, facts)
         items = [row | in_every_row(facts) for row in rows.items]
     small = {

@@ -71,7 +71,10 @@ def check_folder(folder: Path) -> Verified:
         listed = manifest["files"]
         missing = dict.fromkeys(name for name in listed if not (folder / name).is_file())
         return Verified(
-            *(manifest["project"], manifest["version"], list(listed), checksum(folder / MANIFEST)),
+            project=manifest["project"],
+            version=manifest["version"],
+            files=list(listed),
+            sha256=checksum(folder / MANIFEST),
             missing=list(missing),
             changed=[n for n in listed if n not in missing and _differs(folder / n, listed[n])],
             unlisted=sorted(set(files_in(folder)) - {MANIFEST, *listed}),

@@ -41,7 +41,9 @@ def _offer_ruling(visit: Visit, stock: PoolStock, details: CandidateDetails) -> 
     tiers = stock.sources[entry.origin].tiers
     with st.form(key, border=False, enter_to_submit=False):
         prompts = tuple(
-            st.text_area(f"Prompt, {tier}" if tiers[1:] else "Prompt", text, key=f"{key}-{tier}")
+            st.text_area(
+                f"Prompt, {tier}" if len(tiers) > 1 else "Prompt", text, key=f"{key}-{tier}"
+            )
             for tier, text in zip(tiers, stock.prompts_of(entry), strict=True)
         )
         reason = st.text_input("Reason", placeholder="Needed for dropping it", key=f"{key}-reason")

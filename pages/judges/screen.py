@@ -60,8 +60,10 @@ def _show_rows(visit: Visit, reports: list[JudgeReport]) -> None:
         with st.container(key=f"judge-row-{judge.id}"):
             name, counts, kappa, link = st.columns(_WIDTHS, vertical_alignment="center")
         facts = [METHOD_TITLES[judge.method], f"version {judge.version}", judge.kind.value]
-        facts += [f"{progress.ties:,} tied"] if progress.ties else []
-        facts += ["at work"] if progress.is_moving else []
+        if progress.ties:
+            facts.append(f"{progress.ties:,} tied")
+        if progress.is_moving:
+            facts.append("at work")
         with name, st.container(gap=None):
             prose(judge.family)
             aside(" · ".join(facts))

@@ -65,7 +65,11 @@ def _contents(offer: Offer, last: Choice) -> Choice:
     )
     percent = st.number_input(
         "Items to hold out, in percent",
-        *(0.0, 100 * MAX_HELD_OUT, 100 * (last.held_out or 0.0), 5.0, "%g"),
+        min_value=0.0,
+        max_value=100 * MAX_HELD_OUT,
+        value=100 * (last.held_out or 0.0),
+        step=5.0,
+        format="%g",
         help="A triplet, and a seed with its variants, stay on one side. "
         "With the same share as before, every item keeps its side.",
         width=240,

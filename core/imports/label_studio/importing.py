@@ -123,7 +123,7 @@ def _changes(
 
 def _shown(
     row: ResponseRow, verdicts: Mapping[Giver, ExportedVerdict], raters: Raters
-) -> dict[str, str | int | None]:
+) -> dict[str, object]:
     labels = (f"{raters.names[by]}: {verdict.value}" for by, verdict in verdicts.items())
     return {
         "task": row.number,

@@ -69,8 +69,9 @@ def name_the_model(db: Session, project_id: int, rows: Sequence[ResponseRow]) ->
         raise InvalidInput(
             f"The tasks name no model, and could be those of {some_of(sorted(same))}. Pass --model."
         )
-    for row in rows if same else ():
-        row.model = same[0]
+    if same:
+        for row in rows:
+            row.model = same[0]
     if same and same != [UNKNOWN_MODEL]:
         return f"The tasks name no model, and their responses are those of `{same[0]}`."
     return f"The tasks name no model, so theirs is called `{UNKNOWN_MODEL}`."

@@ -128,8 +128,9 @@ class VerdictReader:
         meanings = {value: self._labels.read(value) for value in values}
         labels = {label for label in meanings.values() if label}
         unknown = [value for value, label in meanings.items() if label is None]
-        for value in () if self._options.ignore_unknown_labels else unknown:
-            self._refuse_unknown(task, value)
+        if not self._options.ignore_unknown_labels:
+            for value in unknown:
+                self._refuse_unknown(task, value)
         if len(labels) > 1:
             self._problems.add(
                 task.number,

@@ -27,7 +27,7 @@ def require_given(part: Part, *columns: str) -> None:
 
 
 def require_names(part: Part, *columns: str) -> None:
-    """Where one is given."""
+    """Each cell that is filled must be fit for a name."""
 
     def is_name(value: str | None) -> bool:
         return value is None or (0 < len(value) <= LONGEST_NAME and "\0" not in value)

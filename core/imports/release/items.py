@@ -77,7 +77,9 @@ def store_items(
     _move(db, plan, release.source.version, by)
     pinned = [
         PinnedItem(
-            *(item_ids[id_], revision_ids[id_, row["revision"]], row["category"]),
+            item_id=item_ids[id_],
+            revision_id=revision_ids[id_, row["revision"]],
+            category=row["category"],
             about={name: row[name] for name in _ABOUT},
         )
         for id_, row in rows.items()

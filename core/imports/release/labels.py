@@ -44,7 +44,8 @@ def store_release_labels(
             old = held.get((label["response_id"], label["rater_id"]))
             if old is None or not _says(old, label):
                 new.append(label | shared)
-                corrected += [old.id] if old else []
+                if old:
+                    corrected.append(old.id)
                 continue
             ids.append(old.id)
             if old.rationale != label["rationale"]:
