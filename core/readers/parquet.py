@@ -11,7 +11,7 @@ from core.readers import limits
 from core.readers.assemble import build_table
 from core.readers.cells import row_texts
 from core.readers.header import GridRow
-from core.readers.parquet_size import check_size, rows_at_a_time
+from core.readers.parquet_size import check_lists, check_size, rows_at_a_time
 from core.readers.released import is_release_header
 from core.readers.table import Table
 
@@ -42,6 +42,7 @@ def _rows(name: str, file: Any) -> Iterator[tuple[object, ...]]:
         unpacked += batch.nbytes
         limits.check_unpacked_size(name, unpacked)
         batch.validate(full=True)
+        check_lists(name, batch)
         yield from zip(*map(_values, batch.columns), strict=True)
 
 

@@ -24,6 +24,15 @@ def check_size(name: str, data: bytes, metadata: Any) -> None:
         limits.check_unpacked_size(name, unpacked)
 
 
+def check_lists(name: str, batch: Any) -> None:
+    """A list this long would be slow to write out as a cell's text, and then too long for it."""
+    for column in batch.columns:
+        if type(column) in (pa.ListArray, pa.LargeListArray, pa.FixedSizeListArray):
+            longest = pc.max(pc.list_value_length(column)).as_py() or 0
+            if longest * len("1, ") > limits.MAX_CELL_CHARACTERS:
+                raise limits.cell_too_long(name)
+
+
 def rows_at_a_time(metadata: Any) -> int:
     chunks = (chunk for group in range(metadata.num_row_groups) for chunk in _of(metadata, group))
     return 4 if any(_SHARED_STARTS in chunk.encodings for chunk in chunks) else _BATCH_ROWS

@@ -51,6 +51,11 @@ def test_repeated_values_count_toward_the_unpacked_size(monkeypatch):
         read_upload("items.parquet", saved(prompt=["a" * 1000] * 1000))
 
 
+def test_a_long_list_is_refused_before_it_is_written_out():
+    with pytest.raises(InvalidInput, match=r"^a: a cell has more than 1,000,000 characters"):
+        read_upload("a", saved(prompt=[[1] * 400_000]))
+
+
 KINDS_OF_TEXT = {
     "large": (pa.large_string(), "a", "a"),
     "view": (pa.string_view(), "a", "a"),
