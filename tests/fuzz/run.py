@@ -116,11 +116,10 @@ def main():
     if unknown := set(asked.targets) - set(TARGETS):
         parser.error(f"there is no target {', '.join(unknown)}")
     os.environ.pop("DEMUR_DATABASE_URL", None)
-    failed = False
-    for name in asked.targets or TARGETS:
-        with tempfile.TemporaryDirectory() as folder:
-            failed |= has_findings(TARGETS[name], Bench(Path(folder)), asked)
-    sys.exit(failed)
+    with tempfile.TemporaryDirectory() as folder:
+        bench = Bench(Path(folder))
+        found = [has_findings(TARGETS[name], bench, asked) for name in asked.targets or TARGETS]
+    sys.exit(any(found))
 
 
 if __name__ == "__main__":

@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import count
 from pathlib import Path
+from uuid import uuid4
 
 from core.accounts.actor import OPERATOR
 from core.errors import DemurError
@@ -22,18 +22,22 @@ class Bench:
     """What some targets need around them, made when it is first asked for."""
 
     def __init__(self, folder):
-        self.folder, self._numbers = folder, count()
+        self.folder = folder
 
     @cached_property
     def workspace(self):
         return open_workspace(self.folder / "home", create=True)
 
-    @cached_property
+    @property
     def release(self):
-        return make_versions(self.workspace, self.folder).first
+        """Slow to make, so the processes of `scripts/fuzz` share it."""
+        if not (self.folder / "first").exists():
+            with closing(open_workspace(self.folder / "origin", create=True)) as origin:
+                make_versions(origin, self.folder)
+        return self.folder / "first"
 
     def new_name(self):
-        return f"Project {next(self._numbers)}"
+        return f"Project {uuid4().hex}"
 
     def new_scope(self):
         project = create_project(self.workspace, OPERATOR, self.new_name())

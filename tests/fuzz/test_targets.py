@@ -1,7 +1,6 @@
 """Each target of `scripts/fuzz`, on its seeds and on what it has found before."""
 
 import shutil
-from contextlib import closing
 
 import pytest
 
@@ -9,16 +8,14 @@ from tests.fuzz.target import FINDINGS, Bench
 from tests.fuzz.targets import TARGETS
 
 
-@pytest.fixture(scope="module")
-def bench(tmp_path_factory, migrated):
-    bench = Bench(tmp_path_factory.mktemp("fuzz"))
-    (bench.folder / "home").mkdir()
-    shutil.copy(migrated(), bench.folder / "home")
-    with pytest.MonkeyPatch.context() as patch:
-        patch.delenv("DEMUR_DATABASE_URL", raising=False)
-        assert bench.release  # Made first, since its people join only a workspace's one project.
-    with closing(bench.workspace):
-        yield bench
+@pytest.fixture
+def bench(tmp_path, migrated):
+    bench = Bench(tmp_path)
+    for home in (bench.folder / "home", bench.folder / "origin"):
+        home.mkdir()
+        shutil.copy(migrated(), home)
+    yield bench
+    bench.workspace.close()
 
 
 def test_seeds_are_read_and_past_findings_are_read_or_refused(bench, subtests):
