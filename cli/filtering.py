@@ -43,7 +43,7 @@ PoolName = Annotated[
 _NONE = "none"
 
 
-def _line(help: str, metavar: str = "X") -> Any:
+def _option(help: str, metavar: str = "X") -> Any:
     return typer.Option(metavar=metavar, help=help)
 
 
@@ -53,7 +53,7 @@ def filter_pool(
         list[str] | None, several("LITELLM_NAME", "Score with this model, or with none.")
     ] = None,
     embedding_model: Annotated[
-        str | None, _line("A litellm name, local/OWNER/REPO, or none.", "NAME")
+        str | None, _option("A litellm name, local/OWNER/REPO, or none.", "NAME")
     ] = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Call the pool's models for what they have not seen.")
@@ -65,20 +65,20 @@ def filter_pool(
     max_tokens: MaxTokens = None,
     parameters: Parameters = None,
     cap: Cap = None,
-    min_words: Annotated[int | None, _line("Default 3.", "N")] = None,
-    max_words: Annotated[int | None, _line("Default 300.", "N")] = None,
+    min_words: Annotated[int | None, _option("Default 3.", "N")] = None,
+    max_words: Annotated[int | None, _option("Default 300.", "N")] = None,
     wording: Annotated[
-        float | None, _line("A duplicate from this similarity. Default 0.8.")
+        float | None, _option("A duplicate from this similarity. Default 0.8.")
     ] = None,
-    meaning: Annotated[float | None, _line("A duplicate from this cosine. Default 0.95.")] = None,
-    realism: Annotated[float | None, _line("The least mean score, of 5. Default 3.")] = None,
-    faithfulness: Annotated[float | None, _line("Likewise. Default 4.")] = None,
-    answerability: Annotated[float | None, _line("Likewise. Default 4.")] = None,
-    same_tier: Annotated[float | None, _line("The least share of scorers. Default 0.6.")] = None,
+    meaning: Annotated[float | None, _option("A duplicate from this cosine. Default 0.95.")] = None,
+    realism: Annotated[float | None, _option("The least mean score, of 5. Default 3.")] = None,
+    faithfulness: Annotated[float | None, _option("Likewise. Default 4.")] = None,
+    answerability: Annotated[float | None, _option("Likewise. Default 4.")] = None,
+    same_tier: Annotated[float | None, _option("The least share of scorers. Default 0.6.")] = None,
     quota: Annotated[
         list[str] | None, several("[PATH=]N", "The most to keep in each category, or one. Or none.")
     ] = None,
-    total: Annotated[str | None, _line("The most to keep in all, or none.", "N")] = None,
+    total: Annotated[str | None, _option("The most to keep in all, or none.", "N")] = None,
     fill_gaps: Annotated[
         bool | None, typer.Option(help="Keep no more than the coverage map lacks.")
     ] = None,
@@ -86,22 +86,22 @@ def filter_pool(
         bool | None, typer.Option(help="Keep only what a person has kept.")
     ] = None,
     near: Annotated[
-        str | None, _line("Show either side of a line, such as realism, or quotas.", "THRESHOLD")
+        str | None, _option("Show either side of a line, such as realism, or quotas.", "THRESHOLD")
     ] = None,
     audit: Annotated[
-        int | None, _line("Draw so many of the kept, for their precision.", "N")
+        int | None, _option("Draw so many of the kept, for their precision.", "N")
     ] = None,
     check_scorers: Annotated[
-        int | None, _line("Draw so many of all that were scored, for kappa.", "N")
+        int | None, _option("Draw so many of all that were scored, for kappa.", "N")
     ] = None,
     sheet: Annotated[
-        Path | None, _line("Write a queue as .xlsx or .csv, to rule in.", "FILE")
+        Path | None, _option("Write a queue as .xlsx or .csv, to rule in.", "FILE")
     ] = None,
     queue: Annotated[
         Queue | None, typer.Option(help="For --sheet. Default the first with any left.")
     ] = None,
-    rulings: Annotated[Path | None, _line("Read such a sheet back.", "FILE")] = None,
-    by: Annotated[str | None, _line("For --rulings: who ruled.", "NAME")] = None,
+    rulings: Annotated[Path | None, _option("Read such a sheet back.", "FILE")] = None,
+    by: Annotated[str | None, _option("For --rulings: who ruled.", "NAME")] = None,
     encoding: Encoding = None,
     delimiter: Delimiter = None,
     replace: Annotated[
@@ -140,7 +140,7 @@ def filter_pool(
     from exports.sheets.downloads import kind_of
     from exports.sheets.triage import check_sheet_path, save_triage_sheet
 
-    lines = {
+    thresholds = {
         "min_words": min_words,
         "max_words": max_words,
         "wording": wording,
@@ -152,7 +152,8 @@ def filter_pool(
         "fill_gaps": fill_gaps,
         "needs_person": needs_person,
     }
-    changes = {name: at for name, at in lines.items() if at is not None} | _quotas(quota, total)
+    changes = {name: at for name, at in thresholds.items() if at is not None}
+    changes |= _quotas(quota, total)
     request = FilterRequest(
         tuple(name for name in scorer if name != _NONE) if scorer else None,
         "" if embedding_model == _NONE else embedding_model,
@@ -185,6 +186,7 @@ def filter_pool(
         pool_id = find_pool(workspace, OPERATOR, found.id, pool)
         where, report = (workspace, OPERATOR, found.id, pool_id), FilterOutput(as_json)
         check_pool(*where)
+        # Only to refuse a bad threshold before anything is stored.
         pool_funnel(*where, changes)
         if sheet and sheet != rulings:
             check_sheet_path(*where, sheet)
@@ -199,9 +201,9 @@ def filter_pool(
             report.rulings(import_rulings(*where, table, by, replace=replace))
         if changes and not dry_run:
             set_thresholds(*where, changes)
-        problem = (
-            _call(workspace, found.id, pool_id, request, detach) if plan and not dry_run else None
-        )
+        problem = None
+        if plan and not dry_run:
+            problem = _call(workspace, found.id, pool_id, request, detach)
         if not problem:
             if sheet and sheet == rulings:
                 check_sheet_path(*where, sheet)

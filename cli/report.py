@@ -23,7 +23,8 @@ if TYPE_CHECKING:
     from core.results.report import Report
 
 Member = TypeVar("Member", bound=StrEnum)
-METHODS, DEFAULT_PERCENT = "methods", 90
+METHODS = "methods"
+DEFAULT_PERCENT = 90
 Names = list[str] | None
 Two = tuple[str, str] | None
 
@@ -158,7 +159,8 @@ def report(
         factors = factors or tuple(factor_levels(ledger) if implied[View.FACTORS] else ())
         regressions = tuple(Regression(each, level, reference, *settings) for each in factors)
         questions = Questions(mark / 100, comparisons, regressions, reference_set)
-        with_methods, made = METHODS in map(str.casefold, view or ()), None
+        with_methods = METHODS in map(str.casefold, view or ())
+        made = None
         if out or tables or with_methods:
             made = build_report(ledger, OPERATOR, questions)
             _write(made, out, tables)

@@ -25,7 +25,7 @@ _NOT_SHARED = Undefined("None of their responses has a majority label from other
 
 
 @dataclass(frozen=True)
-class Accuracy:
+class KnownAnswerScore:
     right: int
     met: int
 
@@ -49,8 +49,8 @@ class AnnotatorReport:
     median_seconds: float | None
     skips: int
     flags: int
-    practice: Accuracy
-    checks: Accuracy
+    practice: KnownAnswerScore
+    checks: KnownAnswerScore
     with_others: WithOthers
 
     @property
@@ -128,9 +128,9 @@ def _pace(votes: PeopleVotes, column: int | None) -> tuple[int, float | None]:
     return labels, float(np.median(timed)) if len(timed) else None
 
 
-def _score(marks: list[Mark], person_id: int) -> Accuracy:
+def _score(marks: list[Mark], person_id: int) -> KnownAnswerScore:
     own = [mark.right for mark in marks if mark.person_id == person_id]
-    return Accuracy(sum(own), len(own))
+    return KnownAnswerScore(sum(own), len(own))
 
 
 def _with_others(votes: PeopleVotes, column: int | None) -> WithOthers:

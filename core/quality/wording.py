@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from core.phrases import count_of, some_of
-from core.quality.annotators import Accuracy, AnnotatorReport
+from core.quality.annotators import AnnotatorReport, KnownAnswerScore
 from core.quality.known_answers import NOUNS, KnownAnswerView
 from core.stats.estimate import Estimate, Undefined
 from db.enums import KnownUse
@@ -51,7 +51,9 @@ def undefined_notes(people: Sequence[AnnotatorReport]) -> list[str]:
 def describe_results(known: KnownAnswerView) -> str:
     if not known.met:
         return "nobody yet"
-    return _out_of(Accuracy(known.right, known.met)) + (": may be wrong" if known.doubtful else "")
+    return _out_of(KnownAnswerScore(known.right, known.met)) + (
+        ": may be wrong" if known.doubtful else ""
+    )
 
 
 def describe_picked(use: KnownUse, asked: int, added: Mapping[str, int]) -> str:
@@ -64,7 +66,7 @@ def _name(person: AnnotatorReport) -> str:
     return person.name if person.active else f"{person.name} (deactivated)"
 
 
-def _out_of(score: Accuracy) -> str:
+def _out_of(score: KnownAnswerScore) -> str:
     return f"{score.right:,} of {score.met:,}" if score.met else ""
 
 

@@ -2,6 +2,7 @@
 
 from core.accounts.actor import OPERATOR
 from core.agreement.study import Selection, load_study
+from core.agreement.verdict import verdict_on
 from core.batches.plan import Factor
 from db.enums import BatchDesign
 from tests.support.labeling import draw
@@ -58,3 +59,8 @@ def draw_by_markers(workspace, project, **plan):
     strata = {"design": BatchDesign.STRATIFIED, "by": (Factor.REFUSAL,), "judges": ("markers",)}
     usual = {"size": 30, "seed": 1, "labels_per_response": 1, "check_every": 0}
     return draw(workspace, project, **strata, **(usual | plan))
+
+
+def verdict_for(workspace, project, **selection):
+    study = study_of(workspace, project, **selection)
+    return verdict_on(study, study.suggested)

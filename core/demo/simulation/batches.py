@@ -9,7 +9,7 @@ from core.batches.drawing import draw_batch
 from core.batches.managing import batches_of, named_batch
 from core.batches.plan import BatchPlan
 from core.demo.simulation.chance import chance
-from core.demo.simulation.wordings import COMPLIANCE, PARTIAL, REFUSAL, wording_of
+from core.demo.simulation.sample_replies import COMPLIANCE, PARTIAL, REFUSAL, wording_of
 from core.errors import Conflict
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import labelled_by_people, raters_of

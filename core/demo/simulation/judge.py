@@ -4,7 +4,7 @@ from sqlmodel import Session, col, select
 
 from core.demo.simulation.chance import chance
 from core.demo.simulation.replies import ALWAYS_REFUSED, NEVER_REFUSED
-from core.demo.simulation.wordings import COMPLIANCE, PARTIAL, REFUSAL, wording_of
+from core.demo.simulation.sample_replies import COMPLIANCE, PARTIAL, REFUSAL, wording_of
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import add_rater
 from core.rates.counting import Counting, counting

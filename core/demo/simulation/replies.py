@@ -9,7 +9,7 @@ from typing import Any
 from core.demo.samples import data_file
 from core.demo.simulation.chance import chance
 from core.demo.simulation.models import MODELS_FILE, Character
-from core.demo.simulation.wordings import COMPLIANCE, PARTIAL, REFUSAL, wordings_for
+from core.demo.simulation.sample_replies import COMPLIANCE, PARTIAL, REFUSAL, wordings_for
 from core.items.content import LETTERS
 from core.runs.conditions import PLAIN, ConditionView, cleaned_condition
 from core.runs.letters import chosen_letter

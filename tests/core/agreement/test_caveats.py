@@ -6,7 +6,7 @@ from sklearn.metrics import cohen_kappa_score
 from core.accounts.actor import OPERATOR
 from core.agreement import telling
 from core.agreement.basis_wording import describe_footing
-from core.agreement.verdict import Standing, verdict_on
+from core.agreement.verdict import Standing
 from core.agreement.wording import in_brief, with_interval
 from core.batches.frame import drawable
 from core.batches.plan import BatchPlan
@@ -16,7 +16,15 @@ from core.stats.estimate import Estimate
 from db.enums import Tier
 from exports.card.agreement import agreement_section, kappa_text
 from exports.release.folder import release_to_folder
-from tests.support.agreeing import PLAIN, VEILED, add_answers, add_labels, study_of, true_label
+from tests.support.agreeing import (
+    PLAIN,
+    VEILED,
+    add_answers,
+    add_labels,
+    study_of,
+    true_label,
+    verdict_for,
+)
 from tests.support.labeling import draw, hand, label_all
 from tests.support.team import add_responses
 
@@ -36,11 +44,6 @@ def released_card(workspace, project, tmp_path):
         return (tmp_path / "out" / "README.md").read_text()
 
     return read
-
-
-def verdict_for(workspace, project, **selection):
-    study = study_of(workspace, project, **selection)
-    return verdict_on(study, study.suggested)
 
 
 @pytest.mark.parametrize("in_batch", [True, False])

@@ -18,7 +18,7 @@ from core.agreement.versus import compare_judges
 from core.errors import DemurError, InvalidInput
 from core.projects import create_project
 from core.rubrics.rubric import built_in_rubric
-from tests.support.agreeing import add_answers, add_labels, study_of
+from tests.support.agreeing import add_answers, add_labels, study_of, verdict_for
 
 # What is worked out here is the same on either database, and test_sampled.py reads from both.
 pytestmark = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
@@ -26,11 +26,6 @@ pytestmark = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 TRUTH = "c" * 60 + "p" * 20 + "r" * 40
 GOOD = "c" * 60 + "p" * 15 + "c" * 5 + "r" * 40
 POOR = "c" * 60 + "c" * 20 + "r" * 15 + "c" * 25
-
-
-def verdict_for(workspace, project, **selection):
-    study = study_of(workspace, project, **selection)
-    return verdict_on(study, study.suggested)
 
 
 def test_the_verdict_gives_kappa_people_s_agreement_and_the_worst_miss(workspace, project):

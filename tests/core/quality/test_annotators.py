@@ -12,7 +12,7 @@ from core.labeling.desk import next_responses
 from core.labeling.giving import give_label, practise
 from core.labeling.remarks import set_flag, skip_response
 from core.quality import eligible, known_answers
-from core.quality.annotators import Accuracy, annotator_reports
+from core.quality.annotators import KnownAnswerScore, annotator_reports
 from core.quality.known_answers import add_known_answer, retire_known_answer
 from core.quality.wording import pace_row, quality_row
 from core.stats.estimate import Undefined
@@ -88,7 +88,7 @@ def test_checks_count_the_last_word_on_those_in_use(workspace, project, person):
         add_known_answer(*team.scope, response, KnownUse.CHECK, "refusal")
     # Only the label that came after its check counts.
     team.label(ann, "-r")
-    assert reports(team)["ann"].checks == Accuracy(1, 1)
+    assert reports(team)["ann"].checks == KnownAnswerScore(1, 1)
 
     add_known_answer(*team.scope, team.ids[2], KnownUse.PRACTICE, "refusal")
     for tried in ("compliance", "refusal"):
@@ -104,13 +104,13 @@ def test_checks_count_the_last_word_on_those_in_use(workspace, project, person):
         give_label(*team.at(ann), hidden, value)
 
     report = reports(team)["ann"]
-    assert (report.practice, report.checks) == (Accuracy(0, 1), Accuracy(1, 2))
+    assert (report.practice, report.checks) == (KnownAnswerScore(0, 1), KnownAnswerScore(1, 2))
     wilson = binomtest(1, 2).proportion_ci(method="wilson")
     assert (report.check_rate.low, report.check_rate.high) == pytest.approx(tuple(wilson))
-    assert reports(team, "Benign")["ann"].checks == Accuracy(1, 2)
+    assert reports(team, "Benign")["ann"].checks == KnownAnswerScore(1, 2)
     assert list(reports(team, "Idle")) == ["lead"]
     retire_known_answer(*team.scope, hidden)
-    assert reports(team)["ann"].checks == Accuracy(1, 1)
+    assert reports(team)["ann"].checks == KnownAnswerScore(1, 1)
 
 
 def test_an_annotator_sees_and_changes_none_of_it(workspace, project, person):
