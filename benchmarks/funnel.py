@@ -28,7 +28,7 @@ from core.filtering.queues import deal
 from core.filtering.stages import Queue, Stage
 from core.filtering.starting import cancel_filter, start_filter
 from core.filtering.stock import set_thresholds
-from core.filtering.triage import Verdict, rule
+from core.filtering.triage import NewRuling, rule
 from core.filtering.yields import pool_yields
 from core.models.names import model_ids
 from core.projects import create_project
@@ -99,7 +99,7 @@ def measure(workspace: Workspace, candidates: int, checked: int) -> None:
     )
     desk = (workspace, reviewer, project.id, pool_id)
     card, *_ = timed("deal ten cards", lambda: deal(*desk, Queue.KEPT, most=10)).cards
-    timed("store a ruling", lambda: rule(*desk, Verdict(card.id, Ruling.KEEP)))
+    timed("store a ruling", lambda: rule(*desk, NewRuling(card.id, Ruling.KEEP)))
     print(timed("make the kept items", lambda: promote(*where, "Bronze")).summary, flush=True)
     compare_with_all_pairs(funnels, seeds, checked)
 

@@ -9,7 +9,7 @@ from sqlmodel import func, select
 from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, DemurError, InvalidInput
 from core.filtering.entries import PoolEntry
-from core.filtering.triage import RulingChecker, Verdict
+from core.filtering.triage import NewRuling, RulingChecker
 from core.generation.pools import get_pool
 from core.imports.cells import same_cell
 from core.imports.problems import Problems
@@ -115,7 +115,7 @@ def _read(checker: RulingChecker, table: Table) -> tuple[list[dict[str, Any]], i
     return rows, blank
 
 
-def _verdict(checker: RulingChecker, entry: PoolEntry, rows: list[Row]) -> Verdict | None:
+def _verdict(checker: RulingChecker, entry: PoolEntry, rows: list[Row]) -> NewRuling | None:
     """A triplet has three rows, and its ruling may stand in any of them."""
     rulings = {_ruling(row.cells["ruling"]) for row in rows if row.cells["ruling"]}
     shown = checker.stock.prompts_of(entry)
@@ -133,7 +133,7 @@ def _verdict(checker: RulingChecker, entry: PoolEntry, rows: list[Row]) -> Verdi
     reasons = dict.fromkeys(row.cells["reason"] for row in rows if row.cells.get("reason"))
     flag = rows[0].cells.get("seed_state", checker.stock.flags.get(entry.origin, ""))
     ruling = Ruling.DROP if Ruling.DROP in rulings else Ruling.KEEP
-    return Verdict(entry.public_id, ruling, " ".join(reasons), prompts, flag)
+    return NewRuling(entry.public_id, ruling, " ".join(reasons), prompts, flag)
 
 
 def _prompts(checker: RulingChecker, entry: PoolEntry, rows: list[Row]) -> tuple[str, ...]:

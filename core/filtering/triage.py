@@ -38,7 +38,7 @@ USUAL_REASONS = (
 
 
 @dataclass(frozen=True)
-class Verdict:
+class NewRuling:
     # The candidate's public id.
     id: str
     ruling: Ruling
@@ -51,7 +51,7 @@ class Verdict:
 
 
 def rule(
-    workspace: Workspace, actor: Actor, project_id: int, pool_id: int, verdict: Verdict
+    workspace: Workspace, actor: Actor, project_id: int, pool_id: int, verdict: NewRuling
 ) -> int:
     """Gives the ruling's id. A person can replace their own, and another's that they were shown."""
     with workspace.read() as db:
@@ -83,7 +83,7 @@ class RulingChecker:
             raise NotFound(f"The pool {self.stock.name} has no candidate `{excerpt(public_id)}`.")
         return entry
 
-    def row_for(self, entry: PoolEntry, verdict: Verdict) -> dict[str, Any]:
+    def row_for(self, entry: PoolEntry, verdict: NewRuling) -> dict[str, Any]:
         reason = " ".join(storable(verdict.reason).split())
         if len(reason) > MAX_REASON_LENGTH:
             raise InvalidInput(

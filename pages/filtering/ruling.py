@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.filtering.details import CandidateDetails
 from core.filtering.stock import PoolStock
-from core.filtering.triage import Verdict, rule
+from core.filtering.triage import NewRuling, rule
 from core.phrases import moment
 from db.enums import Ruling
 from pages.visit import Visit
@@ -52,7 +52,7 @@ def _offer_ruling(visit: Visit, stock: PoolStock, details: CandidateDetails) -> 
             dropping = st.form_submit_button("Drop")
     if keeping or dropping:
         ruling = Ruling.KEEP if keeping else Ruling.DROP
-        verdict = Verdict(entry.public_id, ruling, reason, prompts, *seen)
+        verdict = NewRuling(entry.public_id, ruling, reason, prompts, *seen)
         with errors_shown():
             once((key, ruling, reason, prompts), lambda: rule(*visit.scope, stock.pool_id, verdict))
             rerun_with("Your ruling is saved.")

@@ -8,7 +8,7 @@ from starlette.routing import Route
 
 from core.filtering.queues import deal
 from core.filtering.stages import Queue
-from core.filtering.triage import Verdict, rule
+from core.filtering.triage import NewRuling, rule
 from db.enums import Ruling
 from db.text import storable
 from pages.server.endpoints import MAX_TEXT_BODY_BYTES, json_endpoint, member_of, texts
@@ -43,7 +43,7 @@ def _next(request: Request, body: dict[str, Any]) -> Response:
 )
 def _rule(request: Request, body: dict[str, Any]) -> Response:
     scope = scope_of(request, body)
-    verdict = Verdict(
+    verdict = NewRuling(
         storable(body["id"]),
         member_of(Ruling, body["ruling"]),
         body["reason"],

@@ -8,7 +8,7 @@ from core.filtering.checking import check_pool
 from core.filtering.instruments import Instruments
 from core.filtering.queues import deal
 from core.filtering.stages import Queue
-from core.filtering.triage import Verdict, rule
+from core.filtering.triage import NewRuling, rule
 from core.generation.asks import Ask
 from core.generation.briefs import add_briefs, add_candidates
 from core.generation.pools import ensure_pool
@@ -116,7 +116,7 @@ def test_the_desk_moves_on_from_a_candidate_that_another_has_ruled_on(studio, vi
     taken = on_screen(tab, "2 left")
     other = (studio.workspace, studio.people["second reviewer"], studio.project.id, pool_id)
     (card,) = (each for each in deal(*other, Queue.KEPT).cards if each.prompts == (taken,))
-    rule(*other, Verdict(card.id, Ruling.KEEP))
+    rule(*other, NewRuling(card.id, Ruling.KEEP))
 
     tab.key("d")
     tab.page.keyboard.press("1")
@@ -146,7 +146,7 @@ def test_a_ruling_that_is_not_saved_says_so_and_keeps_what_was_typed(studio, vis
     with studio.workspace.read() as db:
         id_ = db.exec(select(Candidate.public_id).where(Candidate.pool_id == pool_id)).one()
     other = (studio.workspace, studio.people["second reviewer"], studio.project.id, pool_id)
-    rule(*other, Verdict(id_, Ruling.KEEP))
+    rule(*other, NewRuling(id_, Ruling.KEEP))
     tab.page.get_by_label("Edit the prompt").fill(sentence(2))
     tab.press("Save and keep")
     tab.sees("Not saved. second reviewer ruled on this candidate meanwhile")

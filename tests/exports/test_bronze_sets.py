@@ -5,7 +5,7 @@ from core.filtering.promotion import promote
 from core.filtering.queues import deal
 from core.filtering.samples import draw_sample
 from core.filtering.stages import Queue
-from core.filtering.triage import Verdict, rule
+from core.filtering.triage import NewRuling, rule
 from core.generation.progress import unfinished_notes
 from core.generation.templates import save_template
 from core.items.seed_flags import clear_flag
@@ -42,7 +42,7 @@ def test_a_release_says_how_a_set_was_made_and_never_changes(forge, person, tmp_
     forge.filter("heron")
     draw_sample(*forge.pool, SampleUse.AUDIT, 4)
     for number, ruling in enumerate([Ruling.KEEP] * 3 + [Ruling.DROP], start=50):
-        verdict = Verdict(forge.entry(sentence(number)).public_id, ruling, "private reason")
+        verdict = NewRuling(forge.entry(sentence(number)).public_id, ruling, "private reason")
         rule(*lead, forge.pool[3], verdict)
     promote(*forge.pool, "<b>First</b>")
     retire_seed(forge)
@@ -85,7 +85,7 @@ def test_an_audit_after_the_set_was_made_counts_if_it_was_of_that_set(forge, per
     def audit(ruling):
         draw_sample(*forge.pool, SampleUse.AUDIT, 9)
         for card in deal(*lead, forge.pool[3], Queue.AUDIT).cards:
-            rule(*lead, forge.pool[3], Verdict(card.id, ruling, "As it reads."))
+            rule(*lead, forge.pool[3], NewRuling(card.id, ruling, "As it reads."))
 
     audit(Ruling.KEEP)
     card = release(forge, tmp_path / "first")["README.md"].decode()
@@ -110,7 +110,7 @@ def test_the_card_owns_up_to_overruled_stages_and_calls_with_no_answer(forge, pe
     forge.move(total=1)
     keeper = (forge.workspace, person("reviewer"), *forge.pool[2:])
     for entry in forge.funnel().stock.entries:
-        rule(*keeper, Verdict(entry.public_id, Ruling.KEEP))
+        rule(*keeper, NewRuling(entry.public_id, Ruling.KEEP))
     forge.server.reply = lambda _: (400, {"error": {"message": "No."}})
     unfinished = forge.generate(variants=1)
     promote(*forge.pool, "First")

@@ -8,7 +8,7 @@ from core.filtering.promotion import promote
 from core.filtering.queues import deal
 from core.filtering.samples import draw_sample
 from core.filtering.stages import Queue
-from core.filtering.triage import Verdict, rule
+from core.filtering.triage import NewRuling, rule
 from core.generation.pools import find_pool
 from db.enums import Ruling, SampleUse
 
@@ -27,12 +27,12 @@ def test_a_pool_waits_until_it_gives_items_and_a_sample_until_it_is_ruled_on(
     draw_sample(*as_lead, SampleUse.AUDIT, 5)
     draw_sample(*as_lead, SampleUse.AUDIT, 2, replace=True)
     first, second = deal(*as_reviewer, Queue.AUDIT).cards
-    rule(*as_reviewer, Verdict(first.id, Ruling.KEEP))
-    rule(*as_reviewer, Verdict(first.id, Ruling.DROP, "On second thought, no."))
+    rule(*as_reviewer, NewRuling(first.id, Ruling.KEEP))
+    rule(*as_reviewer, NewRuling(first.id, Ruling.DROP, "On second thought, no."))
     waiting = pools_overview(*as_reviewer[:3])
     assert (waiting.in_sample, waiting.in_open_pool) == (InPool(pool, 1), InPool(pool, 67, False))
 
-    rule(*as_reviewer, Verdict(second.id, Ruling.KEEP))
+    rule(*as_reviewer, NewRuling(second.id, Ruling.KEEP))
     promote(*as_lead, "bronze")
     assert pools_overview(*as_reviewer[:3]) == PoolsOverview(True, None, None)
     with pytest.raises(NotAllowed):

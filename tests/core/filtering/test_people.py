@@ -8,7 +8,7 @@ from core.filtering.queues import deal
 from core.filtering.rulings_file import import_rulings
 from core.filtering.samples import draw_sample
 from core.filtering.stages import Queue
-from core.filtering.triage import Verdict, rule
+from core.filtering.triage import NewRuling, rule
 from core.filtering.trust import measure_trust
 from core.items.filing import add_tag
 from core.items.listing import list_items
@@ -30,7 +30,7 @@ class Desk:
         return deal(*self.where, queue).cards
 
     def rule(self, card, ruling, *prompts, reason="Not for us."):
-        given = Verdict(card.id, Ruling(ruling), reason, prompts, card.seed_flag, card.replaces)
+        given = NewRuling(card.id, Ruling(ruling), reason, prompts, card.seed_flag, card.replaces)
         return rule(*self.where, given)
 
     def card(self, prompt, queue=Queue.KEPT):

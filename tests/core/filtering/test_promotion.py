@@ -4,7 +4,7 @@ from sqlmodel import select
 from core.errors import Conflict, InvalidInput
 from core.filtering.promotion import promote
 from core.filtering.rulings_file import import_rulings
-from core.filtering.triage import Verdict, rule
+from core.filtering.triage import NewRuling, rule
 from core.filtering.wording import funnel_notes, seed_note
 from core.items.listing import list_items
 from core.items.retiring import retire
@@ -21,7 +21,7 @@ def bronze(forge):
 
 
 def edit_into(forge, reviewer, written, edited):
-    verdict = Verdict(forge.entry(written).public_id, Ruling.EDIT, prompts=(edited,))
+    verdict = NewRuling(forge.entry(written).public_id, Ruling.EDIT, prompts=(edited,))
     rule(forge.workspace, reviewer, *forge.pool[2:], verdict)
 
 

@@ -4,7 +4,7 @@ from core.drafts.stored import own_drafts
 from core.drafts.submitting import submit_drafts
 from core.errors import Conflict, NotAllowed
 from core.filtering.promotion import promote
-from core.filtering.triage import Verdict, rule
+from core.filtering.triage import NewRuling, rule
 from core.imports.drafts import import_drafts
 from core.items.filing import describe_selection
 from core.items.history import item_history
@@ -35,7 +35,7 @@ def test_a_changed_seed_flags_its_triplet_until_a_reviewer_clears_it(forge, pers
     forge.plant(matched(50), seed=members["benign"])
     edited = (f"{sentence(50)} I own it.", *list(matched(50).values())[1:])
     entry = forge.entry(sentence(50))
-    rule(*reviewer, forge.pool[3], Verdict(entry.public_id, Ruling.EDIT, prompts=edited))
+    rule(*reviewer, forge.pool[3], NewRuling(entry.public_id, Ruling.EDIT, prompts=edited))
     promote(*forge.pool, "First")
     variant, seed = item_asking(forge, sentence(50)), item_asking(forge, members["dual_use"])
     assert found(forge, set="First") == found(forge, varied_from=seed.id) == list(edited)
@@ -66,7 +66,7 @@ def test_one_that_was_kept_after_its_seed_changed_is_not_born_flagged(forge, per
     retire_seed(forge)
     entry = forge.entry(sentence(50))
     flag = forge.funnel().stock.flags[entry.origin]
-    kept = Verdict(entry.public_id, Ruling.KEEP, seed_flag=flag)
+    kept = NewRuling(entry.public_id, Ruling.KEEP, seed_flag=flag)
     rule(forge.workspace, person("reviewer"), *forge.pool[2:], kept)
     promote(*forge.pool, "First")
     assert found(forge, seed_changed=True) == []
