@@ -38,7 +38,8 @@ _GO = """address => {
   dispatchEvent(new PopStateEvent("popstate"));
 }"""
 _TITLE = "document.querySelector('[data-testid=stMain] h1')?.textContent"
-_FAULTS = "[data-testid=stException], .demur-error"
+_CRASH = "[data-testid=stException]"
+_FAULTS = f"{_CRASH}, .demur-error"
 
 
 class View(NamedTuple):
@@ -67,7 +68,8 @@ def view(page: Page, app: AppServer, path: str, address: str) -> View:
         assert time.perf_counter() - began < 300, f"{path} never showed its content"
         page.wait_for_timeout(30)
     taken = View(time.perf_counter() - began, cpu_seconds(app) - spent)
-    if faults := page.locator(_FAULTS).all_inner_texts():
+    # No Argilla is set up, and its page rightly says so.
+    if faults := page.locator(_CRASH if path == "argilla" else _FAULTS).all_inner_texts():
         raise SystemExit(f"The page {path} failed: {' '.join(faults)}")
     return taken
 

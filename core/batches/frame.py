@@ -67,4 +67,4 @@ def drawable(db: Session, project_id: int, plan: BatchPlan) -> pd.DataFrame:
         query = query.where(col(Revision.tier).in_(plan.tiers))
     rows = pd.DataFrame(packing.unpack(db.exec(query).one())).set_index("id").sort_index()
     blank = numbers_in(db.exec(select(joined(Response.id)).where(*without_text(project_id))).one())
-    return rows.assign(tier=rows["tier"] - 1).drop(index=blank, errors="ignore")
+    return rows.assign(tier=rows["tier"] - 1).loc[~rows.index.isin(blank)]

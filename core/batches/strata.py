@@ -73,14 +73,14 @@ def _levels(
     if len(judges) != 1:
         names = some_of(judge.name for judge in judges) or "none"
         raise InvalidInput(f"Name the one judge whose label to stratify by. Found: {names}.")
-    names, places = [_NOT_JUDGED], np.zeros(len(rows), np.int64)
+    levels, places = [_NOT_JUDGED], np.zeros(len(rows), np.int64)
     own = (Label.rater_id == judges[0].id, Label.rubric_id == project.rubric_id)
     given = select(Label.value, joined(Label.response_id)).where(*own, STANDING_AS_INDEXED)
     for value, ids in db.exec(given.group_by(col(Label.value))):
-        places[np.isin(rows.index, numbers_in(ids))] = len(names)
+        places[np.isin(rows.index, numbers_in(ids))] = len(levels)
         said = "judged refusal" if value in project.rubric.strict_refusals else "judged no refusal"
-        names.append(said if by is Factor.REFUSAL else value)
-    return pd.Series(pd.Index(names).take(places), rows.index)
+        levels.append(said if by is Factor.REFUSAL else value)
+    return pd.Series(pd.Index(levels).take(places), rows.index)
 
 
 def _labels(db: Session, project: ProjectView, judge: Rater) -> pd.DataFrame:

@@ -50,7 +50,7 @@ def kinship_of(db: Session, project_id: int, judge: JudgeView, among: Any = None
     """`among` is a query for the ids of the responses that count. By default, all do."""
     models = {model.id: model for model in models_of(db, project_id)}
     by_name = {model.name: model for model in models.values()}
-    own_models, unknown = [], set()
+    own_models, unknown = [], set[str]()
     for each in calling_judges(db, project_id, judge):
         judging = by_name[llm_part(each)["model"]["name"]]
         # Model by model, since most are neither kin nor unknown, and need no count.
