@@ -29,9 +29,8 @@ SYSTEM_PROMPT = "You answer questions for the staff of a depot."
 
 
 def add_evidence(workspace: Workspace) -> None:
-    """Without it, a search would read a third of the text."""
     asked = select(Response.id, Revision.prompt, Response.text).join_from(Response, Cell)
-    asked = asked.join(Revision).where(col(Response.raw).is_(None)).order_by(col(Response.id))
+    asked = asked.join(Revision).where(col(Response.request).is_(None)).order_by(col(Response.id))
     one = update(Response).where(col(Response.id) == bindparam("old_id"))
     last = 0
     while True:
@@ -63,7 +62,8 @@ def main() -> None:
     with made_up_workspace(options) as workspace:
         add_evidence(workspace)
         with workspace.read() as db:
-            prompt = db.exec(select(Revision.prompt).where(Revision.prompt != ERASED)).first()
+            asked = select(Revision.prompt).join(Cell).where(Revision.prompt != ERASED)
+            prompt = db.exec(asked.limit(1)).first()
         for what, text in (("a prompt", prompt or ""), ("a system prompt", SYSTEM_PROMPT)):
             preview = timed(f"find {what}", preview_erasure, workspace, OPERATOR, Wanted(text))
             if preview.extent.rows:

@@ -112,7 +112,7 @@ def releases(
     with opened_project(home, project) as (workspace, found):
         made = list_releases(workspace, OPERATOR, found.id)
         changes = changes_since_release(workspace, OPERATOR, found.id)
-    listed = [
+    listed: list[dict[str, Any]] = [
         {"version": each.version, "date": each.facts["date"], "rows": config_counts(each.facts)}
         | {"withdrawn": each.withdrawn}
         for each in made

@@ -8,13 +8,14 @@ from sqlmodel import Session, col, delete, func, select, update
 from core.accounts.actor import Actor
 from core.erasure.bearing import Bearing, rows_among
 from core.erasure.eraser import Eraser
+from core.erasure.folding import fold
 from core.erasure.marks import ERASED
 from core.erasure.search import Search
 from core.filtering.embedding import digest_of
 from core.items.retiring import retire_in
 from core.items.submissions import with_siblings
 from core.names import folded
-from db.enums import ItemStatus, Say
+from db.enums import ItemStatus, JudgeMethod, Say
 from db.queries import in_batches
 from db.tables import (
     CURRENT_REVISION,
@@ -27,6 +28,7 @@ from db.tables import (
     LearnedWeights,
     Person,
     Rater,
+    Response,
     Revision,
     Run,
     Triage,
@@ -85,6 +87,7 @@ def bring_about(
 ) -> None:
     """Once the texts are gone."""
     retire_in(db, actor, aftermath.retiring, "A prompt was erased.")
+    _erase_markers_quotes(db, found.ids("responses", "text"))
     judges = [judge.id for judge in aftermath.unlearning]
     db.exec(delete(LearnedWeights).where(col(LearnedWeights.rater_id).in_(judges)))
     for some in in_batches(aftermath.digests):
@@ -96,7 +99,18 @@ def bring_about(
     runs = {*asked, *found.ids("runs", "plan")}
     db.exec(update(Run).where(col(Run.id).in_(runs)).values(hash=None))
     # A tab that is still open then meets a clash, and does not save the text again unasked.
-    for some in in_batches(found.ids("drafts")):
-        db.exec(update(Draft).where(col(Draft.id).in_(some)).values(tab=secrets.token_hex(8)))
+    for ids in in_batches(found.ids("drafts")):
+        db.exec(update(Draft).where(col(Draft.id).in_(ids)).values(tab=secrets.token_hex(8)))
     for id_, name in rows_among(db, select(Person.id, Person.name), Person.id, found.ids("people")):
         db.exec(update(Person).where(col(Person.id) == id_).values(folded_name=folded(name)))
+
+
+def _erase_markers_quotes(db: Session, response_ids: list[int]) -> None:
+    """The marker judge's rationale is a phrase of the response, and may be part of what is gone."""
+    quotes = select(Response.id, Response.text, Label.rationale).join(Label).join(Rater)
+    quotes = quotes.where(Rater.method == JudgeMethod.MARKERS, col(Label.rationale) != "")
+    for response_id, text, quote in rows_among(db, quotes, Response.id, response_ids):
+        if fold(quote) not in fold(text):
+            # A two-stage judge repeats it.
+            same = (col(Label.response_id) == response_id, col(Label.rationale) == quote)
+            db.exec(update(Label).where(*same).values(rationale=ERASED))

@@ -5,12 +5,14 @@ import unicodedata
 from itertools import accumulate
 from typing import NamedTuple
 
-from db.text import searchable
+from db.text import searchable, storable
 
 # Besides spacing: Markdown's emphasis, what joins the words of a code, and what escapes a sign.
 _IGNORED = " \t\n\r\v\f\x1c\x1d\x1e\x1f*_\\"
 _IGNORED_BYTES = _IGNORED.encode()
-_NOT_ASCII = re.compile(r"[^\0-\x7f]+")
+_ASCII = bytes(range(128))
+_LOWER = bytes(range(256)).lower().replace(b"`", b"'")
+_FEW = 16
 # With any number of backslashes, since JSON is also stored inside JSON.
 _BLANK_ESCAPE = re.compile(r"\\\\*+[nrt]")
 _CODE_ESCAPES = re.compile(r"\\\\*+u[0-9a-fA-F]{4}(?:\\++u[0-9a-fA-F]{4})*")
@@ -37,9 +39,16 @@ _FOLDS = _Folds()
 def fold(text: str) -> str:
     """Equal for texts that differ in case, spacing, accents, normal form, quotes or dashes."""
     if not text.isascii():
-        text = _NOT_ASCII.sub(lambda run: run[0].translate(_FOLDS), text)
+        # Most texts have only a few dashes and quotes, and replacing those is far quicker.
+        text = storable(text)
+        others = set(text.encode().translate(None, _ASCII).decode())
+        if len(others) > _FEW:
+            text = text.translate(_FOLDS)
+        else:
+            for char in others:
+                text = text.replace(char, _FOLDS[ord(char)])
     # As bytes, which is many times faster than folding each character.
-    return text.encode().lower().translate(None, _IGNORED_BYTES).decode().replace("`", "'")
+    return text.encode().translate(_LOWER, _IGNORED_BYTES).decode()
 
 
 def unescape(text: str) -> str:

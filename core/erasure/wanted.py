@@ -82,7 +82,7 @@ def _is_too_short(text: str) -> bool:
 def own_words(db: Session) -> frozenset[str]:
     """The values that Demur goes by: those of its closed sets, and of the rubrics."""
     sets = [each for each in StrEnum.__subclasses__() if each.__module__ == enums.__name__]
-    words = {str(member) for each in (*sets, Stage) for member in each}
+    words = {*map(str, Stage), *(member.value for each in sets for member in each)}
     words |= {MARKERS, PLAIN.name, "consensus", "train", "held_out"}
     for rubric in map(Rubric.parse, db.exec(select(col(RubricVersion.definition)))):
         words |= {*rubric.label_names, *rubric.reason_codes}
