@@ -11,6 +11,7 @@ from core.errors import DemurError, InvalidInput
 from core.phrases import excerpt
 from core.readers import limits
 from core.readers.zips import DAMAGE, open_zip, pieces, zipfile
+from core.staging import staging_in
 from exports.release.manifest import MANIFEST
 
 _UNZIP = "Unzip it yourself, and import the folder."
@@ -20,7 +21,7 @@ _UNZIP = "Unzip it yourself, and import the folder."
 def unpacked(name: str, file: IO[bytes]) -> Iterator[Path]:
     with ExitStack() as stack:
         try:
-            folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="demur-release-")))
+            folder = stack.enter_context(staging_in(Path(tempfile.gettempdir())))
             with open_zip(name, file, limits.MAX_RELEASE_FILES, _UNZIP) as archive:
                 _check_size(name, archive, file.seek(0, os.SEEK_END))
                 for path, entry in _entries(name, archive).items():
