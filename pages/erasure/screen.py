@@ -40,7 +40,7 @@ def _look(visit: Visit, key: str) -> None:
     what = st.radio(
         "What to erase",
         (_TEXT, _ITEM, _RESPONSE),
-        index=bool(linked),
+        index=1 if linked else 0,
         horizontal=True,
         on_change=_drop_preview,
     )
