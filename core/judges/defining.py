@@ -18,6 +18,8 @@ from core.models.registry import registered_model
 from core.names import folded
 from core.phrases import excerpt, some_of
 from core.projects import get_project
+from core.providers.loose_json import storable_json
+from core.readers.limits import nested_too_deeply
 from core.workspace import Workspace
 from db.enums import JudgeMethod, RaterKind, Role, Say
 from db.tables import Rater
@@ -38,8 +40,10 @@ def marker_definition(workspace: Workspace, actor: Actor, project_id: int) -> di
 def parse_marker_definition(text: str) -> dict[str, Any]:
     """The definition itself, or the whole of what `demur judges show --json` printed."""
     try:
-        given = json.loads(text)
-    except (ValueError, RecursionError) as error:
+        given = storable_json(json.loads(text))
+    except RecursionError:
+        raise nested_too_deeply("The marker rules") from None
+    except ValueError as error:
         raise InvalidInput(f"The marker rules are not JSON: {error}. Mend the file.") from None
     definition = given.get("definition", given) if isinstance(given, dict) else given
     compiled(definition)

@@ -46,7 +46,9 @@ def _open_json(name: str, data: bytes) -> tuple[Any, Samples]:
     check_json_size(name, data)
     try:
         log = json.loads(data)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise limits.nested_too_deeply(name) from None
+    except ValueError as error:
         if b'"eval"' not in data[:10_000]:
             raise _no_log(name) from None
         raise InvalidInput(
@@ -83,6 +85,8 @@ def _open_zip(name: str, data: bytes) -> tuple[Any, Samples]:
             content = b"".join(pieces(archive, entry))
             check_json_size(f"In {name}, `{excerpt(entry.filename)}`", content)
             return json.loads(content)
+        except RecursionError:
+            raise limits.nested_too_deeply(f"In {name}, `{excerpt(entry.filename)}`") from None
         except _DAMAGE:
             raise InvalidInput(
                 f"In {name}, `{excerpt(entry.filename)}` is damaged. Copy the log again."

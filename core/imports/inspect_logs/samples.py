@@ -21,6 +21,7 @@ from core.readers.limits import MAX_CELL_CHARACTERS
 from db.enums import Outcome
 
 _MOST_EPOCHS = 1_000_000
+_MOST_KEYS = 50
 _KEPT_OF_MESSAGE = ("role", "content", "tool_calls", "function")
 # A provider's error may repeat the key, which was another machine's and is not known here.
 _KEY = re.compile(
@@ -118,7 +119,10 @@ def _evidence(sample: Json, call: Json, resolved: Any) -> Json:
     evidence: Json = resolved({name: part for name, part in parts.items() if part is not None})
     errors = [evidence.get("error"), dig(evidence, "output", "error")]
     errors.append(evidence.get("call") if reply["error"] else None)
-    return dict(masked(evidence, [key for text in strings(errors) for key in _KEY.findall(text)]))
+    keys = {key for text in strings(errors) for key in _KEY.findall(text)}
+    if len(keys) > _MOST_KEYS:  # Each is looked for in all of the evidence.
+        raise InvalidInput(f"its errors hold more than {_MOST_KEYS} texts that look like keys.")
+    return dict(masked(evidence, keys))
 
 
 def _ending(evidence: Json) -> Ending:
