@@ -1,5 +1,7 @@
 """Signs the person in and builds the navigation for their roles."""
 
+import gc
+
 import streamlit as st
 from starlette.middleware import Middleware
 
@@ -59,6 +61,8 @@ app = st.App(
 )
 
 if __name__ == "__main__":
+    gc.freeze()
+    gc.enable()
     share_one_heap()
     share_cookie_secret()
     app.run(config=streamlit_settings())

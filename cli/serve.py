@@ -1,5 +1,6 @@
 """Serving the app."""
 
+import gc
 import os
 import runpy
 import socket
@@ -72,6 +73,8 @@ def serve(
     # A page's sums are short, and waking a thread on every core for each costs more than they do.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["DEMUR_NO_JOBS"] = "1" if no_jobs else ""
+    # Searching for cycles among modules was a tenth of the start. app.py ends the pause.
+    gc.disable()
     runpy.run_path(str(APP), run_name="__main__")
 
 
