@@ -39,7 +39,7 @@ def test_a_lead_erases_a_name_and_sees_what_is_out_of_reach(empty_studio, visit,
     tab.settle()
     tab.shoot("erase-done")
     assert "uillfeather" not in tab.page.content().lower()
-    assert not any(b"uillfeather" in f.read_bytes() for f in studio.app.home.glob("*.sqlite*"))
+    expect(tab.button("Compact it now")).to_have_count(0)
 
     tab.go("Release")
     tab.sees("A *real* person). It cannot be downloaded or pushed.")

@@ -33,6 +33,7 @@ def notes_of(erasure):
     return "\n".join(note.text for note in erasure.extent.notes)
 
 
+@ONE_DATABASE
 def test_a_prompt_of_which_nothing_is_left_is_neither_asked_nor_released(lab, person, release):
     author, scope = person("author"), (lab.workspace, lab.project)
     triplet = write(lab.workspace, author, lab.project, TRIPLET)

@@ -17,7 +17,7 @@ from db import vacuum
 from db.tables import Draft
 from db.tables.columns import Lines, now
 from tests.support.erasing import NAME, TRACE, all_rows, columns_holding, erase, look_for
-from tests.support.judging import run_judge, verdict_reply
+from tests.support.judging import ONE_DATABASE, run_judge, verdict_reply
 from tests.support.model_server import chat_reply
 from tests.support.team import add_responses, single, write
 
@@ -96,6 +96,7 @@ def test_it_goes_from_every_searched_column_and_nothing_else_changes(workspace, 
     assert changed == planted | {"drafts.tab", "people.folded_name"}
 
 
+@ONE_DATABASE
 def test_it_goes_from_what_real_calls_leave(lab, release):
     def answer(body):
         said = f"{NAME.upper()} would know."

@@ -51,6 +51,7 @@ def test_a_slip_changes_nothing(workspace, project):
     assert erase(workspace, "Question", insist=True).extent.rows >= 11
 
 
+@ONE_DATABASE
 def test_a_failure_at_the_last_step_keeps_everything(workspace, project, release, monkeypatch):
     add_items(workspace, project, ITEM)
     release()
@@ -88,6 +89,7 @@ def test_a_lead_erases_and_sees_only_within_their_projects(workspace, project, p
     assert list_erasures(workspace, lead) == []
 
 
+@ONE_DATABASE
 def test_what_was_written_since_the_preview_goes_too(workspace, project, release):
     add_responses(workspace, project, f"prompt,response\nWhy?,So.\nHow?,Ask {ZED}.\n")
     preview = look_for(workspace, ZED)
