@@ -11,7 +11,7 @@ from core.projects import list_projects
 from core.rubrics.rubric import built_in_rubric
 from core.workspace import _database_url, open_workspace
 from db.engine import connect
-from db.migrate import _lock, alembic_config
+from db.migrate import alembic_config, lock_for_migration
 from exports.hub.pushing import push_warnings
 from exports.hub.target import Access, Target
 from exports.release.manifest import check_folder
@@ -44,7 +44,7 @@ def test_it_opens_whole_and_a_later_one_follows_it(database, home, tmp_path):
     home.mkdir()
     engine, config = connect(_database_url(home)), alembic_config()
     with engine.connect() as connection:
-        _lock(connection)
+        lock_for_migration(connection)
         config.attributes["connection"] = connection
         for revision, tables in (("0001", old_rows("")), ("0006", PINNED)):
             command.upgrade(config, revision)
