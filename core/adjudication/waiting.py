@@ -60,8 +60,8 @@ def _causes(db: Session, project_id: int) -> dict[int, list[Cause]]:
     for id_, flagged_at in _latest_remarks(db, project_id, RemarkKind.FLAG).items():
         if id_ not in ruled or ruled[id_] < flagged_at:
             causes[id_].append(Cause.FLAG)
-    states = (state for batch in batches_of(db, project_id) for state in draw_states(db, batch))
-    stranded = {s.response_id: s.practice for s in states if s.stranded and not s.has_any_label}
+    states = (draw_states(db, batch, only_unlabelled=True) for batch in batches_of(db, project_id))
+    stranded = {s.response_id: s.practice for of_batch in states for s in of_batch if s.stranded}
     for id_, is_practice in stranded.items():
         causes[id_].append(Cause.PRACTICE if is_practice else Cause.STRANDED)
     return causes

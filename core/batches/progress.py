@@ -61,13 +61,15 @@ class DrawState:
         return not self.complete and not self.has_takers
 
 
-def draw_states(db: Session, batch: Batch) -> list[DrawState]:
+def draw_states(db: Session, batch: Batch, *, only_unlabelled: bool = False) -> list[DrawState]:
     drawn, given = _drawn(batch), _labelled_by_rater(db, batch)
+    with_a_label = {id_ for _, ids in given for id_ in ids}
+    team = _team(db, batch, [rater for rater, _ in given])
+    left_out = with_a_label if only_unlabelled else set()
+    given = [] if only_unlabelled else given
     annotators = set(db.exec(annotator_raters(db, batch.project_id)))
     filled = Counter(id_ for rater, ids in given if rater.id in annotators for id_ in ids)
-    with_a_label = {id_ for _, ids in given for id_ in ids}
     adjudicated = {id_ for rater, ids in given if rater.say is Say.ADJUDICATES for id_ in ids}
-    team = _team(db, batch, [rater for rater, _ in given])
     avoided = _by_response(_avoided(db, drawn, team or set()))
     attempts = select(KnownAnswer.response_id, Attempt.person_id).join(Attempt)
     seen = _by_response(db.exec(attempts.where(col(KnownAnswer.response_id).in_(drawn))))
@@ -99,6 +101,7 @@ def draw_states(db: Session, batch: Batch) -> list[DrawState]:
         for id_, stratum, probability, wanted in db.exec(
             draws.where(Draw.batch_id == batch.id).order_by(col(Draw.response_id))
         )
+        if id_ not in left_out
     ]
 
 
