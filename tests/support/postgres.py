@@ -5,7 +5,8 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from contextlib import contextmanager
+import time
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
@@ -58,9 +59,14 @@ def drop_database(url):
 
 
 def crash_server(engine):
-    """Kills one of its processes, at which it ends all others and recovers from its log."""
-    with engine.connect() as connection:
-        pid = connection.exec_driver_sql("SELECT pg_backend_pid()").scalar()
-        os.kill(pid, signal.SIGKILL)
-        connection.invalidate()
-    engine.dispose()
+    """Kills one of its processes, at which it ends all others. Returns when it has recovered."""
+    url = engine.url.set(drivername="postgresql").render_as_string()
+    with closing(psycopg.connect(url)) as victim, closing(psycopg.connect(url)) as witness:
+        os.kill(victim.info.backend_pid, signal.SIGKILL)
+        with suppress(psycopg.OperationalError):
+            witness.execute("SELECT pg_sleep(600)")
+    for _ in range(3000):
+        with suppress(psycopg.OperationalError):
+            return psycopg.connect(url).close()
+        time.sleep(0.2)
+    raise TimeoutError("PostgreSQL did not recover.")
