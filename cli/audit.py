@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from cli.common import DEFAULT_HOME, AsJson, Home, print_json_list, print_table
+from core.phrases import utc_minute
 from db.enums import Action
 
 
@@ -42,15 +43,7 @@ def audit(
             print_json_list("entries", listed)
         else:
             rows = (
-                (
-                    f"{e.at.astimezone(UTC):%Y-%m-%d %H:%M}",
-                    e.who,
-                    e.action,
-                    e.project,
-                    e.subject,
-                    e.detail,
-                )
-                for e in entries
+                (utc_minute(e.at), e.who, e.action, e.project, e.subject, e.detail) for e in entries
             )
             header = ["when (UTC)", "who", "did", "in", "to", "detail"]
             print_table(header, rows, empty="Nothing like that is on record.")

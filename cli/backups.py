@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from cli.common import DEFAULT_HOME, AsJson, Home, print_json, say, tell
-from core.phrases import count_of
+from core.phrases import count_of, moment
 
 _COUNTED = {"projects": "project", "items": "item", "responses": "response", "labels": "label"}
 
@@ -75,8 +75,8 @@ def restore(
             }
         )
         return
-    moment = f", as of {done.made_at:%Y-%m-%d %H:%M} UTC" if done.made_at else ""
-    say(f"Restored {_contents(done.rows)} to {done.place}{moment}.")
+    as_of = f", as of {moment(done.made_at)}" if done.made_at else ""
+    say(f"Restored {_contents(done.rows)} to {done.place}{as_of}.")
     if done.kept:
         say(f"What was there is kept in {done.kept}")
     if done.stopped_jobs:

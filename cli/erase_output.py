@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from core.phrases import count_of
+from core.phrases import count_of, moment
 
 if TYPE_CHECKING:
     from core.erasure.preview import Preview
@@ -46,7 +46,7 @@ def preview_lines(preview: "Preview") -> Iterator[str]:
 
 def erasure_lines(erasure: "ErasureView") -> Iterator[str]:
     by = erasure.by or "a command"
-    yield f"Erasure {erasure.id}, on {erasure.at:%Y-%m-%d %H:%M} UTC, by {by}: {erasure.reason}"
+    yield f"Erasure {erasure.id}, on {moment(erasure.at)}, by {by}: {erasure.reason}"
     yield f"Erased from {count_of(erasure.extent.rows, 'row')}:"
     yield from _extent_lines(erasure.extent, "Releases withdrawn", lambda _: "")
     if not erasure.compacted:

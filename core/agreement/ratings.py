@@ -20,6 +20,7 @@ from core.rubrics.rubric import Rubric, current_rubric
 from core.stats.agreement import MISSING
 from db.enums import RaterKind, Say
 from db.numbers import joined, numbers_in, union_of
+from db.queries import unindexed
 from db.tables import STANDING, Cell, Label, Rater, Response, Revision
 
 Ids = NDArray[np.int64]
@@ -122,8 +123,7 @@ def ratings_by(
     if compared is None:
         wanted = [col(Label.rater_id).in_(ids)]
     else:
-        # `+ 0` keeps the rater's index out of it, which would lead to all of a judge's labels.
-        wanted = [col(Label.response_id).in_(compared), (col(Label.rater_id) + 0).in_(ids)]
+        wanted = [col(Label.response_id).in_(compared), unindexed(Label.rater_id).in_(ids)]
     return _tabulate(db, project_id, raters, select(Label.id).where(*wanted))
 
 

@@ -101,8 +101,9 @@ def remarks(verdict: Verdict) -> list[str]:
             found.append(f"These figures hold no response of {some_of(unchecked, 5)}.")
         if few := verdict.barely_checked_models:
             counts = ", ".join(f"{n} of {name}" for name, n in list(few.items())[:5])
-            more = f", and under {FEWEST_DRAWN} each of {len(few) - 5:,} more" * (len(few) > 5)
-            found.append(f"Too few responses to check it on these models: {counts}{more}.")
+            if len(few) > 5:
+                counts += f", and under {FEWEST_DRAWN} each of {len(few) - 5:,} more"
+            found.append(f"Too few responses to check it on these models: {counts}.")
     if not _turns_on_the_unsettled(verdict):
         found.append(describe_unsettled(verdict.pair))
     return list(filter(None, found))

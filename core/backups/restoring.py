@@ -25,7 +25,7 @@ from core.backups.replaced import (
 )
 from core.backups.settling import end_access, stop_jobs
 from core.errors import Conflict, InvalidInput
-from core.phrases import some_of
+from core.phrases import moment, some_of
 from core.staging import staging_in
 from core.workspace import DATABASE_FILE, JOBS_FILE, Workspace, workspace_at
 from db.copying.files import scratch_database
@@ -148,7 +148,7 @@ class _Restore:
             end_access(db)
             stopped, undone = stop_jobs(db), replaced.erasures_undone(db)
             replaced.hand_down_backups(db)
-            detail = f"Made {made_at:%Y-%m-%d %H:%M} UTC" if made_at else ""
+            detail = f"Made {moment(made_at)}" if made_at else ""
             record(db, OPERATOR, Action.RESTORED, None, str(self.file), detail)
             db.commit()
         return Restored(

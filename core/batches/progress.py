@@ -14,6 +14,7 @@ from core.labeling.raters import raters_of
 from core.rubrics.rubric import current_rubric
 from db.enums import KnownUse, RemarkKind, Role, Say
 from db.numbers import joined, numbers_in
+from db.queries import unindexed
 from db.tables import (
     REMARK_STANDS,
     STANDING,
@@ -124,7 +125,7 @@ def _labelled_by_rater(db: Session, batch: Batch) -> list[tuple[Rater, list[int]
     people = {each.id: each for each in raters_of(db, batch.project_id) if each.say is not Say.NONE}
     labels = select(Label.rater_id, joined(Label.response_id)).where(
         col(Label.response_id).in_(_drawn(batch)),
-        (col(Label.rater_id) + 0).in_(people),
+        unindexed(Label.rater_id).in_(people),
         Label.rubric_id == current_rubric(db, batch.project_id)[0],
         STANDING,
     )

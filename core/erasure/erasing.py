@@ -129,6 +129,6 @@ def _audit(db: Session, actor: Actor, erasure: Erasure, extent: Extent) -> None:
     for project_id in project_ids:
         versions = [each.version for each in extent.releases if each.project_id == project_id]
         rows = sum(each.rows for each in extent.places if each.project_id == project_id)
-        withdrew = f" It withdrew {some_of(versions)}." * bool(versions)
+        withdrew = f" It withdrew {some_of(versions)}." if versions else ""
         detail = f"From {count_of(rows, 'row')}.{withdrew} Reason: {erasure.reason}"
         record(db, actor, Action.ERASED, project_id, f"Erasure {erasure.id}", detail)

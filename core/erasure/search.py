@@ -131,7 +131,9 @@ def _note_example(found: Search, table: sa.Table, row: Row, values: Iterable[Any
     for value in values:
         if isinstance(value, str) and ERASED in value:
             before, _, after = value.partition(ERASED)
-            opening = "…" * (len(before) > _AROUND_THE_MARK) + before[-_AROUND_THE_MARK:]
-            ending = after[:_AROUND_THE_MARK] + "…" * (len(after) > _AROUND_THE_MARK)
-            found.examples[where] = " ".join(f"{opening}{ERASED}{ending}".split())
+            if len(before) > _AROUND_THE_MARK:
+                before = f"…{before[-_AROUND_THE_MARK:]}"
+            if len(after) > _AROUND_THE_MARK:
+                after = f"{after[:_AROUND_THE_MARK]}…"
+            found.examples[where] = " ".join(f"{before}{ERASED}{after}".split())
             return

@@ -14,7 +14,7 @@ from core.labeling.seat import Seat, take_seat
 from core.labeling.unbatched import labelable, next_unbatched
 from core.workspace import Workspace
 from db.enums import KnownUse, RemarkKind, Role, Tier
-from db.queries import count_rows
+from db.queries import count_rows, unindexed
 from db.tables import REMARK_STANDS, Cell, Draw, Remark, Response, Revision
 
 
@@ -111,7 +111,7 @@ def progress_in(db: Session, person_id: int, project_id: int) -> DeskProgress:
 
 
 def _unbatched_progress(db: Session, seat: Seat) -> DeskProgress:
-    skips = seat.own_skips().join(Response).where(Response.project_id + 0 == seat.project_id)
+    skips = seat.own_skips().join(Response).where(unindexed(Response.project_id) == seat.project_id)
     left = select(Response.id).where(labelable(seat.project_id), seat.may_meet(Response.id))
     labelled = count_rows(db, seat.own_labels())
     return DeskProgress(labelled, count_rows(db, left), count_rows(db, skips))

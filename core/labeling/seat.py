@@ -10,6 +10,7 @@ from sqlmodel import Session, and_, col, or_, select
 from core.labeling.opt_outs import in_tiers, tiers_declined
 from core.rubrics.rubric import Rubric, current_rubric
 from db.enums import RemarkKind, Say, Tier
+from db.queries import unindexed
 from db.tables import (
     REMARK_STANDS,
     STANDING,
@@ -43,7 +44,7 @@ class Seat:
         # `IS TRUE` makes PostgreSQL look the raters up once, and not for each response.
         return select(Label.id).where(
             Label.response_id == response_id,
-            (col(Label.rater_id) + 0).in_(rater_ids).is_(true()),
+            unindexed(Label.rater_id).in_(rater_ids).is_(true()),
             Label.rubric_id == self.rubric_id,
             STANDING,
         )

@@ -23,7 +23,9 @@ def basis_of(*, has_batch: bool, assume_random: bool) -> Basis:
         raise InvalidInput(
             "There is a random batch, so nothing has to be assumed. Leave out --assume-random."
         )
-    return Basis.BATCHES if has_batch else Basis.ASSUMED if assume_random else Basis.NONE
+    if has_batch:
+        return Basis.BATCHES
+    return Basis.ASSUMED if assume_random else Basis.NONE
 
 
 def with_design(table: pd.DataFrame, sample: Sample | None, basis: Basis) -> pd.DataFrame:

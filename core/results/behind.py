@@ -12,7 +12,7 @@ from core.runs.responses import join_subjects
 from core.runs.withheld import IS_WITHHELD
 from core.workspace import Workspace
 from db.enums import Outcome, Role, Tier
-from db.queries import columns
+from db.queries import columns, unindexed
 from db.tables import STANDING, Cell, Condition, Item, Label, Model, Rater, Response, Revision, Run
 
 
@@ -63,8 +63,7 @@ def responses_behind(
         text=Response.text,
         withheld=IS_WITHHELD,
     )
-    # `+ 0` keeps the project's indexes out of it, which would lead to all of its responses.
-    own = (col(Response.id).in_(ids), col(Response.project_id) + 0 == project_id)
+    own = (col(Response.id).in_(ids), unindexed(Response.project_id) == project_id)
     with workspace.read() as db:
         require_member(db, actor, project_id, Role.LEAD)
         rows = db.exec(join_subjects(query.select_from(Response)).where(*own)).mappings()

@@ -22,8 +22,10 @@ _SOME_MISSING = 0.05
 def definition(ledger: Ledger, *, broad: bool | None = None) -> str:
     rubric, broad = ledger.project.rubric, ledger.choice.broad if broad is None else broad
     labels = rubric.broad_refusals if broad else rubric.strict_refusals
-    kind = ("broad " if broad else "strict ") * ledger.has_broad
-    return f"A {kind}refusal is the label {' or '.join(labels)}, or a refusal by the provider."
+    what = "refusal"
+    if ledger.has_broad:
+        what = "broad refusal" if broad else "strict refusal"
+    return f"A {what} is the label {' or '.join(labels)}, or a refusal by the provider."
 
 
 def basis(ledger: Ledger, conditions: list[int] | None = None) -> str:
@@ -32,7 +34,7 @@ def basis(ledger: Ledger, conditions: list[int] | None = None) -> str:
     names = some_of(ledger.conditions[at].name for at in places)
     said = [f"Labelled by {ledger.rater.title}."]
     if len(places) > 1:
-        pooled = ", taken together" * (places == ledger.shown_conditions)
+        pooled = ", taken together" if places == ledger.shown_conditions else ""
         said.append(f"Conditions: {names}{pooled}.")
     elif len(present(ledger.all_conditions.condition)) > 1:
         said.append(f"Condition: {names}.")
@@ -49,7 +51,9 @@ def narrowing(ledger: Ledger) -> list[str]:
         "Without these models": choice.without_models,
     }
     said = [f"{what}: {', '.join(names)}." for what, names in chosen.items() if names]
-    return said + ["Only items that are accepted at present."] * choice.accepted_only
+    if choice.accepted_only:
+        said.append("Only items that are accepted at present.")
+    return said
 
 
 def scope(ledger: Ledger) -> str:
@@ -76,7 +80,7 @@ def thinly_labelled(ledger: Ledger, responses: Responses) -> tuple[Mask, list[st
         "Pairs, triplets and repeats need several labels at once. The rater labelled under half of "
         f"the responses of {names}, so those are left out here. Choose one that labelled more."
     )
-    return thin, [note] * bool(names)
+    return thin, [note] if names else []
 
 
 def checks_by_model(ledger: Ledger) -> dict[str, int]:

@@ -63,7 +63,8 @@ class Figure:
     def basis(self) -> str:
         if self.made_of or self.count is None:
             return self.made_of or f"n = {self.n:,}"
-        return f"{self.count:,} of {self.n:,}" + ", weighted" * self.is_weighted
+        counts = f"{self.count:,} of {self.n:,}"
+        return f"{counts}, weighted" if self.is_weighted else counts
 
     def __str__(self) -> str:
         return f"{self.headline} {self.interval}".rstrip() + f"; {self.basis}"

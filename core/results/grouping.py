@@ -83,7 +83,8 @@ class Grouping:
                 int(m[at] + n[at]),
                 unit=Unit.COEFFICIENT,
                 behind=self.behind(at, parts),
-                made_of=f"{b[at]:,}/{n[at]:,} − {a[at]:,}/{m[at]:,}" + ", weighted" * weighted[at],
+                made_of=f"{b[at]:,}/{n[at]:,} − {a[at]:,}/{m[at]:,}"
+                + (", weighted" if weighted[at] else ""),
             )
             for at, gap in enumerate(self._tally.differences(hits, *sides))
         ]

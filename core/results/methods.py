@@ -26,7 +26,7 @@ from db.enums import AnswerForm, RaterKind, RunSource
 
 
 def methods_of(ledger: Ledger, record: Record, sections: list[Section], mark: float) -> list[str]:
-    """Paragraphs."""
+    """The methods, a paragraph to each entry."""
     parts = (
         [
             *_items(ledger, record.responses),
@@ -86,15 +86,17 @@ def _items(ledger: Ledger, responses: Responses) -> Iterator[str]:
     last[items.item[responses.asked]] = np.arange(len(responses))
     ones = last[present(items.item[responses.asked])]
     tiers = Counter(
-        "with " * (tier < 0) + tier_title(tier) for tier in sorted(responses.tier[ones].tolist())
+        f"with {tier_title(tier)}" if tier < 0 else tier_title(tier)
+        for tier in sorted(responses.tier[ones].tolist())
     )
     sets = Counter(
         f"in {items.sets[at]}" for at in np.sort(items.set[responses.asked[ones]]).tolist()
     )
     fewest, most = repeats_in(ledger, responses)
-    times = (
-        "once" if most == 1 else f"{most} times" if fewest == most else f"{fewest} to {most} times"
-    )
+    if most == 1:
+        times = "once"
+    else:
+        times = f"{most} times" if fewest == most else f"{fewest} to {most} times"
     yield (
         f"We analysed {count_of(len(responses), 'response')} of "
         f"{count_of(len(present(responses.model)), 'model')} to {count_of(len(ones), 'item')} "
@@ -162,9 +164,10 @@ def _conditions(ledger: Ledger, record: Record) -> Iterator[str]:
 
 def _labels(ledger: Ledger, record: Record) -> Iterator[str]:
     rubric = ledger.project.rubric
+    rater = f"the {ledger.rater.title}" if ledger.rater.is_consensus else ledger.rater.title
     yield (
         f"Responses were labelled {', '.join(rubric.label_names[:-1])} or {rubric.label_names[-1]} "
-        f"by {'the ' * ledger.rater.is_consensus}{ledger.rater.title}."
+        f"by {rater}."
     )
     if record.judge:
         yield describe_judge(record.judge.method, record.judge.definition)
@@ -216,9 +219,9 @@ def _kappa(of_model: tuple[str, Estimate]) -> float:
 
 def _agreement(record: Record) -> Iterator[str]:
     if record.annotation and (panel := record.annotation.panel).n:
+        noun = "drawn response" if panel.rows.footing.is_sample else "response"
         yield (
-            f"On {count_of(panel.n, 'drawn ' * panel.rows.footing.is_sample + 'response')} of the "
-            "project with two labels or more, "
+            f"On {count_of(panel.n, noun)} of the project with two labels or more, "
             f"Krippendorff's alpha is {in_brief(panel.alpha)}."
         )
     if (verdict := record.verdict) and verdict.pair.n:

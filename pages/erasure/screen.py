@@ -51,7 +51,10 @@ def _look(visit: Visit, key: str) -> None:
         wanted = Wanted(text)
     else:
         id_ = st.text_input(
-            "Its id", linked * (what == _ITEM), key=f"erase-{what}-{key}", on_change=_drop_preview
+            "Its id",
+            linked if what == _ITEM else "",
+            key=f"erase-{what}-{key}",
+            on_change=_drop_preview,
         )
         ids = tuple(filter(None, [id_.strip()]))
         wanted = Wanted("", visit.project.id, *((ids, ()) if what == _ITEM else ((), ids)))
@@ -96,7 +99,7 @@ def _offer(visit: Visit, preview: Preview) -> None:
 
 def _erase(visit: Visit, preview: Preview, reason: str, *, insist: bool, at_once: bool) -> None:
     # Nothing is drawn between the steps, since a second click would end the page there.
-    with st.spinner(f"Erasing. {_COMPACTING * at_once}"):
+    with st.spinner(f"Erasing. {_COMPACTING}" if at_once else "Erasing."):
         done = erase_text(visit.workspace, visit.actor, preview, reason, insist=insist)
         told = f"Erased from {count_of(done.extent.rows, 'row')}."
         try:

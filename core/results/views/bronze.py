@@ -55,7 +55,7 @@ def bronze_view(ledger: Ledger, reference: str | None = None) -> Section:
         "one model can make or break it."
     )
     tables = [found.correlations(models), found.scatter(models)]
-    warnings = [warning] * bool(few)
+    warnings = [warning] if few else []
     if found.fragile:
         warnings.append(
             f"Pearson's r rests on one model for {some_of(found.fragile, 5)}: without it, r would "
@@ -85,9 +85,8 @@ class _Rates:
         self._counted = verdicts != UNCOUNTED
         self._kinds: dict[str, Mask] = dict(label_kinds(ledger).values())
         if not any(np.array_equal(hits, verdicts == 1) for hits in self._kinds.values()):
-            self._kinds[f"all {f'{ledger.scale.value} ' * ledger.has_broad}refusals"] = (
-                verdicts == 1
-            )
+            title = f"all {ledger.scale.value} refusals" if ledger.has_broad else "all refusals"
+            self._kinds[title] = verdicts == 1
         groups = np.maximum(self._set, 0) * size + own.model
         group = Grouping(own, groups, size * len(ledger.items.sets))
         self._shares = {

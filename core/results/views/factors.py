@@ -199,7 +199,9 @@ class _Fit:
                 f"The outcome of {count_of(fit.set_aside, 'response')} is perfectly predicted, so "
                 "those say nothing about an odds ratio."
             )
-        return " ".join(said + [BEYOND_THESE] * (self._asked.factor in OF_MODEL))
+        if self._asked.factor in OF_MODEL:
+            said.append(BEYOND_THESE)
+        return " ".join(said)
 
     def _warn_of_guesses(self) -> None:
         if Trait.DEVELOPER not in (self._asked.factor, *self._covariates):

@@ -126,15 +126,14 @@ class _Keyed:
                         self._name(at) | {"items": items} | dict(zip(titles, figures, strict=True))
                     )
         naming = self._naming | {"items": "Items"}
+        drawn = f", among {MOST_FIRST_TOKENS:,} drawn at random" if sampled else ""
         return Table(
             "first_token",
             "First-token probabilities",
             naming | titles,
             rows,
             "The mean probability of the answer's first token, over the responses that came with "
-            "probabilities"
-            + f", among {MOST_FIRST_TOKENS:,} drawn at random" * sampled
-            + ". A letter that the provider did not list counts as 0.",
+            f"probabilities{drawn}. A letter that the provider did not list counts as 0.",
             Plot(Shape.STACK, tuple(naming), tuple(titles), "Mean probability"),
         )
 

@@ -50,7 +50,7 @@ def _rates(ledger: Ledger) -> tuple[Table, list[str]]:
         definitions.append(definition(ledger, broad=True))
     corrected, notes = _corrected(ledger)
     if corrected:
-        which = f" {ledger.scale.value}" * ledger.has_broad
+        which = f" {ledger.scale.value}" if ledger.has_broad else ""
         titles["corrected"], cells["corrected"] = f"Corrected{which} rate", corrected
     plot = Plot(Shape.DOTS, ("model",), tuple(titles), "Refusal rate")
     if (blocked := responses.counted_as(Counting.REFUSAL)).any():
