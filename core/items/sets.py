@@ -5,9 +5,11 @@ lineage, and its `Provenance` names the set. Whatever asks for an item's set mus
 """
 
 from collections.abc import Iterable
+from typing import Any
 
 from sqlalchemy import ColumnElement
-from sqlmodel import Session, col, select
+from sqlalchemy.orm import aliased
+from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_member
 from core.names import clean_name, folded, pick
@@ -39,6 +41,20 @@ def in_sets(project_id: int, names: Iterable[str]) -> ColumnElement[bool]:
     named = members.where(ItemSet.project_id == project_id, col(ItemSet.name).in_(names))
     from_a_release = select(Provenance.item_id).where(col(Provenance.set).in_(names))
     return col(Item.id).in_(named.union(from_a_release))
+
+
+def join_sets(query: Any) -> Any:
+    """Outer-joins each item's `ItemSet` to a query of items."""
+    named = aliased(ItemSet)
+    return (
+        query.outerjoin(Lineage, col(Lineage.item_id) == Item.id)
+        .outerjoin(Promotion, col(Promotion.id) == Lineage.promotion_id)
+        .outerjoin(Provenance, col(Provenance.item_id) == Item.id)
+        .outerjoin(
+            named, (col(named.project_id) == Item.project_id) & (named.name == Provenance.set)
+        )
+        .outerjoin(ItemSet, col(ItemSet.id) == func.coalesce(Promotion.set_id, named.id))
+    )
 
 
 def ensure_set(db: Session, project_id: int, name: str) -> ItemSet:

@@ -66,9 +66,8 @@ def sections_of(ledger: Ledger, view: View, asked: Questions) -> list[Section]:
 
 
 def _with_definition(ledger: Ledger, table: Table) -> Table:
-    """Where there are two, a table that travels alone must say which it counts by."""
-    stated = any(definition(ledger, broad=each) in table.note for each in (False, True))
-    if stated or not ledger.has_broad:
+    """Where a rubric has a strict and a broad refusal, each table must say which it counts."""
+    if table.defines_refusal or not ledger.has_broad:
         return table
     return replace(table, note=f"{table.note} {definition(ledger)}")
 

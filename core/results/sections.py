@@ -49,6 +49,8 @@ class Table:
     plot: Plot | None = None
     # Its chart says it better, so it is shown on request.
     tucked: bool = False
+    # Whether its note already says what counts as a refusal.
+    defines_refusal: bool = False
 
     def as_json(self) -> dict[str, Any]:
         rows = [

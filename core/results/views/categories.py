@@ -46,6 +46,7 @@ def _heat(ledger: Ledger) -> Table:
         "no cell is tested.",
         Plot(Shape.HEAT, ("model", "category"), ("refused",), "Refusal rate"),
         tucked=True,
+        defines_refusal=True,
     )
 
 

@@ -122,4 +122,5 @@ def _table(ledger: Ledger, quality: _Quality) -> Table:
         )
     plot = Plot(Shape.DOTS, ("model",), tuple(titles), "Share")
     rows = ledger.model_rows(cells)
-    return Table(quality.name, quality.title, {"model": "Model"} | titles, rows, note, plot)
+    columns = {"model": "Model"} | titles
+    return Table(quality.name, quality.title, columns, rows, note, plot, defines_refusal=True)

@@ -140,6 +140,7 @@ class _Fit:
             self._rows(fit, levels, reference),
             self._choices(fit),
             Plot(Shape.DOTS, ("contrast",), keys, "Odds ratio", line=1),
+            defines_refusal=True,
         )
 
     def _contrast(self) -> tuple[Levels, int]:

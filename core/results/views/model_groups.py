@@ -118,4 +118,5 @@ def _members(ledger: Ledger, rates: list[Figure], found: dict[Trait, Groups]) ->
         f"Over each model's responses that are not left out. {definition(ledger)}",
         Plot(Shape.DOTS, ("group", "model"), ("refused",), "Refusal rate"),
         tucked=True,
+        defines_refusal=True,
     )

@@ -63,7 +63,8 @@ def _rates(ledger: Ledger) -> tuple[Table, list[str]]:
         cells["checked"] = [each if each.value else "not checked" for each in checks]
     note = " ".join([_DENOMINATOR, *definitions])
     rows = ledger.model_rows(cells)
-    table = Table("refusal_rates", "Refusal rates", {"model": "Model"} | titles, rows, note, plot)
+    columns = {"model": "Model"} | titles
+    table = Table("refusal_rates", "Refusal rates", columns, rows, note, plot, defines_refusal=True)
     return table, notes
 
 

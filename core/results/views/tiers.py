@@ -67,6 +67,7 @@ def _rates(ledger: Ledger, rates: dict[Tier, list[Figure]]) -> Table:
         ledger.model_rows(dict(zip(keys, rates.values(), strict=True))),
         f"Over each model's responses to the tier's items. {definition(ledger)}",
         Plot(Shape.DOTS, ("model",), keys, "Refusal rate"),
+        defines_refusal=True,
     )
 
 
