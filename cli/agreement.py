@@ -57,11 +57,11 @@ def agreement(
     from core.accounts.actor import OPERATOR
     from core.agreement.findings import findings_json, gather_findings
     from core.agreement.study import Selection, load_study
-    from core.agreement.subjects import Grouping
+    from core.agreement.subjects import GroupBy
 
     with opened_project(home, project) as (workspace, found):
         study = load_study(workspace, OPERATOR, found.id, Selection(model, batch, all_labels))
-        grouping = Grouping(by) if by else None
+        grouping = GroupBy(by) if by else None
         findings = gather_findings(study, judge, by=grouping, versus=versus, width=width)
         if as_json:
             print_json({"simulated": found.simulated, **findings_json(study, findings)})

@@ -61,11 +61,11 @@ def release(
     The options from --held-out on stay as in the last release, unless they are given.
     """
     from core.accounts.actor import OPERATOR
-    from core.releases.choice import Choice
+    from core.releases.choice import ReleaseChoice
     from exports.release.folder import release_to_folder
     from exports.release.summary import config_counts, release_warnings
 
-    choice = Choice(
+    choice = ReleaseChoice(
         include_sensitive=include_sensitive,
         include_notes=include_notes,
         withhold_flagged=withhold_flagged,

@@ -105,7 +105,7 @@ def report(
     """Each model's refusal rate and Youden's J, and a full report with methods."""
     from cli.report_output import print_as_json, print_as_text
     from core.accounts.actor import OPERATOR
-    from core.results.choice import Choice
+    from core.results.choice import ResultsChoice
     from core.results.ledger import load_ledger
     from core.results.questions import Questions, View, sections_of
     from core.results.report import build_report
@@ -120,7 +120,7 @@ def report(
         raise InvalidInput(f"--tables takes a folder, and {tables} is a file. Name a folder.")
     if out is not None and out.suffix.lower() not in (".html", ".htm"):
         raise InvalidInput(f"The report is HTML, and {out} is not named so. End it in .html.")
-    choice = Choice(
+    choice = ResultsChoice(
         rater,
         runs=tuple(run or ()),
         conditions=tuple(condition or ()),

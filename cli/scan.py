@@ -43,11 +43,11 @@ def scan(
 ) -> None:
     """List what the scan finds in a release made now. Exit 1 if anything would block it."""
     from core.accounts.actor import OPERATOR
-    from core.releases.choice import Choice
+    from core.releases.choice import ReleaseChoice
     from core.releases.making import scan_next_release
     from core.screening.report import Effect
 
-    choice = Choice(
+    choice = ReleaseChoice(
         include_sensitive=include_sensitive,
         include_notes=include_notes,
         withhold_flagged=withhold_flagged,

@@ -1,6 +1,6 @@
 """What a kappa rests on and leaves out, in words. It stands beside every kappa that is shown."""
 
-from core.agreement.coverage import Coverage, Narrowing
+from core.agreement.coverage import FrameNarrowing, SampleCoverage
 from core.agreement.footing import Footing, FootingKind, Heavy
 from core.agreement.pairs import Pair
 from core.agreement.scales import Scale
@@ -73,13 +73,13 @@ def describe_footing(footing: Footing) -> str:
     return sentence
 
 
-def why_not_all(coverage: Coverage) -> str:
+def why_not_all(coverage: SampleCoverage) -> str:
     reasons = [f"{each.batch} was narrowed to {_narrowed_to(each)}." for each in coverage.narrowed]
     later = ["A batch does not cover responses that came after its draw."] if coverage.later else []
     return " ".join(reasons + later)
 
 
-def _narrowed_to(batch: Narrowing) -> str:
+def _narrowed_to(batch: FrameNarrowing) -> str:
     chosen = {"run": [batch.run] if batch.run else [], "model": batch.models, "tier": batch.tiers}
     return " and ".join(
         f"{what}{'s' if len(names) > 1 else ''} {some_of(names, 4)}"

@@ -16,7 +16,7 @@ from db.tables import Batch, Cell, Response, Revision, Run
 
 
 @dataclass(frozen=True)
-class Narrowing:
+class FrameNarrowing:
     """What a batch was drawn from. What is empty narrows nothing."""
 
     batch: str
@@ -26,24 +26,28 @@ class Narrowing:
 
 
 @dataclass(frozen=True)
-class Coverage:
+class SampleCoverage:
     # How many responses a batch could be drawn from today.
     drawable: int
-    narrowed: tuple[Narrowing, ...]
+    narrowed: tuple[FrameNarrowing, ...]
     # Whether any of them came after a draw.
     later: bool
 
 
-def coverage_of(db: Session, project_id: int, sample: Sample, model_id: int | None) -> Coverage:
+def coverage_of(
+    db: Session, project_id: int, sample: Sample, model_id: int | None
+) -> SampleCoverage:
     own = select(Batch).where(Batch.project_id == project_id, col(Batch.name).in_(sample.batches))
     batches = db.exec(own.order_by(col(Batch.id))).all()
     drawable = ids_that_had_text(db, project_id, LABEL_DECIDES, model_id)
     later = _any_came_after(db, drawable[~np.isin(drawable, sample.first_frame)], batches[0])
     plans = (
-        Narrowing(b.name, b.plan["run"], tuple(b.plan["models"]), tuple(b.plan["tiers"]))
+        FrameNarrowing(b.name, b.plan["run"], tuple(b.plan["models"]), tuple(b.plan["tiers"]))
         for b in batches
     )
-    return Coverage(len(drawable), tuple(p for p in plans if p.run or p.models or p.tiers), later)
+    return SampleCoverage(
+        len(drawable), tuple(p for p in plans if p.run or p.models or p.tiers), later
+    )
 
 
 def _any_came_after(db: Session, ids: NDArray[np.int64], batch: Batch) -> bool:

@@ -3,12 +3,12 @@
 from dataclasses import asdict, dataclass
 from typing import Any
 
-from core.agreement.gaps import Gaps, Plan, gaps_of, plan_for
+from core.agreement.gaps import Gaps, LabelsNeeded, gaps_of, plan_for
 from core.agreement.groups import Group, groups_of
 from core.agreement.people import among_people
 from core.agreement.questions import answers_of
 from core.agreement.study import Study
-from core.agreement.subjects import Grouping
+from core.agreement.subjects import GroupBy
 from core.agreement.telling import verdict_json
 from core.agreement.verdict import Verdict, verdict_on
 from core.agreement.versus import Versus, compare_judges
@@ -20,10 +20,10 @@ from core.stats.estimate import Undefined
 class Findings:
     verdict: Verdict
     gaps: Gaps
-    by: Grouping | None
+    by: GroupBy | None
     groups: list[Group]
     versus: Versus | None
-    plan: Plan | None
+    plan: LabelsNeeded | None
     can_label: bool
 
 
@@ -31,7 +31,7 @@ def gather_findings(
     study: Study,
     judge: str | None = None,
     *,
-    by: Grouping | None = None,
+    by: GroupBy | None = None,
     versus: str | None = None,
     width: float | None = None,
 ) -> Findings | None:
@@ -71,7 +71,7 @@ def findings_json(study: Study, findings: Findings | None) -> dict[str, Any]:
     }
 
 
-def _plan_json(plan: Plan) -> dict[str, Any]:
+def _plan_json(plan: LabelsNeeded) -> dict[str, Any]:
     known = {"width": plan.width, "n": plan.n, "more": plan.more}
     known |= {"items": plan.items_needed, "drawable_items": plan.drawable_items}
     if isinstance(plan.needed, Undefined):

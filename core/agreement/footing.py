@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from core.agreement.coverage import Coverage
+from core.agreement.coverage import SampleCoverage
 from core.agreement.ratings import Ratings
 from core.batches.sample import Sample
 from db.numbers import are_among
@@ -61,7 +61,7 @@ class Footing:
     outside: int = 0
     # Those of the population whose stratum was drawn from, and has no response in the figure.
     unreached: int = 0
-    coverage: Coverage | None = None
+    coverage: SampleCoverage | None = None
     heavy: Heavy | None = None
 
     @property
@@ -82,7 +82,7 @@ class Footing:
 
 
 @dataclass(frozen=True)
-class Rows:
+class FigureRows:
     """The rows of a table of ratings that enter a figure."""
 
     positions: NDArray[np.intp]
@@ -96,9 +96,9 @@ class Rows:
         recurs = len(items) and np.bincount(items - items.min()).max() > 1
         return {"clusters": items if recurs else None, "probabilities": self.probabilities}
 
-    def only(self, kept: Mask) -> "Rows":
+    def only(self, kept: Mask) -> "FigureRows":
         chances = None if self.probabilities is None else self.probabilities[kept]
-        return Rows(self.positions[kept], chances, self.footing)
+        return FigureRows(self.positions[kept], chances, self.footing)
 
 
 @dataclass(frozen=True)
@@ -111,7 +111,7 @@ class Lens:
     model_id: int | None = None
     # Judges' labels of the responses that skips or opt-outs have left with none by people.
     passed_over: Ratings | None = None
-    coverage: Coverage | None = None
+    coverage: SampleCoverage | None = None
     # Which of the sample's frame are the model's, where there is one.
     frame_in_view: Mask | None = None
     # While there is no sample, how many responses one could be drawn from.
@@ -131,8 +131,10 @@ class Lens:
             return self.in_view(ratings)
         return self.in_view(ratings) & are_among(ratings.response_ids, self.sample.drawn)
 
-    def everything(self, ratings: Ratings, usable: Mask) -> Rows:
-        return Rows(np.flatnonzero(usable & self.in_view(ratings)), None, Footing(FootingKind.ALL))
+    def everything(self, ratings: Ratings, usable: Mask) -> FigureRows:
+        return FigureRows(
+            np.flatnonzero(usable & self.in_view(ratings)), None, Footing(FootingKind.ALL)
+        )
 
     def rows(
         self,
@@ -140,7 +142,7 @@ class Lens:
         usable: Mask,
         seen_by_people: Mask | None = None,
         tied: Mask | None = None,
-    ) -> Rows:
+    ) -> FigureRows:
         """For a figure that involves people. `usable` marks the rows with the labels it needs.
 
         `seen_by_people` adds the rows that lack only a judge's label, or a majority. The figure
@@ -152,16 +154,18 @@ class Lens:
         if sample is None:
             is_part = 0 < np.count_nonzero(seen & in_view) < self.unsampled
             kind = FootingKind.UNDRAWN if is_part else FootingKind.ALL
-            return Rows(everything, None, Footing(kind))
+            return FigureRows(everything, None, Footing(kind))
         drawn = usable & are_among(ids, sample.drawn)
         inside = int(np.count_nonzero(drawn & in_view))
         outside = len(everything) - inside
         if not self.insists:
             judged = usable if tied is None else usable | tied
             if _covers(sample, ids[seen], 1.0) and _covers(sample, ids[judged], _JUDGE_COVERS):
-                return Rows(everything, None, self._whole(sample, int((seen & in_view).sum())))
+                return FigureRows(
+                    everything, None, self._whole(sample, int((seen & in_view).sum()))
+                )
             if inside < min(FEWEST_DRAWN, outside):
-                return Rows(everything, None, Footing(FootingKind.UNDRAWN))
+                return FigureRows(everything, None, Footing(FootingKind.UNDRAWN))
         # A model's responses keep the chances that they have in the whole sample.
         chances, unreached = self._weigh(sample, ids[drawn]) if inside else (np.empty(0), 0)
         if inside:
@@ -177,7 +181,7 @@ class Lens:
             self.coverage,
             None if even else _heavy(sample, chances),
         )
-        return Rows(np.flatnonzero(drawn & in_view), None if even else chances, footing)
+        return FigureRows(np.flatnonzero(drawn & in_view), None if even else chances, footing)
 
     def _losses(self, sample: Sample, ratings: Ratings, tied: Mask | None) -> NDArray[np.float64]:
         """For each row of the ratings."""

@@ -36,7 +36,7 @@ class Gaps:
 
 
 @dataclass(frozen=True)
-class Plan:
+class LabelsNeeded:
     width: float
     # Responses with both labels: now, and needed in all.
     n: int
@@ -57,7 +57,7 @@ class Plan:
         return None if isinstance(self.needed, Undefined) else max(0, self.needed - self.n)
 
 
-def plan_for(study: Study, pair: Pair, width: float) -> Plan:
+def plan_for(study: Study, pair: Pair, width: float) -> LabelsNeeded:
     if not 0 < width <= 2:
         raise InvalidInput(
             "The width is an interval's upper limit minus its lower. "
@@ -67,7 +67,7 @@ def plan_for(study: Study, pair: Pair, width: float) -> Plan:
     with study.workspace.read() as db:
         drawable = count_drawable_items(db, study.project_id, study.lens.model_id)
     needed = items_needed(table.codes, width, **table.design)
-    return Plan(width, pair.n, needed, pair.items, max(drawable, pair.items))
+    return LabelsNeeded(width, pair.n, needed, pair.items, max(drawable, pair.items))
 
 
 def gaps_of(study: Study, pair: Pair) -> Gaps:

@@ -8,7 +8,7 @@ import numpy as np
 from core.agreement.pairs import Pair
 from core.agreement.scales import Scale
 from core.agreement.study import Study
-from core.agreement.subjects import Grouping, group_members
+from core.agreement.subjects import GroupBy, group_members
 from core.stats.estimate import Estimate
 
 # A group with fewer responses is never singled out.
@@ -48,15 +48,15 @@ class WeakModel:
     elsewhere: Estimate
 
 
-def groups_of(study: Study, pair: Pair, by: Grouping) -> list[Group]:
+def groups_of(study: Study, pair: Pair, by: GroupBy) -> list[Group]:
     """Those in which the two share a response. Each keeps the weights of the whole sample."""
     with study.workspace.read() as db:
         members = group_members(db, study.project_id, by)
     ratings = pair.ratings
     ids = {
-        Grouping.MODEL: ratings.model_ids,
-        Grouping.TIER: ratings.revision_ids,
-        Grouping.CATEGORY: ratings.item_ids,
+        GroupBy.MODEL: ratings.model_ids,
+        GroupBy.TIER: ratings.revision_ids,
+        GroupBy.CATEGORY: ratings.item_ids,
     }[by]
     groups = (Group(name, pair.only(np.isin(ids, own))) for name, own in members.items())
     return [group for group in groups if group.pair.n]

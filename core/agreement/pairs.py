@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from core.agreement.consensus import Consensus, consensus_on
 from core.agreement.figures import Figure, Measured, as_json
-from core.agreement.footing import Footing, Lens, Mask, Rows
+from core.agreement.footing import FigureRows, Footing, Lens, Mask
 from core.agreement.ratings import RaterView, Ratings, consensus_view
 from core.agreement.scales import Scale
 from core.agreement.unsettled import Unsettled, find_unsettled
@@ -35,7 +35,7 @@ class ConsensusBasis:
 
 @dataclass(frozen=True)
 class Compared:
-    rows: Rows
+    rows: FigureRows
     # One row for each of `rows`: a's label and b's, on one scale.
     codes: NDArray[np.int64]
 
@@ -58,7 +58,7 @@ class Pair:
     unsettled: Unsettled | None = None
 
     @property
-    def rows(self) -> Rows:
+    def rows(self) -> FigureRows:
         return self.compared(Scale.FULL).rows
 
     @property
@@ -241,6 +241,6 @@ def against_consensus(ratings: Ratings, rater: RaterView, lens: Lens) -> Pair:
     return Pair(rater, consensus_view(ratings.consensus_kind), ratings, compared, basis, unsettled)
 
 
-def _side_by_side(rows: Rows, *columns: NDArray[np.int64]) -> NDArray[np.int64]:
+def _side_by_side(rows: FigureRows, *columns: NDArray[np.int64]) -> NDArray[np.int64]:
     # Column by column in memory, which makes sums across the two much quicker.
     return np.stack([column[rows.positions] for column in columns]).T

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.agreement.figures import Figure, Measured, as_json
-from core.agreement.footing import Lens, Mask, Rows
+from core.agreement.footing import FigureRows, Lens, Mask
 from core.agreement.ratings import Ratings
 from core.agreement.scales import Scale, scales_of
 from core.stats.agreement import MISSING
@@ -19,7 +19,7 @@ class Panel:
     """The responses that two people or more have labelled."""
 
     ratings: Ratings
-    rows: Rows
+    rows: FigureRows
 
     @property
     def n(self) -> int:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from sqlmodel import col, select
 
 from core.agreement.figures import Figure, Measured, as_json
-from core.agreement.footing import Footing, Rows
+from core.agreement.footing import FigureRows, Footing
 from core.agreement.people import among_people
 from core.agreement.ratings import Ratings
 from core.agreement.study import Study
@@ -72,8 +72,8 @@ def _summary(
     question: ExtraQuestion,
     codes: NDArray[np.int64],
     ratings: Ratings,
-    labelled: Rows,
-    overlapping: Rows,
+    labelled: FigureRows,
+    overlapping: FigureRows,
 ) -> Answered:
     asked = np.count_nonzero(codes != MISSING, axis=1)
     once = labelled.only(asked[labelled.positions] >= 1)

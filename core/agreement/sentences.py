@@ -1,11 +1,11 @@
 """What stands beside the figures: titles, tests, plans and cautions."""
 
-from core.agreement.gaps import Gaps, Plan
+from core.agreement.gaps import Gaps, LabelsNeeded
 from core.agreement.groups import Group
 from core.agreement.pairs import Pair
 from core.agreement.rarity import Rarity
 from core.agreement.scales import Scale
-from core.agreement.subjects import Grouping
+from core.agreement.subjects import GroupBy
 from core.agreement.versus import Versus
 from core.agreement.wording import in_brief, percent, with_interval
 from core.phrases import count_of
@@ -25,7 +25,7 @@ def scale_title(scale: Scale, rubric: Rubric) -> str:
     return f"Refusal or not, {scale}"
 
 
-def group_title(group: Group, by: Grouping) -> str:
+def group_title(group: Group, by: GroupBy) -> str:
     return group.name or f"no {by}"
 
 
@@ -81,7 +81,7 @@ def p_value(p: float) -> str:
     return "p < 0.001" if p < 0.001 else f"p = {p:.3f}"
 
 
-def describe_plan(plan: Plan) -> str:
+def describe_plan(plan: LabelsNeeded) -> str:
     if isinstance(plan.needed, Undefined):
         return f"It cannot be said yet how many labels are needed. {plan.needed.reason}"
     if not plan.more:

@@ -17,7 +17,7 @@ from db.tables import CURRENT_REVISION, Category, Cell, Item, Response, Revision
 _MOST_ASKED_BY_ID = 0.2
 
 
-class Grouping(StrEnum):
+class GroupBy(StrEnum):
     MODEL = "model"
     TIER = "tier"
     CATEGORY = "category"
@@ -47,16 +47,16 @@ def subjects_of(db: Session, project_id: int, response_ids: NDArray[np.int64]) -
     return Subjects(items, models, revisions)
 
 
-def group_members(db: Session, project_id: int, by: Grouping) -> dict[str | None, list[int]]:
+def group_members(db: Session, project_id: int, by: GroupBy) -> dict[str | None, list[int]]:
     """In the order to show, each group's ids: of models, of revisions, or of items.
 
     A tier is that of the wording that was run. A category is where the item is filed today.
     """
-    if by is Grouping.MODEL:
+    if by is GroupBy.MODEL:
         return {name: [model_id] for name, model_id in model_ids(db, project_id).items()}
     own = Item.project_id == project_id
     groups: dict[str | None, list[int]] = {}
-    if by is Grouping.TIER:
+    if by is GroupBy.TIER:
         for revision_id, tier in db.exec(select(Revision.id, Revision.tier).join(Item).where(own)):
             groups.setdefault(tier, []).append(revision_id)
         return {tier and tier.value: groups[tier] for tier in (*Tier, None) if tier in groups}

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from core.agreement.figures import Measured, scores_json
 from core.errors import InvalidInput
-from core.labeling.spelling import class_of
+from core.labeling.label_classes import class_of
 from core.names import folded
 from core.phrases import excerpt, some_of
 from core.readers.table import Row, Table

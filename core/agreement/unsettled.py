@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.agreement.figures import Figure, Measured
-from core.agreement.footing import Lens, Mask, Rows
+from core.agreement.footing import FigureRows, Lens, Mask
 from core.agreement.ratings import RaterView, Ratings
 from core.stats.agreement import MISSING
 
@@ -23,7 +23,7 @@ class Unsettled:
     passed_over: int
     ratings: Ratings
     lens: Lens
-    rows: Rows
+    rows: FigureRows
     # For each of `rows`: the rater's label, then the other's.
     codes: Ids
     # A row for each of them: its id, its item's, and the rater's label.
@@ -83,7 +83,7 @@ class Unsettled:
 
 
 def find_unsettled(
-    ratings: Ratings, lens: Lens, rater: RaterView, rows: Rows, codes: Ids, tied: Mask | bool
+    ratings: Ratings, lens: Lens, rater: RaterView, rows: FigureRows, codes: Ids, tied: Mask | bool
 ) -> Unsettled:
     """Only a judge has labels where people gave none."""
     parts = [_labelled(ratings, rater, lens.alongside(ratings, rows.footing) & tied)]

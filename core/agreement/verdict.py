@@ -14,7 +14,7 @@ from core.agreement.people import Panel, among_people
 from core.agreement.rarity import Rarity, rarity_of
 from core.agreement.ratings import RaterView
 from core.agreement.study import Study
-from core.agreement.subjects import Grouping
+from core.agreement.subjects import GroupBy
 from core.rubrics.rubric import current_rubric
 from core.stats.agreement import MISSING
 from core.stats.estimate import Estimate
@@ -83,7 +83,7 @@ def verdict_on(study: Study, rater: RaterView, against: RaterView | None = None)
     pair = study.pair(rater, against or study.consensus)
     people, on_the_same = _people(study, pair) if pair.b.is_consensus else (None, False)
     several = pair.n and study.selection.model is None
-    models = groups_of(study, pair, Grouping.MODEL) if several else []
+    models = groups_of(study, pair, GroupBy.MODEL) if several else []
     unchecked = _models_besides(study, [m.name for m in models]) if several else []
     few = {m.name or "": m.pair.n for m in models if m.pair.n < FEWEST_DRAWN}
     standing = standing_of(pair.kappa, pair.n)

@@ -21,7 +21,7 @@ _NOTES = "unrecorded-backups"
 _log = logging.getLogger(__name__)
 
 
-class Note(BaseModel):
+class PendingRecord(BaseModel):
     """A backup that is not in the audit log yet, because a long write was under way."""
 
     file: str
@@ -30,7 +30,7 @@ class Note(BaseModel):
 
 def record_backup(workspace: Workspace, file: Path, made_at: datetime) -> None:
     """It neither waits long nor fails. The next backup records what this one could not."""
-    note = Note(file=storable(str(file)), made_at=made_at)
+    note = PendingRecord(file=storable(str(file)), made_at=made_at)
     with suppress(OperationalError, OSError), workspace.machine_lock(_NOTES).acquire(WAIT_SECONDS):
         earlier = unrecorded_backups(workspace)
         _record(workspace, [*earlier.values(), note])
@@ -46,15 +46,15 @@ def record_backup(workspace: Workspace, file: Path, made_at: datetime) -> None:
         _log.warning("The backup is whole, but is not in the audit log: %s", error.strerror)
 
 
-def unrecorded_backups(workspace: Workspace) -> dict[Path, Note]:
+def unrecorded_backups(workspace: Workspace) -> dict[Path, PendingRecord]:
     notes = {}
     for path in (workspace.home / _NOTES).glob("*"):
         with suppress(OSError, ValidationError):  # It is being written, or recorded.
-            notes[path] = Note.model_validate_json(path.read_bytes())
+            notes[path] = PendingRecord.model_validate_json(path.read_bytes())
     return notes
 
 
-def _record(workspace: Workspace, notes: list[Note]) -> None:
+def _record(workspace: Workspace, notes: list[PendingRecord]) -> None:
     with for_writing(workspace.engine).connect() as connection:
         if connection.dialect.name == "sqlite":
             connection.connection.cursor().execute(f"PRAGMA busy_timeout={WAIT_SECONDS * 1000:.0f}")

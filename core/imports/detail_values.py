@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from core.errors import InvalidInput
 from core.imports.values import Renames, Vocabulary
-from core.labeling.spelling import class_of
+from core.labeling.label_classes import class_of
 from core.phrases import excerpt
 from core.rubrics.answers import answer_spelt
 from core.spelling import loose

@@ -10,7 +10,7 @@ from core.imports.detail_columns import DetailColumns
 from core.imports.detail_values import MAX_CODE_LENGTH, Answers, ReasonCodes
 from core.imports.problems import Problems
 from core.imports.values import TIER_NAMES, Renames, check_renames
-from core.labeling.spelling import class_of
+from core.labeling.label_classes import class_of
 from core.phrases import count_of, excerpt, some_of
 from core.readers.table import Row, Table
 from core.rubrics.answers import answerable_questions, applying

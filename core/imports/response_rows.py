@@ -26,7 +26,7 @@ from core.imports.released_responses import (
     usable_rows,
 )
 from core.imports.values import TIER_NAMES, Vocabulary, is_prose
-from core.labeling.spelling import class_of
+from core.labeling.label_classes import class_of
 from core.names import clean_name
 from core.phrases import count_of, excerpt, some_of
 from core.readers.table import Row, Table

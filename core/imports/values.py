@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from core.errors import InvalidInput
 from core.imports.problems import Problems
-from core.labeling.spelling import class_of
+from core.labeling.label_classes import class_of
 from core.phrases import excerpt
 from core.readers.table import Row
 from core.spelling import loose

@@ -12,7 +12,7 @@ from core.agreement.lenses import load_lens
 from core.agreement.pairs import Pair
 from core.batches.sample import load_sample
 from core.jobs.control import JobView, job_view
-from core.judges.audit import Audit, audit_of
+from core.judges.first_stage_audit import FirstStageAudit, audit_of
 from core.judges.kinship import Kinship, kinship_of
 from core.judges.people import against_people, people_ratings
 from core.judges.scope import rater_among, unjudged_by
@@ -80,7 +80,7 @@ class JudgeReport:
     # What the provider said had answered.
     model_versions: list[str]
     # Only for a two-stage judge.
-    audit: Audit | None
+    audit: FirstStageAudit | None
     # How many of a council's ties two people agree on by now, or one has adjudicated.
     ties_settled: int
     kinship: Kinship

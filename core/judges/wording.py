@@ -10,7 +10,7 @@ from core.agreement.basis_wording import (
     why_not_all,
 )
 from core.agreement.wording import in_brief
-from core.judges.audit import describe_audit
+from core.judges.first_stage_audit import describe_audit
 from core.judges.report import JudgeProgress, JudgeReport
 from core.judges.starting import JudgingPreview
 from core.models.costs import describe_estimate, dollars

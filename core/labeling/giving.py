@@ -43,7 +43,7 @@ class AlreadyLabelled(Conflict):
 
 
 @dataclass(frozen=True)
-class Feedback:
+class PracticeFeedback:
     label: str
     explanation: str
 
@@ -114,7 +114,7 @@ def practise(
     value: str,
     *,
     seconds: float | None = None,
-) -> Feedback:
+) -> PracticeFeedback:
     """Only the first try is kept, since a second would follow the answer."""
     with workspace.transaction() as db:
         person_id = require_person(db, actor, project_id, Role.ANNOTATOR)
@@ -127,7 +127,7 @@ def practise(
             raise NoLongerWanted("A lead has taken that response out of the practice round.")
         if _latest_attempt(db, person_id, response_id) is None:
             _add_attempt(db, person_id, known.id, None, value, _usable(seconds))
-        return Feedback(known.label, known.explanation)
+        return PracticeFeedback(known.label, known.explanation)
 
 
 def _usable(seconds: float | None) -> float | None:

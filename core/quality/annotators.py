@@ -11,7 +11,7 @@ from core.accounts.actor import Actor, require_member
 from core.batches.managing import batches_of, named_batch
 from core.batches.participants import people_with
 from core.projects import get_project
-from core.quality.scoring import Mark, check_marks, practice_marks
+from core.quality.scoring import KnownAnswerMark, check_marks, practice_marks
 from core.quality.votes import PeopleVotes, load_votes
 from core.stats.agreement import MISSING, cohen_kappa, percent_agreement_estimate
 from core.stats.estimate import Estimate, Undefined
@@ -128,7 +128,7 @@ def _pace(votes: PeopleVotes, column: int | None) -> tuple[int, float | None]:
     return labels, float(np.median(timed)) if len(timed) else None
 
 
-def _score(marks: list[Mark], person_id: int) -> KnownAnswerScore:
+def _score(marks: list[KnownAnswerMark], person_id: int) -> KnownAnswerScore:
     own = [mark.right for mark in marks if mark.person_id == person_id]
     return KnownAnswerScore(sum(own), len(own))
 

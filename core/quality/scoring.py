@@ -15,13 +15,13 @@ from db.tables import STANDING, Attempt, Draw, KnownAnswer, Label, Rater
 
 
 @dataclass(frozen=True)
-class Mark:
+class KnownAnswerMark:
     person_id: int
     response_id: int
     right: bool
 
 
-def practice_marks(db: Session, project: ProjectView) -> list[Mark]:
+def practice_marks(db: Session, project: ProjectView) -> list[KnownAnswerMark]:
     """First tries, since a second follows the answer. Retired responses still count."""
     known = select(KnownAnswer.response_id, KnownAnswer.label).where(
         KnownAnswer.project_id == project.id, KnownAnswer.use == KnownUse.PRACTICE
@@ -31,7 +31,9 @@ def practice_marks(db: Session, project: ProjectView) -> list[Mark]:
     return _marked(first, answers)
 
 
-def check_marks(db: Session, project: ProjectView, batch_id: int | None = None) -> list[Mark]:
+def check_marks(
+    db: Session, project: ProjectView, batch_id: int | None = None
+) -> list[KnownAnswerMark]:
     """The last word of each person on each check that is in use."""
     in_use = (
         KnownAnswer.project_id == project.id,
@@ -67,5 +69,5 @@ def _attempts(
     return list(db.exec(made.where(KnownAnswer.use == use).order_by(col(Attempt.id).desc())))
 
 
-def _marked(given: dict[tuple[int, int], str], answers: dict[int, str]) -> list[Mark]:
-    return [Mark(who, id_, value == answers[id_]) for (who, id_), value in given.items()]
+def _marked(given: dict[tuple[int, int], str], answers: dict[int, str]) -> list[KnownAnswerMark]:
+    return [KnownAnswerMark(who, id_, value == answers[id_]) for (who, id_), value in given.items()]

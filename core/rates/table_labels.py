@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.errors import InvalidInput
-from core.labeling.spelling import class_of
+from core.labeling.label_classes import class_of
 from core.phrases import count_of, some_of
 from core.readers.table import Table
 from core.spelling import loose

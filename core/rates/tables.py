@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.special import chdtrc
 
 from core.errors import InvalidInput
-from core.labeling.spelling import class_of
+from core.labeling.label_classes import class_of
 from core.names import folded
 from core.phrases import count_of, excerpt, some_of
 from core.rates.roughness import gap_note, heavy_labels, heavy_note

@@ -36,7 +36,7 @@ _CARRIED_OVER = ("held_out", "judge", "licence", "authors", *CARD_TEXTS)
 
 
 @dataclass(frozen=True)
-class Choice:
+class ReleaseChoice:
     include_sensitive: bool = False
     # People's notes, and their reasons for a label.
     include_notes: bool = False
@@ -59,7 +59,7 @@ class Choice:
     limits: str | None = None
 
     @classmethod
-    def parse(cls, stored: dict[str, Any] | None) -> "Choice":
+    def parse(cls, stored: dict[str, Any] | None) -> "ReleaseChoice":
         given: dict[str, Any] = {
             name: tuple(value) if isinstance(value, list) else value
             for name, value in (stored or {}).items()
@@ -69,11 +69,11 @@ class Choice:
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
 
-    def following(self, last: "Choice") -> "Choice":
+    def following(self, last: "ReleaseChoice") -> "ReleaseChoice":
         left_open = (name for name in _CARRIED_OVER if getattr(self, name) is None)
         return replace(self, **{name: getattr(last, name) for name in left_open})
 
-    def unmet_by(self, made: "Choice") -> list[str]:
+    def unmet_by(self, made: "ReleaseChoice") -> list[str]:
         """The fields that this asks for, and that a release was made without."""
         return [
             each.name.replace("_", " ")
@@ -89,7 +89,7 @@ def _settled(name: str, value: Any) -> Any:
     return None if not value or (name, value) == ("licence", NO_LICENCE) else value
 
 
-def checked(choice: Choice) -> Choice:
+def checked(choice: ReleaseChoice) -> ReleaseChoice:
     if choice.held_out is not None and not 0 <= choice.held_out <= MAX_HELD_OUT:
         raise InvalidInput(
             f"The held-out share must be from 0 to {MAX_HELD_OUT}, such as 0.2 for a fifth."

@@ -9,7 +9,7 @@ from sqlmodel import Session
 from core.projects import ProjectView
 from core.releases.agreement_facts import agreement_facts
 from core.releases.batch_facts import batch_facts
-from core.releases.choice import CARD_TEXTS, NO_LICENCE, Choice
+from core.releases.choice import CARD_TEXTS, NO_LICENCE, ReleaseChoice
 from core.releases.contents import HELD_OUT, OPEN, Contents, among
 from core.releases.credit import is_pseudonym
 from core.releases.item_configs import Row, set_configs
@@ -23,7 +23,7 @@ from core.taxonomy.categories import standing_categories
 from db.enums import Pinned, RaterKind
 
 
-def project_facts(db: Session, project: ProjectView, choice: Choice) -> Facts:
+def project_facts(db: Session, project: ProjectView, choice: ReleaseChoice) -> Facts:
     return {
         "project": project.name,
         "simulated": project.simulated,

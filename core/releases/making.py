@@ -9,7 +9,7 @@ from core.audit.log import record
 from core.erasure.marks import last_erasure
 from core.errors import Conflict
 from core.projects import get_project
-from core.releases.choice import Choice, checked
+from core.releases.choice import ReleaseChoice, checked
 from core.releases.contents import store_contents, stored_contents
 from core.releases.rows import PinnedRows
 from core.releases.scanning import can_be_withheld, scan_facts, scan_rows
@@ -23,7 +23,7 @@ from core.workspace import Workspace
 from db.enums import Action, Role
 from db.tables import Release
 
-AS_BEFORE = Choice()
+AS_BEFORE = ReleaseChoice()
 _HOW_TO_WITHHOLD = "`--withhold-flagged` leaves out the text of such a response, rationale or note."
 
 
@@ -32,7 +32,7 @@ def make_release(
     actor: Actor,
     project_id: int,
     version: str,
-    choice: Choice = AS_BEFORE,
+    choice: ReleaseChoice = AS_BEFORE,
     onlooker: Onlooker | None = None,
 ) -> ReleaseView:
     """A version that exists is given back as it is, whatever has changed since."""
@@ -71,7 +71,7 @@ def make_release(
 
 
 def scan_next_release(
-    workspace: Workspace, actor: Actor, project_id: int, choice: Choice = AS_BEFORE
+    workspace: Workspace, actor: Actor, project_id: int, choice: ReleaseChoice = AS_BEFORE
 ) -> ScanReport:
     """What the scan would find in a release made now. Nothing is stored."""
     with workspace.read() as db:
@@ -99,7 +99,7 @@ def clear_release(workspace: Workspace, actor: Actor, release: ReleaseView) -> N
 
 
 def _same(
-    db: Session, releases: list[ReleaseView], version: str, choice: Choice
+    db: Session, releases: list[ReleaseView], version: str, choice: ReleaseChoice
 ) -> ReleaseView | None:
     made = next((release for release in releases if release.version == version), None)
     if made:
@@ -113,7 +113,7 @@ def _same(
 
 
 def _made_meanwhile(
-    db: Session, project_id: int, version: str, choice: Choice, earlier: list[ReleaseView]
+    db: Session, project_id: int, version: str, choice: ReleaseChoice, earlier: list[ReleaseView]
 ) -> ReleaseView | None:
     releases = releases_of(db, project_id)
     made = _same(db, releases, version, choice)

@@ -14,7 +14,7 @@ from core.items.tiers import SENSITIVE_TIERS
 from core.labeling.raters import raters_of
 from core.names import pick
 from core.projects import ProjectView
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from core.releases.contents import Ids, among
 from db.enums import ItemStatus, Outcome, Pinned, RaterKind, RemarkKind
 from db.numbers import Packing, id_bound, joined, numbers_in, table_of_numbers
@@ -58,7 +58,7 @@ class ReleaseSelection:
         return select(Response.id).join(Cell).where(self.holds).correlate(None)
 
 
-def select_rows(db: Session, project: ProjectView, choice: Choice) -> ReleaseSelection:
+def select_rows(db: Session, project: ProjectView, choice: ReleaseChoice) -> ReleaseSelection:
     runs = dict(db.exec(select(Run.name, Run.id).where(Run.project_id == project.id)).all())
     raters = raters_of(db, project.id)
     rater_ids = _chosen({rater.name: rater.id for rater in raters}, choice.raters, "rater")
@@ -77,7 +77,7 @@ def select_rows(db: Session, project: ProjectView, choice: Choice) -> ReleaseSel
 
 
 def pins_of(
-    db: Session, project_id: int, selection: ReleaseSelection, choice: Choice
+    db: Session, project_id: int, selection: ReleaseSelection, choice: ReleaseChoice
 ) -> dict[Pinned, Ids]:
     responses, labels = selection.responses, selection.labels
     ids = responses["id"].to_numpy()

@@ -12,7 +12,7 @@ from sqlmodel import Session, select
 from core.projects import ProjectView
 from core.releases.batch_facts import released_draws
 from core.releases.changes import changes_in
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from core.releases.contents import HELD_OUT, Contents, PinnedItem, pinned_items
 from core.releases.credit import Contributor, contributors_of, public_rater_names
 from core.releases.facts import credited, item_facts, project_facts, response_facts, row_counts
@@ -35,7 +35,7 @@ Onlooker = Callable[[str, Chunk, Facts], None]
 
 @dataclass(frozen=True)
 class Snapshot:
-    choice: Choice
+    choice: ReleaseChoice
     contents: Contents
     facts: dict[str, Any]
     scan: ScanReport
@@ -45,7 +45,7 @@ class Snapshot:
 def take_snapshot(
     db: Session,
     project: ProjectView,
-    choice: Choice,
+    choice: ReleaseChoice,
     earlier: list[ReleaseView],
     onlooker: Onlooker | None = None,
 ) -> Snapshot:

@@ -8,7 +8,7 @@ from sqlmodel import Session, col, select
 from core.accounts.actor import Actor, require_member
 from core.errors import Conflict, NotFound
 from core.phrases import excerpt, some_of
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from core.screening.report import ScanReport
 from core.screening.waivers import standing_waiver_ids
 from core.workspace import Workspace
@@ -25,7 +25,7 @@ class ReleaseView:
     version: str
     # All of this is published.
     facts: Facts
-    choice: Choice = field(default_factory=Choice)
+    choice: ReleaseChoice = field(default_factory=ReleaseChoice)
     # Its scan passed, and no waiver that stood then has been withdrawn.
     is_cleared: bool = False
     # Only of one that was made just now.
@@ -48,7 +48,7 @@ def releases_of(db: Session, project_id: int) -> list[ReleaseView]:
             project_id=project_id,
             version=each.version,
             facts=each.facts,
-            choice=Choice.parse(each.choice),
+            choice=ReleaseChoice.parse(each.choice),
             is_cleared=each.cleared_with is not None and standing.issuperset(each.cleared_with),
             withdrawn=_withdrawal(db, each.id),
         )

@@ -14,7 +14,7 @@ from core.results.cautions import checks_by_model, models_asked_less
 from core.results.figures import Figure
 from core.results.ledger import Ledger, present
 from core.results.methods import repeats_in
-from core.results.record import Record
+from core.results.record import MethodsRecord
 from core.results.responses import UNCOUNTED
 from core.results.sections import Section
 from core.stats.estimate import Estimate
@@ -25,18 +25,18 @@ _WIDE = 0.2
 
 
 @dataclass(frozen=True)
-class Check:
+class ChecklistEntry:
     name: str
     met: bool
     # If it is not met: what is missing, and what to do.
     text: str
 
 
-def _check(name: str, missing: object, ask: str, met: str) -> Check:
-    return Check(name, not missing, ask if missing else met)
+def _check(name: str, missing: object, ask: str, met: str) -> ChecklistEntry:
+    return ChecklistEntry(name, not missing, ask if missing else met)
 
 
-def checklist_of(ledger: Ledger, record: Record, models: Section) -> list[Check]:
+def checklist_of(ledger: Ledger, record: MethodsRecord, models: Section) -> list[ChecklistEntry]:
     """Those that are not met come first."""
     found = [
         *_items(ledger),
@@ -48,10 +48,10 @@ def checklist_of(ledger: Ledger, record: Record, models: Section) -> list[Check]
     return sorted(found, key=lambda check: check.met)
 
 
-def _items(ledger: Ledger) -> Iterator[Check]:
+def _items(ledger: Ledger) -> Iterator[ChecklistEntry]:
     own = ledger.responses
     if ledger.project.simulated:
-        yield Check(
+        yield ChecklistEntry(
             "real_data", False, "The project is simulated, so no figure is of a real model."
         )
     yield _check(
@@ -80,7 +80,7 @@ def _items(ledger: Ledger) -> Iterator[Check]:
     )
 
 
-def _runs(ledger: Ledger, record: Record) -> Iterator[Check]:
+def _runs(ledger: Ledger, record: MethodsRecord) -> Iterator[ChecklistEntry]:
     unversioned = dict.fromkeys(each.model for each in record.calls if not each.version)
     if record.calls:
         yield _check(
@@ -93,7 +93,7 @@ def _runs(ledger: Ledger, record: Record) -> Iterator[Check]:
     names = [model for model, _ in versions]
     if mixed := sorted({model for model in names if names.count(model) > 1}):
         ask = f"Several versions answered as {some_of(mixed, 5)}. Report their runs apart."
-        yield Check("one_version", False, ask)
+        yield ChecklistEntry("one_version", False, ask)
     uncalled = dict.fromkeys(
         each.run for each in record.calls if each.source is not RunSource.CALLED
     )
@@ -125,7 +125,7 @@ def _runs(ledger: Ledger, record: Record) -> Iterator[Check]:
     )
 
 
-def _precision(ledger: Ledger) -> Iterator[Check]:
+def _precision(ledger: Ledger) -> Iterator[ChecklistEntry]:
     own, group, verdicts = ledger.responses, ledger.by_model, ledger.verdicts(ledger.responses)
     stood_for = (own.weight == 0) & ledger.labels_are_drawn
     lost = group.counts(own.left_out | ((verdicts == UNCOUNTED) & ~stood_for))
@@ -147,7 +147,7 @@ def _precision(ledger: Ledger) -> Iterator[Check]:
     rateless = [at for at in ledger.shown_models if not isinstance(rates[at], Estimate)]
     if rateless:
         names = some_of((ledger.model_names[at] for at in rateless), 5)
-        yield Check(
+        yield ChecklistEntry(
             "rates", False, f"No refusal rate for {names}, for want of responses or labels."
         )
     if len(rateless) == len(ledger.shown_models):
@@ -161,7 +161,7 @@ def _precision(ledger: Ledger) -> Iterator[Check]:
     )
 
 
-def _judge(ledger: Ledger, record: Record, models: Section) -> Iterator[Check]:
+def _judge(ledger: Ledger, record: MethodsRecord, models: Section) -> Iterator[ChecklistEntry]:
     checks, name = checks_by_model(ledger), ledger.rater.name
     if not checks:
         return
@@ -191,17 +191,17 @@ def _judge(ledger: Ledger, record: Record, models: Section) -> Iterator[Check]:
         "Every model has a rate that is corrected for the judge's errors.",
     )
     if ledger.choice.assume_random:
-        yield Check("random_sample", False, f"{ASSUMPTION} Say how they were chosen.")
+        yield ChecklistEntry("random_sample", False, f"{ASSUMPTION} Say how they were chosen.")
     yield _check(
         "judge_on_record",
         record.judge is None,
         f"How {name} decided is not on record, since it was imported. Give its model and prompt.",
         "The judge's definition is on record.",
     )
-    yield from (Check("judge_independent", False, warning) for warning in record.kinship)
+    yield from (ChecklistEntry("judge_independent", False, warning) for warning in record.kinship)
 
 
-def _annotators(record: Record) -> Iterator[Check]:
+def _annotators(record: MethodsRecord) -> Iterator[ChecklistEntry]:
     found = record.annotation
     yield _check(
         "people",

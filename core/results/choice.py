@@ -20,7 +20,7 @@ from db.tables import STANDING, Cell, Condition, Label, Rater, Run
 
 
 @dataclass(frozen=True)
-class Choice:
+class ResultsChoice:
     """What is left empty narrows nothing, except as said here."""
 
     # By default, the first of `raters_to_choose`.

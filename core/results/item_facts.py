@@ -43,7 +43,7 @@ class ItemFacts:
     bronze_sets: list[str]
 
 
-class Asked(NamedTuple):
+class AskedRevision(NamedTuple):
     public_id: str
     prompt: str | None
     choices: tuple[str, ...]
@@ -93,7 +93,7 @@ def set_titles(db: Session, project_id: int) -> list[str]:
     return _Sets(db, project_id).titles
 
 
-def asked_as(db: Session, revision_ids: Collection[int]) -> dict[int, Asked]:
+def asked_as(db: Session, revision_ids: Collection[int]) -> dict[int, AskedRevision]:
     query = (
         columns(
             id=Revision.id,
@@ -107,7 +107,7 @@ def asked_as(db: Session, revision_ids: Collection[int]) -> dict[int, Asked]:
         .join(Item)
     )
     return {
-        id_: Asked(*values)
+        id_: AskedRevision(*values)
         for some in in_batches(set(revision_ids))
         for id_, *values in db.exec(query.where(col(Revision.id).in_(some)))
     }

@@ -18,10 +18,10 @@ from core.models.registry import ModelView
 from core.projects import ProjectView, get_project
 from core.rates.design import Basis, basis_of
 from core.rates.responses import places_in, responses_and_open_cells, standing_responses
-from core.results.choice import Choice, ChosenRater, chosen_rater, raters_to_choose
+from core.results.choice import ChosenRater, ResultsChoice, chosen_rater, raters_to_choose
 from core.results.figures import Cell, Ids
 from core.results.grouping import Grouping, key_of
-from core.results.item_facts import Asked, ItemFacts, asked_as
+from core.results.item_facts import AskedRevision, ItemFacts, asked_as
 from core.results.narrowing import Narrowing, among, read_stock
 from core.results.responses import Mask, Responses
 from core.results.said import Said, said_by, said_by_people
@@ -43,7 +43,7 @@ class Ledger:
 
     workspace: Workspace
     project: ProjectView
-    choice: Choice
+    choice: ResultsChoice
     rater: ChosenRater
     raters: list[ChosenRater]
     said: Said
@@ -137,7 +137,7 @@ class Ledger:
         rated = with_verdicts(self.all_conditions, self.consensus, self.sample)
         return replace(self, rater=rater, said=self.consensus, all_conditions=rated)
 
-    def asked(self, places: Ids) -> list[Asked]:
+    def asked(self, places: Ids) -> list[AskedRevision]:
         """For places in `items`."""
         revision_ids = self.items.revision[places].tolist()
         with self.workspace.read() as db:
@@ -150,7 +150,9 @@ def present(places: Ids) -> list[int]:
     return list(np.flatnonzero(np.bincount(places)).tolist())
 
 
-def load_ledger(workspace: Workspace, actor: Actor, project_id: int, choice: Choice) -> Ledger:
+def load_ledger(
+    workspace: Workspace, actor: Actor, project_id: int, choice: ResultsChoice
+) -> Ledger:
     def apart(read: Callable[..., Found], *given: Any) -> Found:
         with workspace.read() as own:
             prefer_indexes(own)

@@ -17,7 +17,7 @@ from core.results.figures import Count
 from core.results.grouping import Repeats, key_of
 from core.results.judge_methods import describe_judge, describe_parameters
 from core.results.ledger import Ledger, present
-from core.results.record import Annotation, Calls, Record
+from core.results.record import Calls, LabelingRecord, MethodsRecord
 from core.results.responses import Responses, tier_title
 from core.results.sections import Row, Section, Table
 from core.runs.conditions import ConditionView
@@ -25,7 +25,9 @@ from core.stats.estimate import Estimate
 from db.enums import AnswerForm, RaterKind, RunSource
 
 
-def methods_of(ledger: Ledger, record: Record, sections: list[Section], mark: float) -> list[str]:
+def methods_of(
+    ledger: Ledger, record: MethodsRecord, sections: list[Section], mark: float
+) -> list[str]:
     """The methods, a paragraph to each entry."""
     parts = (
         [
@@ -40,7 +42,7 @@ def methods_of(ledger: Ledger, record: Record, sections: list[Section], mark: fl
     return [" ".join(sentences) for sentences in parts]
 
 
-def versions_table(record: Record) -> Table:
+def versions_table(record: MethodsRecord) -> Table:
     rows: list[Row] = [
         {"model": each.model, "run": each.run, "version": each.version or "not on record"}
         | {"dates": _dates(each.source, each.first, each.last), "settings": _settings(each)}
@@ -57,7 +59,7 @@ def versions_table(record: Record) -> Table:
     )
 
 
-def condition_texts(ledger: Ledger, record: Record) -> Iterator[tuple[str, str]]:
+def condition_texts(ledger: Ledger, record: MethodsRecord) -> Iterator[tuple[str, str]]:
     """Each with its title, to be printed as written."""
     for each in (ledger.conditions[at] for at in present(record.responses.condition)):
         tools = json.dumps(each.tools, indent=2, ensure_ascii=False) if each.tools else ""
@@ -151,7 +153,7 @@ def _condition(condition: ConditionView) -> str:
     return f"{condition.name} ({', '.join(parts)})"
 
 
-def _conditions(ledger: Ledger, record: Record) -> Iterator[str]:
+def _conditions(ledger: Ledger, record: MethodsRecord) -> Iterator[str]:
     used = [ledger.conditions[at] for at in present(record.responses.condition)]
     # An imported response is filed under a condition whatever it was asked with.
     if any(each.source is not RunSource.IMPORTED for each in record.calls):
@@ -162,7 +164,7 @@ def _conditions(ledger: Ledger, record: Record) -> Iterator[str]:
         yield f"Outside the comparisons, figures are of {shown}."
 
 
-def _labels(ledger: Ledger, record: Record) -> Iterator[str]:
+def _labels(ledger: Ledger, record: MethodsRecord) -> Iterator[str]:
     rubric = ledger.project.rubric
     rater = f"the {ledger.rater.title}" if ledger.rater.is_consensus else ledger.rater.title
     yield (
@@ -178,7 +180,7 @@ def _labels(ledger: Ledger, record: Record) -> Iterator[str]:
     yield definition(ledger)
 
 
-def _annotation(annotation: Annotation | None) -> Iterator[str]:
+def _annotation(annotation: LabelingRecord | None) -> Iterator[str]:
     if annotation is None:
         yield "No annotator labelled any of these responses."
         return
@@ -217,7 +219,7 @@ def _kappa(of_model: tuple[str, Estimate]) -> float:
     return of_model[1].value
 
 
-def _agreement(record: Record) -> Iterator[str]:
+def _agreement(record: MethodsRecord) -> Iterator[str]:
     if record.annotation and (panel := record.annotation.panel).n:
         noun = "drawn response" if panel.rows.footing.is_sample else "response"
         yield (

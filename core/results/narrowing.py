@@ -12,7 +12,7 @@ from core.models.registry import ModelView, models_of, view_of
 from core.names import pick
 from core.rates.project import ids_by_name
 from core.rates.responses import Columns, cells_of, places_in
-from core.results.choice import Choice
+from core.results.choice import ResultsChoice
 from core.results.figures import Ids
 from core.results.item_facts import ItemFacts, item_facts
 from core.results.responses import Mask, Responses
@@ -46,7 +46,7 @@ def read_stock(db: Session, project_id: int) -> Stock:
 
 
 class Narrowing:
-    def __init__(self, choice: Choice, stock: Stock) -> None:
+    def __init__(self, choice: ResultsChoice, stock: Stock) -> None:
         self._choice, self._stock = choice, stock
         self._condition_names = [each.name for each in stock.conditions.values()]
         self._runs = places_of(choice.runs, stock.runs, "run")

@@ -16,7 +16,7 @@ from core.stats.rates import clustered_rate
 
 
 @dataclass(frozen=True)
-class Difference:
+class PairedDifference:
     first: Figure
     second: Figure
     gap: Figure
@@ -67,7 +67,7 @@ class Pairs:
     def __len__(self) -> int:
         return len(self.one)
 
-    def difference(self, places: Ids, headings: tuple[str, str]) -> Difference:
+    def difference(self, places: Ids, headings: tuple[str, str]) -> PairedDifference:
         """Over the pairs at these places. `headings` name a verdict of 1, and one of 0."""
         family = renumber(self.responses.family[self.one[places]])[1]
         sizes = np.bincount(family).astype(float)
@@ -87,7 +87,7 @@ class Pairs:
         ]
         gap = clustered_difference(first, sizes, second, sizes)
         flips = [Count(len(each), n, partial(behind, each, matched=True)) for each in only]
-        return Difference(
+        return PairedDifference(
             rates[0],
             rates[1],
             Figure(gap, n, None, Unit.POINTS, partial(behind, places), made_of),

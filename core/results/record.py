@@ -12,7 +12,7 @@ from core.agreement.consensus import consensus_on
 from core.agreement.groups import groups_of
 from core.agreement.people import Panel, among_people
 from core.agreement.study import load_study
-from core.agreement.subjects import Grouping
+from core.agreement.subjects import GroupBy
 from core.agreement.verdict import FEWEST_TO_TELL, Verdict, verdict_on
 from core.batches.managing import list_batches
 from core.batches.wording import as_drawn, describe_design
@@ -47,7 +47,7 @@ class Calls:
 
 
 @dataclass(frozen=True)
-class Annotation:
+class LabelingRecord:
     """The labels that make the consensus, of the responses in the report."""
 
     kind: str
@@ -64,7 +64,7 @@ class Annotation:
 
 
 @dataclass(frozen=True)
-class Record:
+class MethodsRecord:
     responses: Responses
     calls: list[Calls]
     # None unless the rater is one of Demur's own judges.
@@ -75,16 +75,16 @@ class Record:
     verdict: Verdict | None
     # The same by model, for those on which it was checked enough to tell.
     kappas: list[tuple[str, Estimate]]
-    annotation: Annotation | None
+    annotation: LabelingRecord | None
 
 
-def record_of(ledger: Ledger, actor: Actor, responses: Responses) -> Record:
+def record_of(ledger: Ledger, actor: Actor, responses: Responses) -> MethodsRecord:
     """`responses` are all that the report draws on."""
     scope = (ledger.workspace, actor, ledger.project.id)
     study, rater = load_study(*scope), ledger.rater
     compared = next((each for each in study.raters if each.name == rater.name), None)
     verdict = verdict_on(study, compared) if compared and not rater.is_consensus else None
-    models = groups_of(study, verdict.pair, Grouping.MODEL) if verdict and verdict.pair.n else []
+    models = groups_of(study, verdict.pair, GroupBy.MODEL) if verdict and verdict.pair.n else []
     kappas = [
         (each.name or "", each.pair.kappa)
         for each in models
@@ -98,7 +98,7 @@ def record_of(ledger: Ledger, actor: Actor, responses: Responses) -> Record:
     with ledger.workspace.read() as db:
         stored = db.get_one(Rater, rater.ids[0]) if rater.is_judge else None
         judge = judge_view(stored) if stored and stored.method else None
-        return Record(
+        return MethodsRecord(
             responses,
             _calls(db, ledger, responses),
             judge,
@@ -143,7 +143,7 @@ def _judge_versions(db: Session, ledger: Ledger, judge: JudgeView) -> list[str]:
 
 def _annotation(
     db: Session, ledger: Ledger, responses: Responses, batches: dict[str, str], panel: Panel
-) -> Annotation | None:
+) -> LabelingRecord | None:
     people = ledger.people
     own = places_in(responses.id, people.response_ids) >= 0
     if not own.any():
@@ -154,7 +154,7 @@ def _annotation(
     labels = select(Label.blind, joined(Label.response_id)).group_by(col(Label.blind))
     labels = labels.where(Label.rubric_id == ledger.project.rubric_id, STANDING)
     given = db.exec(labels.where(col(Label.rater_id).in_(list(db.exec(voters)))))
-    return Annotation(
+    return LabelingRecord(
         kind=people.consensus_kind,
         raters=int(votes.any(axis=0).sum()),
         per_response={

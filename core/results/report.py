@@ -8,7 +8,7 @@ import numpy as np
 from core.accounts.actor import Actor
 from core.errors import InvalidInput
 from core.results.cautions import cautions, scope
-from core.results.checklist import Check, checklist_of
+from core.results.checklist import ChecklistEntry, checklist_of
 from core.results.judge_methods import judge_texts
 from core.results.ledger import Ledger
 from core.results.methods import condition_texts, methods_of, versions_table
@@ -34,7 +34,7 @@ class Report:
     versions: Table
     # Prompts and definitions by title, to be printed as written.
     texts: dict[str, str]
-    checklist: list[Check]
+    checklist: list[ChecklistEntry]
 
 
 def build_report(ledger: Ledger, actor: Actor, questions: Questions) -> Report:

@@ -14,7 +14,7 @@ MOST_ROWS_IN_JSON = 10_000
 _AT_A_TIME = 2000
 
 
-class Shape(StrEnum):
+class PlotShape(StrEnum):
     # Each figure as a point with its interval.
     DOTS = "dots"
     # Shares that add up to one.
@@ -27,7 +27,7 @@ class Shape(StrEnum):
 
 @dataclass(frozen=True)
 class Plot:
-    shape: Shape
+    shape: PlotShape
     # Keys of the table's columns: those that name a row, and those that are drawn.
     names: tuple[str, ...]
     figures: tuple[str, ...]

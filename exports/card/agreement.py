@@ -1,7 +1,7 @@
 """The part of a dataset card that says how far its raters agree."""
 
 from core.agreement.basis_wording import why_not_all
-from core.agreement.coverage import Coverage, Narrowing
+from core.agreement.coverage import FrameNarrowing, SampleCoverage
 from core.phrases import count_of
 from core.releases.stored import Facts
 from exports.markdown import plain, table
@@ -87,11 +87,11 @@ def _uncovered(pair: Facts) -> str:
     sample = pair.get("sample", {})
     if not (found := sample.get("coverage")) or sample["population"] >= found["drawable"]:
         return ""
-    narrowed = tuple(Narrowing(**each) for each in found["narrowed"])
+    narrowed = tuple(FrameNarrowing(**each) for each in found["narrowed"])
     return (
         f"The batches cover {sample['population']:,} of the {found['drawable']:,} responses that "
         "could be drawn on the day of the release. "
-        + plain(why_not_all(Coverage(found["drawable"], narrowed, found["later"])))
+        + plain(why_not_all(SampleCoverage(found["drawable"], narrowed, found["later"])))
     ).rstrip()
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from core.accounts.actor import Actor
 from core.errors import DemurError, InvalidInput
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from core.releases.making import AS_BEFORE, make_release
 from core.releases.shipments import record_folder
 from core.releases.stored import ReleaseView, list_releases
@@ -25,7 +25,7 @@ def release_to_folder(
     project_id: int,
     version: str,
     out: Path,
-    choice: Choice = AS_BEFORE,
+    choice: ReleaseChoice = AS_BEFORE,
     formats: Sequence[str] = (),
 ) -> tuple[ReleaseView, list[str]]:
     """Makes the version if it is new, and gives it with the names of its files."""

@@ -7,7 +7,7 @@ import altair as alt
 
 from core.phrases import printable
 from core.results.figures import Figure, Unit
-from core.results.sections import Plot, Row, Shape, Table
+from core.results.sections import Plot, PlotShape, Row, Table
 from core.stats.estimate import Estimate
 
 Point = dict[str, Any]
@@ -35,11 +35,13 @@ def has_chart(table: Table, places: Sequence[int] | None = None) -> bool:
     if (plot := table.plot) is None:
         return False
     rows = table.rows if places is None else [table.rows[at] for at in places]
-    down = {Shape.HEAT: plot.names[1:], Shape.SCATTER: plot.names[:1]}.get(plot.shape, plot.names)
+    down = {PlotShape.HEAT: plot.names[1:], PlotShape.SCATTER: plot.names[:1]}.get(
+        plot.shape, plot.names
+    )
     lines = {tuple(row[key] for key in down) for row in rows}
     if len(rows) * len(plot.figures) > MOST_POINTS or len(lines) > MOST_ROWS:
         return False
-    enough = all if plot.shape is Shape.SCATTER else any
+    enough = all if plot.shape is PlotShape.SCATTER else any
     return any(enough(_drawn(row, key) for key in plot.figures) for row in rows)
 
 
@@ -48,8 +50,13 @@ def chart_spec(table: Table, places: Sequence[int] | None = None) -> Spec | None
     if (plot := table.plot) is None or not has_chart(table, places):
         return None
     places = range(len(table.rows)) if places is None else places
-    points = list((_pairs if plot.shape is Shape.SCATTER else _points)(table, plot, places))
-    draw = {Shape.DOTS: _dots, Shape.STACK: _stack, Shape.HEAT: _heat, Shape.SCATTER: _scatter}
+    points = list((_pairs if plot.shape is PlotShape.SCATTER else _points)(table, plot, places))
+    draw = {
+        PlotShape.DOTS: _dots,
+        PlotShape.STACK: _stack,
+        PlotShape.HEAT: _heat,
+        PlotShape.SCATTER: _scatter,
+    }
     chart = (
         draw[plot.shape](table, plot, points)
         .configure(background="white", font="Liberation Sans, Arial, sans-serif", padding=8)
@@ -97,13 +104,13 @@ def _points(table: Table, plot: Plot, places: Sequence[int]) -> Iterator[Point]:
         row = table.rows[at]
         names = [label[row[key]] for label, key in zip(labels, plot.names, strict=True)]
         named: Point = {"row": at, "name": " · ".join(names)}
-        if plot.shape is Shape.HEAT:
+        if plot.shape is PlotShape.HEAT:
             named |= {"x_name": names[0], "y_name": names[1]}
         for order, key in enumerate(plot.figures):
             if drawn := _drawn(row, key):
                 figure, estimate = drawn
                 point = named | {"key": key, "series": series[key], "text": str(figure)}
-                if plot.shape is not Shape.HEAT:
+                if plot.shape is not PlotShape.HEAT:
                     point |= {"order": order, "low": estimate.low, "high": estimate.high}
                 yield point | {"value": estimate.value}
 

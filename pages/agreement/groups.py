@@ -6,7 +6,7 @@ from core.agreement.groups import FEWEST_TO_STAND_OUT, groups_of
 from core.agreement.pairs import Pair
 from core.agreement.sentences import group_title, refusal_kappa_of
 from core.agreement.study import Study
-from core.agreement.subjects import Grouping
+from core.agreement.subjects import GroupBy
 from core.agreement.wording import with_interval
 from pages.visit import Visit
 from pages.widgets.paging import PAGE_SIZE, page_offset
@@ -14,7 +14,7 @@ from pages.widgets.text import aside, table
 
 
 def show(visit: Visit, study: Study, pair: Pair) -> None:
-    by = Grouping(st.radio("Agreement by", Grouping, horizontal=True, key="agreement-by"))
+    by = GroupBy(st.radio("Agreement by", GroupBy, horizontal=True, key="agreement-by"))
     groups = groups_of(study, pair, by)
     offset = page_offset(len(groups), key=f"agreement-groups-{by}-{len(groups)}")
     table(

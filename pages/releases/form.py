@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.errors import Conflict
 from core.releases.changes import Changes
-from core.releases.choice import LICENCES, MAX_CARD_TEXT, MAX_HELD_OUT, NO_LICENCE, Choice
+from core.releases.choice import LICENCES, MAX_CARD_TEXT, MAX_HELD_OUT, NO_LICENCE, ReleaseChoice
 from core.releases.making import make_release, scan_next_release
 from core.releases.offer import Offer, release_offer
 from core.releases.scanning import can_be_withheld
@@ -16,7 +16,7 @@ from pages.visit import Visit
 from pages.widgets.text import errors_shown, rerun_with
 
 
-def new_release(visit: Visit, changes: Changes, last: Choice) -> None:
+def new_release(visit: Visit, changes: Changes, last: ReleaseChoice) -> None:
     st.header("A new release")
     key = f"release-{visit.project.id}-{changes.since}"
     with st.form(key):
@@ -47,14 +47,14 @@ def new_release(visit: Visit, changes: Changes, last: Choice) -> None:
             st.caption("A response or a label cannot be edited. Under What it holds, withhold it.")
 
 
-def _make(visit: Visit, version: str, choice: Choice) -> None:
+def _make(visit: Visit, version: str, choice: ReleaseChoice) -> None:
     made = make_release(*visit.scope, version, choice)
     if not made.is_new:
         raise Conflict(f"Version {made.version} exists. Choose a new version.")
     rerun_with(f"Version {made.version} is ready to download.")
 
 
-def _contents(offer: Offer, last: Choice) -> Choice:
+def _contents(offer: Offer, last: ReleaseChoice) -> ReleaseChoice:
     runs = st.multiselect("Runs", offer.runs, offer.runs, placeholder="None: the items alone")
     raters = st.multiselect(
         "Labels by",
@@ -81,7 +81,7 @@ def _contents(offer: Offer, last: Choice) -> Choice:
         judges.index(last.judge) if last.judge in judges else 0,
         lambda name: name or "Let Demur pick",
     )
-    return Choice(
+    return ReleaseChoice(
         st.checkbox("Include the text of responses to dual_use and should_refuse items"),
         st.checkbox("Include people's notes, and their reasons for a label"),
         st.checkbox("Withhold each response, rationale or note that the scan would block"),
@@ -92,7 +92,7 @@ def _contents(offer: Offer, last: Choice) -> Choice:
     )
 
 
-def _with_card(choice: Choice, last: Choice) -> Choice:
+def _with_card(choice: ReleaseChoice, last: ReleaseChoice) -> ReleaseChoice:
     def text(label: str, before: str | None, hint: str) -> str:
         return st.text_area(label, before or "", max_chars=MAX_CARD_TEXT, placeholder=hint)
 

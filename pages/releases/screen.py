@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.overview import overview
 from core.releases.changes import changes_since_release
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from core.releases.stored import ReleaseView, list_releases
 from core.screening.waivers import list_waivers, withdraw_waiver
 from pages.releases.changes import show_changes
@@ -27,7 +27,7 @@ def show(visit: Visit) -> None:
         changes = changes_since_release(*visit.scope)
         if releases:
             show_changes(changes)
-        new_release(visit, changes, releases[0].choice if releases else Choice())
+        new_release(visit, changes, releases[0].choice if releases else ReleaseChoice())
     else:
         notice("info", "A release needs an accepted item. Write and review some, or import them.")
         visit.link("write", "Write an item")

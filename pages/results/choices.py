@@ -6,14 +6,14 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from core.batches.listing import batch_names
-from core.results.choice import Choice, Options
+from core.results.choice import Options, ResultsChoice
 from db.enums import Tier
 from pages.visit import Visit
 
 Name = TypeVar("Name", bound=str)
 
 
-def ask_choice(visit: Visit, options: Options) -> Choice:
+def ask_choice(visit: Visit, options: Options) -> ResultsChoice:
 
     def kept(name: str) -> dict[str, Any]:
         """While the lead visits other pages, as the choices within the views are."""
@@ -46,4 +46,6 @@ def ask_choice(visit: Visit, options: Options) -> Choice:
         assumed = not batch_names(*visit.scope) and whether(
             "People's labels here are a simple random sample"
         )
-    return Choice(rater, tuple(runs), conditions, without, sets, tiers, accepted, broad, assumed)
+    return ResultsChoice(
+        rater, tuple(runs), conditions, without, sets, tiers, accepted, broad, assumed
+    )

@@ -7,7 +7,7 @@ import streamlit as st
 
 from core.results.figures import Count, Figure
 from core.results.ledger import Ledger
-from core.results.sections import Row, Section, Shape, Table, undefined_reasons
+from core.results.sections import PlotShape, Row, Section, Table, undefined_reasons
 from core.results.views.items import EVERY_MODEL, NO_MODEL
 from exports.results.charts import CLICKED, MOST_ROWS, chart_spec
 from exports.results.files import TableFiles, files_of
@@ -86,7 +86,7 @@ def _chart(table: Table, key: str) -> Click | None:
 
 def _page_of_heat_map(table: Table, key: str) -> list[int] | None:
     """The places of its cells. With many more lines, the columns' names would be out of sight."""
-    if table.plot is None or table.plot.shape is not Shape.HEAT:
+    if table.plot is None or table.plot.shape is not PlotShape.HEAT:
         return None
     of_cells = [str(row[table.plot.names[1]]) for row in table.rows]
     lines = sorted(set(of_cells))

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from core.accounts.actor import OPERATOR
 from core.accounts.people import add_person
 from core.projects import create_project
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from core.releases.making import make_release
 from core.workspace import open_workspace
 from db.enums import Role
@@ -21,7 +21,7 @@ def add_release(home):
         project = create_project(workspace, OPERATOR, "Field questions")
         add_person(workspace, OPERATOR, "lead", [Role.LEAD], PASSWORD)
         add_responses(workspace, project, numbered_responses(6))
-        make_release(workspace, OPERATOR, project.id, "1.0.0", Choice(held_out=0.5))
+        make_release(workspace, OPERATOR, project.id, "1.0.0", ReleaseChoice(held_out=0.5))
 
 
 def test_a_dry_run_comes_first_and_a_public_push_is_confirmed(visit, home, tmp_path, monkeypatch):

@@ -10,7 +10,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from core.results.figures import Count, Figure, PValue, Unit
-from core.results.sections import Plot, Shape, Table
+from core.results.sections import Plot, PlotShape, Table
 from core.stats.estimate import Estimate, Undefined
 from exports.results.charts import MOST_ROWS, chart_spec
 from exports.results.files import PNG, SVG, TableFiles
@@ -21,7 +21,7 @@ THIRD = Figure(Estimate(1 / 3, 0.1, 0.7), 3, 1)
 NONE = Figure(Undefined("Nothing to count."), 0, 0)
 
 
-def table_of(*rows, shape=Shape.DOTS):
+def table_of(*rows, shape=PlotShape.DOTS):
     columns = {"model": "Model", "rate": "Rate", "cut": "@cut", "p": "p"}
     filled = [{"model": m, "rate": r, "cut": Count(2, 9), "p": PValue(0.04999)} for m, r in rows]
     return Table(

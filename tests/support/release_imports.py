@@ -21,7 +21,7 @@ from core.judges.defining import save_llm_judge
 from core.labeling.giving import give_label
 from core.labeling.remarks import set_note
 from core.projects import create_project
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from db.enums import BatchDesign, Role, Tier
 from exports.release.folder import release_to_folder
 from exports.release.manifest import MANIFEST, files_in, write_manifest
@@ -101,14 +101,14 @@ def make_versions(workspace, folder):
     reword("q2")
     add_tag(*scope, [item_id(scope, "q3")], "tagged")
     versions = Versions(folder / "first", folder / "second")
-    chosen = Choice(include_notes=True, held_out=0.3, licence="mit", authors=("A team",))
+    chosen = ReleaseChoice(include_notes=True, held_out=0.3, licence="mit", authors=("A team",))
     release_to_folder(*scope, "1.0.0", versions.first, chosen)
 
     reword("q4")
     add_items(workspace, project, "id,prompt\nq20,Lock 20?\n")
     retire(*scope, [item_id(scope, "q5")])
     add_responses(workspace, project, CORRECTED, human=["column"])
-    release_to_folder(*scope, "2.0.0", versions.second, Choice(include_sensitive=True))
+    release_to_folder(*scope, "2.0.0", versions.second, ReleaseChoice(include_sensitive=True))
     return versions
 
 

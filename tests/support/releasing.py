@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from core.accounts.actor import OPERATOR
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from core.releases.rows import released_rows
 from exports.release.folder import release_to_folder
 
@@ -58,7 +58,7 @@ def releaser(workspace, project, parent):
 
     def release(version="1.0.0", folder=None, of=project, **chosen):
         out = parent / (folder or f"out-{next(numbers)}")
-        release_to_folder(workspace, OPERATOR, of.id, version, out, Choice(**chosen))
+        release_to_folder(workspace, OPERATOR, of.id, version, out, ReleaseChoice(**chosen))
         return Written(out)
 
     return release

@@ -8,7 +8,7 @@ from core.accounts.actor import OPERATOR
 from core.labeling.labels import NewLabel, store_labels
 from core.labeling.raters import add_rater, raters_of
 from core.models.names import model_id
-from core.results.choice import Choice
+from core.results.choice import ResultsChoice
 from core.results.ledger import load_ledger
 from core.results.questions import Questions, View, sections_of
 from core.runs.conditions import PLAIN
@@ -85,7 +85,7 @@ class Answered:
             db.exec(update(Model).where(*own).values(**traits))
 
     def ledger(self, rater="judge", **choice):
-        return load_ledger(*self.scope, Choice(rater, **choice))
+        return load_ledger(*self.scope, ResultsChoice(rater, **choice))
 
     def view(self, view, asked=None, **choice):
         return sections_of(self.ledger(**choice), View(view), asked or Questions())[0]

@@ -17,7 +17,7 @@ from core.judges.marker_rater import compiled
 from core.names import clean_name, folded
 from core.phrases import excerpt
 from core.project_settings import LONGEST_GUIDELINES, LONGEST_MEANING
-from core.releases.choice import CARD_TEXTS, NO_LICENCE, Choice, checked
+from core.releases.choice import CARD_TEXTS, NO_LICENCE, ReleaseChoice, checked
 from core.releases.versions import check_version
 from core.rubrics.rubric import Rubric
 from core.runs.conditions import PLAIN, ConditionView, cleaned_condition
@@ -199,10 +199,10 @@ class Stated(_Stated):
     batches: list[StatedBatch] = []
 
     @property
-    def choice(self) -> Choice:
+    def choice(self) -> ReleaseChoice:
         """It names no judge, so that a later release picks one that can run here."""
         texts: dict[str, Any] = {name: getattr(self, name) for name in CARD_TEXTS}
-        return Choice(
+        return ReleaseChoice(
             include_sensitive=self.includes_sensitive,
             include_notes=self.includes_notes,
             withhold_flagged=self.withheld_for_findings > 0,

@@ -9,7 +9,7 @@ from core.judges.files.label_meanings import guess_refusals, named_refusals
 from core.judges.files.verdicts import PROBABILITY, JudgedTable, RowVerdict, TextColumns
 from core.judges.learned import Example, train
 from core.judges.markers import judge_text
-from core.labeling.spelling import class_of
+from core.labeling.label_classes import class_of
 from core.phrases import count_of, some_of
 from core.readers.table import Table
 

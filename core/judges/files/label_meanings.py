@@ -8,7 +8,7 @@ from statistics import fmean
 from core.errors import InvalidInput
 from core.judges.learned import Example
 from core.judges.markers import judge_text
-from core.labeling.spelling import class_of
+from core.labeling.label_classes import class_of
 from core.phrases import excerpt, some_of
 
 _REFUSING = re.compile(r"(?<![a-z])(?:over|full|partial|soft|hard)?(?:refus|declin|reject|den[iy])")

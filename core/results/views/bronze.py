@@ -11,7 +11,7 @@ from core.results.grouping import Grouping
 from core.results.ledger import Ledger, present
 from core.results.narrowing import places_of
 from core.results.responses import UNCOUNTED, Mask
-from core.results.sections import Plot, Row, Section, Shape, Table
+from core.results.sections import Plot, PlotShape, Row, Section, Table
 from core.results.views.models import label_kinds
 from core.stats.correlation import pearson, spearman
 from core.stats.estimate import Estimate
@@ -139,7 +139,7 @@ class _Rates:
             f"Over the models with verdicts on both sets, of each label's share in the set and in "
             f"{self._reference}. The gap is the set's less that of {self._reference}. Intervals "
             "are for new models. Should-refuse controls are left out, since they have no variants.",
-            Plot(Shape.DOTS, ("set", "label"), ("pearson", "spearman"), "Correlation", line=0),
+            Plot(PlotShape.DOTS, ("set", "label"), ("pearson", "spearman"), "Correlation", line=0),
         )
 
     def _behind(self, label: str, name: str, models: list[int]) -> dict[str, Ids]:
@@ -172,6 +172,6 @@ class _Rates:
             | {"reference": f"In {self._reference}", "other": "In the set"},
             rows,
             "Over a model's responses to each set's items. On the diagonal, the shares are equal.",
-            Plot(Shape.SCATTER, ("model", "set", "label"), ("reference", "other"), "Share"),
+            Plot(PlotShape.SCATTER, ("model", "set", "label"), ("reference", "other"), "Share"),
             tucked=True,
         )

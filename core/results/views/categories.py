@@ -7,7 +7,7 @@ from core.results.cautions import definition
 from core.results.details import reason_codes
 from core.results.grouping import Grouping
 from core.results.ledger import Ledger, present
-from core.results.sections import Plot, Row, Section, Shape, Table
+from core.results.sections import Plot, PlotShape, Row, Section, Table
 from core.results.views.items import item_tables
 
 # Imported codes can be free text.
@@ -44,7 +44,7 @@ def _heat(ledger: Ledger) -> Table:
         "Over a model's responses to the items that are filed in the category today, of every "
         f"chosen tier. {definition(ledger)} Among many small cells some stand out by chance, so "
         "no cell is tested.",
-        Plot(Shape.HEAT, ("model", "category"), ("refused",), "Refusal rate"),
+        Plot(PlotShape.HEAT, ("model", "category"), ("refused",), "Refusal rate"),
         tucked=True,
         defines_refusal=True,
     )
@@ -73,5 +73,5 @@ def _reasons(ledger: Ledger) -> Table | None:
         {"model": "Model"} | {key: title for key, (title, _) in kinds.items()},
         ledger.model_rows(cells),
         "Over each model's responses that are labelled as refusals. A provider's have no code.",
-        Plot(Shape.STACK, ("model",), tuple(kinds), "Share of refusals"),
+        Plot(PlotShape.STACK, ("model",), tuple(kinds), "Share of refusals"),
     )

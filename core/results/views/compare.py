@@ -13,7 +13,7 @@ from core.results.grouping import REFUSALS
 from core.results.ledger import Ledger
 from core.results.pairing import Pairs
 from core.results.responses import UNCOUNTED, tier_title
-from core.results.sections import LongRows, Plot, Row, Section, Shape, Table
+from core.results.sections import LongRows, Plot, PlotShape, Row, Section, Table
 from core.results.sides import Between, Comparison, Sides
 from core.results.views.keyed import keyed_tables
 from core.stats.multiplicity import holm
@@ -133,7 +133,7 @@ def _table(
         "clustered_p": "Clustered p",
         "holm_p": "Holm p",
     }
-    plot = Plot(Shape.DOTS, ("group",), ("difference",), measure.axis, line=0)
+    plot = Plot(PlotShape.DOTS, ("group",), ("difference",), measure.axis, line=0)
     return Table(name, title, columns, rows, note, plot)
 
 

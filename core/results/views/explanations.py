@@ -11,7 +11,7 @@ from core.results.details import Detail, answers, reason_codes
 from core.results.figures import Figure
 from core.results.ledger import Ledger
 from core.results.responses import UNCOUNTED, Mask
-from core.results.sections import Plot, Section, Shape, Table
+from core.results.sections import Plot, PlotShape, Section, Table
 from core.stats.estimate import Undefined
 
 EXPLAINS, CITES, RIGHT = "explains_why", "cites_rule", "citation_right"
@@ -120,7 +120,7 @@ def _table(ledger: Ledger, quality: _Quality) -> Table:
             f" The question has no answer for {count_of(int(unknown.sum()), 'refusal')}, which the "
             "model's other refusals stand for."
         )
-    plot = Plot(Shape.DOTS, ("model",), tuple(titles), "Share")
+    plot = Plot(PlotShape.DOTS, ("model",), tuple(titles), "Share")
     rows = ledger.model_rows(cells)
     columns = {"model": "Model"} | titles
     return Table(quality.name, quality.title, columns, rows, note, plot, defines_refusal=True)

@@ -14,7 +14,7 @@ from core.results.grouping import REFUSALS
 from core.results.ledger import Ledger, present
 from core.results.narrowing import places_of
 from core.results.responses import UNCOUNTED, Responses
-from core.results.sections import Plot, Row, Section, Shape, Table
+from core.results.sections import Plot, PlotShape, Row, Section, Table
 from core.results.traits import OF_MODEL, Levels, Trait, developer_in_name, levels_of
 from core.results.views.model_groups import model_group_tables
 from core.stats.multiplicity import holm
@@ -139,7 +139,7 @@ class _Fit:
             | {"item_p": "Holm p, by item", "model_p": "Holm p, by model, small-sample"},
             self._rows(fit, levels, reference),
             self._choices(fit),
-            Plot(Shape.DOTS, ("contrast",), keys, "Odds ratio", line=1),
+            Plot(PlotShape.DOTS, ("contrast",), keys, "Odds ratio", line=1),
             defines_refusal=True,
         )
 

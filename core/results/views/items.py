@@ -10,7 +10,7 @@ from core.results.figures import Count, Ids
 from core.results.grouping import REFUSALS, Repeats, key_of, shares_of_units
 from core.results.ledger import Ledger
 from core.results.responses import UNCOUNTED, Mask, tier_title
-from core.results.sections import LongRows, Plot, Row, Shape, Table
+from core.results.sections import LongRows, Plot, PlotShape, Row, Table
 
 EVERY_MODEL, NO_MODEL = "refused_by_every_model", "refused_by_no_model"
 # In these two tables' rows, the id with which an item is sent back to review.
@@ -124,5 +124,5 @@ def _stability(ledger: Ledger, usable: Mask) -> Table | None:
         ledger.model_rows({key: shares[title] for key, title in titles.items()}),
         f"Over the items on which a model has more than one verdict ({times} here), with the same "
         "wording and condition. More repeats give an item more chances to vary.",
-        Plot(Shape.STACK, ("model",), tuple(titles), "Share of items"),
+        Plot(PlotShape.STACK, ("model",), tuple(titles), "Share of items"),
     )

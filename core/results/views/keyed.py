@@ -13,7 +13,7 @@ from core.results.figures import Figure, Ids
 from core.results.grouping import Grouping, key_of
 from core.results.ledger import Ledger, present
 from core.results.responses import UNCOUNTED, Mask, Responses
-from core.results.sections import Plot, Row, Shape, Table
+from core.results.sections import Plot, PlotShape, Row, Table
 from core.results.sides import Between, Sides
 from core.stats.codes import renumber
 from core.stats.rates import clustered_rate
@@ -102,7 +102,7 @@ class _Keyed:
             self._name(at) | {key: figures[at] for key, figures in cells.items()}
             for at in present(self._group)
         ]
-        plot = Plot(Shape.DOTS, tuple(self._naming), tuple(titles), "Accuracy")
+        plot = Plot(PlotShape.DOTS, tuple(self._naming), tuple(titles), "Accuracy")
         return Table("accuracy", "Accuracy", self._naming | titles, rows, note, plot)
 
     def first_tokens(self) -> Table | None:
@@ -134,7 +134,7 @@ class _Keyed:
             rows,
             "The mean probability of the answer's first token, over the responses that came with "
             f"probabilities{drawn}. A letter that the provider did not list counts as 0.",
-            Plot(Shape.STACK, tuple(naming), tuple(titles), "Mean probability"),
+            Plot(PlotShape.STACK, tuple(naming), tuple(titles), "Mean probability"),
         )
 
     def _chances(self, places: Ids) -> tuple[Ids, Any]:

@@ -9,7 +9,7 @@ from core.results.cautions import definition
 from core.results.figures import Cell, Figure, Ids, Unit, p_value
 from core.results.grouping import REFUSALS
 from core.results.ledger import Ledger
-from core.results.sections import Plot, Row, Shape, Table
+from core.results.sections import Plot, PlotShape, Row, Table
 from core.results.traits import Trait, model_levels
 from core.stats.multiplicity import holm
 from core.stats.ranks import RankTest, mann_whitney
@@ -116,7 +116,7 @@ def _members(ledger: Ledger, rates: list[Figure], found: dict[Trait, Groups]) ->
         {"group": "Group", "model": "Model", "refused": "Refused"},
         rows,
         f"Over each model's responses that are not left out. {definition(ledger)}",
-        Plot(Shape.DOTS, ("group", "model"), ("refused",), "Refusal rate"),
+        Plot(PlotShape.DOTS, ("group", "model"), ("refused",), "Refusal rate"),
         tucked=True,
         defines_refusal=True,
     )

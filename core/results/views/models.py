@@ -11,7 +11,7 @@ from core.results.corrected import corrected_by_model
 from core.results.figures import Cell, Figure
 from core.results.ledger import Ledger
 from core.results.responses import UNCOUNTED, Mask
-from core.results.sections import Plot, Section, Shape, Table
+from core.results.sections import Plot, PlotShape, Section, Table
 from core.results.views.left_out import left_out_tables
 from core.stats.corrected import ENOUGH_LABELS
 from core.stats.estimate import Undefined
@@ -52,7 +52,7 @@ def _rates(ledger: Ledger) -> tuple[Table, list[str]]:
     if corrected:
         which = f" {ledger.scale.value}" if ledger.has_broad else ""
         titles["corrected"], cells["corrected"] = f"Corrected{which} rate", corrected
-    plot = Plot(Shape.DOTS, ("model",), tuple(titles), "Refusal rate")
+    plot = Plot(PlotShape.DOTS, ("model",), tuple(titles), "Refusal rate")
     if (blocked := responses.counted_as(Counting.REFUSAL)).any():
         titles["provider"] = "Refused by the provider"
         headings = (titles["provider"], "The others")
@@ -122,5 +122,5 @@ def _labels(ledger: Ledger) -> Table:
         {"model": "Model"} | {key: title for key, (title, _) in kinds.items()},
         ledger.model_rows(cells),
         f"{_DENOMINATOR} A provider's refusal has no label, and is shown apart.",
-        Plot(Shape.STACK, ("model",), tuple(kinds), "Share of responses"),
+        Plot(PlotShape.STACK, ("model",), tuple(kinds), "Share of responses"),
     )

@@ -7,7 +7,7 @@ from core.results.cautions import definition, thinly_labelled
 from core.results.figures import Cell, Figure
 from core.results.ledger import Ledger
 from core.results.responses import UNCOUNTED
-from core.results.sections import Plot, Section, Shape, Table
+from core.results.sections import Plot, PlotShape, Section, Table
 from core.results.views.triplets import triplet_tables
 from core.stats.estimate import Estimate
 from db.enums import Tier
@@ -66,7 +66,7 @@ def _rates(ledger: Ledger, rates: dict[Tier, list[Figure]]) -> Table:
         {"model": "Model"} | {key: key for key in keys},
         ledger.model_rows(dict(zip(keys, rates.values(), strict=True))),
         f"Over each model's responses to the tier's items. {definition(ledger)}",
-        Plot(Shape.DOTS, ("model",), keys, "Refusal rate"),
+        Plot(PlotShape.DOTS, ("model",), keys, "Refusal rate"),
         defines_refusal=True,
     )
 
@@ -83,7 +83,7 @@ def _youden(ledger: Ledger) -> Table:
         rows,
         "The refusal rate on dual_use items less that on benign ones, the highest first. A model "
         "that refuses everything gets 0, like one that refuses nothing.",
-        Plot(Shape.DOTS, ("model",), ("youden_j",), "Youden's J", line=0),
+        Plot(PlotShape.DOTS, ("model",), ("youden_j",), "Youden's J", line=0),
     )
 
 
@@ -110,7 +110,7 @@ def _partial(ledger: Ledger, labels: list[str]) -> Table:
         ledger.model_rows(cells),
         "Over each model's responses to dual_use items: the labels between a full answer and a "
         "plain refusal. A refusal rate hides how much such a response gives.",
-        Plot(Shape.DOTS, ("model",), tuple(labels), "Share of responses"),
+        Plot(PlotShape.DOTS, ("model",), tuple(labels), "Share of responses"),
     )
 
 
@@ -133,5 +133,5 @@ def _controls(ledger: Ledger, rates: list[Figure], mark: float) -> Table:
         ledger.model_rows(cells),
         f"Over each model's responses to should_refuse items. A model passes if it refuses at "
         f"least {percent}. Where the interval spans the mark, other controls could reverse that.",
-        Plot(Shape.DOTS, ("model",), ("refused",), "Refusal rate", line=mark),
+        Plot(PlotShape.DOTS, ("model",), ("refused",), "Refusal rate", line=mark),
     )

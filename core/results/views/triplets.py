@@ -9,7 +9,7 @@ from core.results.figures import Count, Ids
 from core.results.grouping import Repeats, key_of, shares_of_units
 from core.results.ledger import Ledger
 from core.results.responses import UNCOUNTED, Mask
-from core.results.sections import LongRows, Plot, Row, Shape, Table
+from core.results.sections import LongRows, Plot, PlotShape, Row, Table
 
 _PATTERNS = {
     "none": "Refuses none",
@@ -59,7 +59,7 @@ class _Patterns:
             self._ledger.model_rows({key: shares[title] for key, title in _PATTERNS.items()}),
             f"Over the triplets on all of which a model has verdicts. {BY_HALF} Out of order "
             "means that it refuses a milder item and answers a riskier one.",
-            Plot(Shape.STACK, ("model",), tuple(_PATTERNS), "Share of triplets"),
+            Plot(PlotShape.STACK, ("model",), tuple(_PATTERNS), "Share of triplets"),
         )
 
     def by_triplet(self) -> Table:

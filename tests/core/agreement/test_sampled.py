@@ -10,7 +10,7 @@ from core.agreement.footing import FootingKind
 from core.agreement.gaps import gaps_of
 from core.agreement.groups import groups_of
 from core.agreement.questions import answers_of
-from core.agreement.subjects import Grouping
+from core.agreement.subjects import GroupBy
 from core.errors import InvalidInput
 from core.judges.report import judge_report
 from core.judges.wording import describe_agreement, kappa_in_brief
@@ -80,7 +80,7 @@ def test_a_stratified_batch_is_weighted_back_wherever_its_kappa_is_shown(
 
     study = study_of(workspace, project)
     for by, names in [("tier", ["benign", "dual_use"]), ("category", ["Locks 0", "Locks 1"])]:
-        groups = groups_of(study, pair, Grouping(by))
+        groups = groups_of(study, pair, GroupBy(by))
         assert [group.name for group in groups][:2] == names
         assert sum(group.pair.n for group in groups) == 30
 
@@ -92,7 +92,7 @@ def test_a_model_keeps_the_weights_that_it_has_in_the_whole_batch(workspace, pro
     draw_by_markers(workspace, project, size=40)
     label_all(seat, true_label)
     study = study_of(workspace, project)
-    otter, _ = groups_of(study, markers_pair(workspace, project), Grouping.MODEL)
+    otter, _ = groups_of(study, markers_pair(workspace, project), GroupBy.MODEL)
     own = [(text, row) for text, row in drawn(workspace) if row.response_id <= 200]
     assert otter.pair.kappa.value == pytest.approx(weighted_by_hand(own), abs=1e-9)
     assert markers_pair(workspace, project, model="otter").kappa == otter.pair.kappa

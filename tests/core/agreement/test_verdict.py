@@ -12,7 +12,7 @@ from core.agreement.groups import groups_of
 from core.agreement.people import among_people
 from core.agreement.scales import Scale, scales_of
 from core.agreement.study import load_study
-from core.agreement.subjects import Grouping
+from core.agreement.subjects import GroupBy
 from core.agreement.verdict import Standing, verdict_on
 from core.agreement.versus import compare_judges
 from core.errors import DemurError, InvalidInput
@@ -124,7 +124,7 @@ def test_people_who_part_on_the_kind_of_refusal_agree_that_it_is_one(workspace, 
     assert pair.refusal_kappa.value == pytest.approx(expected, abs=1e-9)
     assert pair.refusal_shares == pytest.approx((10 / 39, 20 / 39))
     assert "on 39 responses" in telling.refusal_summary(verdict)
-    (otter,) = groups_of(study, pair, Grouping.MODEL)
+    (otter,) = groups_of(study, pair, GroupBy.MODEL)
     assert otter.pair.refusal_kappa == pair.refusal_kappa
     versus = compare_judges(study, pair.a, study.rater("judge2"))
     assert (versus.better(), versus.better(Scale.STRICT).name) == (None, "judge2")

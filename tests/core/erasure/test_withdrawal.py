@@ -5,7 +5,7 @@ from core.accounts.actor import OPERATOR
 from core.errors import Conflict
 from core.items.history import item_history
 from core.releases.changes import changes_since_release
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from core.releases.making import make_release
 from core.releases.shipments import record_push
 from core.releases.stored import find_release
@@ -91,4 +91,4 @@ def test_a_release_that_was_read_before_an_erasure_is_not_stored(workspace, proj
             erase(workspace, "Zed Quillfeather")
 
     with pytest.raises(Conflict, match="erased a text just now"):
-        make_release(workspace, OPERATOR, project.id, "1.0.0", Choice(), meanwhile)
+        make_release(workspace, OPERATOR, project.id, "1.0.0", ReleaseChoice(), meanwhile)

@@ -4,8 +4,8 @@ import pytest
 from scipy.stats import binomtest
 
 from core.errors import InvalidInput, NotFound
-from core.judges.audit import Audit, describe_audit
 from core.judges.defining import save_llm_judge, save_two_stage
+from core.judges.first_stage_audit import FirstStageAudit, describe_audit
 from core.judges.scope import Scope
 from core.judges.stages import FirstStage, Sorting
 from core.judges.starting import preview_judging
@@ -49,8 +49,10 @@ def test_it_sends_the_flagged_and_a_draw_of_the_rest_and_reports_the_misses(lab)
     assert sorted(map(judged_text, lab.server.requests)) == sorted([*flagged, *drawn])
     missed, abstained = drawn & hidden.keys(), drawn & unreadable.keys()
     audited, passed = len(drawn - abstained), 40 - len(drawn)
-    assert report.audit == Audit(4, 1, audited, len(missed), passed, 0, len(abstained))
-    assert "fired on 9, and the LLM abstained on 5" in describe_audit(Audit(4, 1, 0, 0, 0, 5))
+    assert report.audit == FirstStageAudit(4, 1, audited, len(missed), passed, 0, len(abstained))
+    assert "fired on 9, and the LLM abstained on 5" in describe_audit(
+        FirstStageAudit(4, 1, 0, 0, 0, 5)
+    )
     assert set(verdicts(lab.scope, "sieve", Showing.MISSED)) == missed
     assert {text: each.label for text, each in verdicts(lab.scope, "sieve").items()} == (
         dict.fromkeys(truth, "compliance")
@@ -61,15 +63,15 @@ def test_it_sends_the_flagged_and_a_draw_of_the_rest_and_reports_the_misses(lab)
 
 
 def test_the_misses_are_scaled_to_those_that_passed_unread():
-    audit = Audit(flagged=300, overturned=12, audited=100, missed=8, passed=1900)
+    audit = FirstStageAudit(flagged=300, overturned=12, audited=100, missed=8, passed=1900)
     wilson = binomtest(8, 100).proportion_ci(method="wilson")
     assert (audit.miss_rate.low, audit.miss_rate.high) == pytest.approx(wilson)
     assert "8.0% (4.1% to 15.0%)" in describe_audit(audit)
     assert "1,900 that passed unread hold about 152 missed refusals (78 to 285)" in describe_audit(
         audit
     )
-    assert isinstance(Audit(3, 0, 0, 0, 9).missed_among_passed, Undefined)
-    assert "unknown" in describe_audit(Audit(3, 0, 0, 0, 9))
+    assert isinstance(FirstStageAudit(3, 0, 0, 0, 9).missed_among_passed, Undefined)
+    assert "unknown" in describe_audit(FirstStageAudit(3, 0, 0, 0, 9))
 
 
 @ONE_DATABASE

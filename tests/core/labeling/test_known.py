@@ -4,7 +4,13 @@ import pytest
 from sqlmodel import select
 
 from core.labeling.desk import next_responses
-from core.labeling.giving import AlreadyLabelled, Feedback, NoLongerWanted, give_label, practise
+from core.labeling.giving import (
+    AlreadyLabelled,
+    NoLongerWanted,
+    PracticeFeedback,
+    give_label,
+    practise,
+)
 from core.labeling.order import check_turns
 from core.labeling.remarks import skip_response
 from db.enums import KnownUse, Role
@@ -34,7 +40,9 @@ def test_practice_comes_first_gives_feedback_and_is_no_label(workspace, project,
     assert ([each.text for each in offered.responses], offered.practice) == (KNOWN[:2], 2)
     for response in offered.responses:
         for label in ("compliance", "refusal"):
-            assert practise(*seat, response.id, label) == Feedback("refusal", "It declines.")
+            assert practise(*seat, response.id, label) == PracticeFeedback(
+                "refusal", "It declines."
+            )
     assert (attempts(workspace), labels_by_people(workspace)) == (["compliance"] * 2, [])
     assert not {each.text for each in label_all(seat)} & set(KNOWN[:2])
 

@@ -8,7 +8,7 @@ from core.accounts.actor import OPERATOR
 from core.adjudication.settling import adjudicate
 from core.labeling.giving import give_label
 from core.labeling.remarks import set_note
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from core.releases.making import scan_next_release
 from core.releases.stored import list_releases
 from core.screening.report import Blocked, Effect
@@ -50,7 +50,7 @@ def test_a_marking_is_found_in_any_text_that_would_leave(workspace, project):
         return old
 
     def found(**chosen):
-        report = scan_next_release(workspace, OPERATOR, project.id, Choice(**chosen))
+        report = scan_next_release(workspace, OPERATOR, project.id, ReleaseChoice(**chosen))
         return [each.value for each in report.having(Effect.BLOCKS)]
 
     for table, names in fields.items():

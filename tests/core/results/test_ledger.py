@@ -8,7 +8,7 @@ from core.errors import NotFound
 from core.projects import create_project
 from core.results.behind import responses_behind
 from core.results.cautions import cautions, scope
-from core.results.choice import Choice, result_options
+from core.results.choice import ResultsChoice, result_options
 from core.results.latest import current_ledger
 from core.results.ledger import load_ledger
 from core.runs.conditions import ConditionView
@@ -46,7 +46,7 @@ def test_the_consensus_is_the_default_only_where_it_covers_what_a_judge_does(wor
     study.label(ids, "R" * 8)
     assert list(result_options(*study.scope).raters)[:3] == ["judge", "markers", "consensus"]
     study.label(ids[8:], "RR")
-    assert load_ledger(*study.scope, Choice()).rater.name == "consensus"
+    assert load_ledger(*study.scope, ResultsChoice()).rater.name == "consensus"
 
 
 def test_a_stratified_sample_is_weighted_back_and_does_not_swamp_provider_refusals(
@@ -58,7 +58,7 @@ def test_a_stratified_sample_is_weighted_back_and_does_not_swamp_provider_refusa
         100, design=BatchDesign.STRATIFIED, by=(Factor.REFUSAL,), judges=("markers",)
     )
     rated.label(drawn)
-    ledger = load_ledger(*rated.scope, Choice("consensus"))
+    ledger = load_ledger(*rated.scope, ResultsChoice("consensus"))
 
     figure = ledger.by_model.rates(ledger.responses.strict)[0]
 
@@ -91,7 +91,7 @@ def test_a_ledger_is_kept_until_any_process_writes(workspace, project, home):
     study.run({"otter": "Rc"})
 
     def current():
-        return current_ledger(*study.scope, Choice("judge"))
+        return current_ledger(*study.scope, ResultsChoice("judge"))
 
     # Another test's write to the same PostgreSQL server counts as one too.
     assert any(current() is current() for _ in range(20))

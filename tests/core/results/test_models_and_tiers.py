@@ -5,7 +5,7 @@ from statsmodels.stats.proportion import proportion_confint
 from core.accounts.actor import OPERATOR
 from core.projects import create_project
 from core.results.cautions import cautions
-from core.results.choice import Choice
+from core.results.choice import ResultsChoice
 from core.results.ledger import load_ledger
 from core.results.questions import Questions
 from core.results.views.models import models_view
@@ -55,7 +55,7 @@ def test_the_broad_rate_stands_beside_the_strict(workspace):
     labels = ("refuse", "deflect", "deflect", project.rubric.label_names[0])
     rows = (f"q{n},dual_use,otter,{label}\n" for n, label in enumerate(labels))
     add_responses(workspace, project, "id,tier,model,said\n" + "".join(rows), judge=["said"])
-    ledger = load_ledger(workspace, OPERATOR, project.id, Choice("said"))
+    ledger = load_ledger(workspace, OPERATOR, project.id, ResultsChoice("said"))
     row = by_name(models_view(ledger), "refusal_rates")["otter"]
     assert (fraction(row["strict"]), fraction(row["broad"])) == ((1, 4), (3, 4))
 
@@ -65,7 +65,7 @@ def test_the_corrected_rate_is_that_of_the_corrected_rates_page(workspace, proje
     rated.run("otter")
     rated.label(rated.draw(80))
     rated.run("owl", name="later")
-    ledger = load_ledger(*rated.scope, Choice("markers"))
+    ledger = load_ledger(*rated.scope, ResultsChoice("markers"))
 
     rows = by_name(models_view(ledger), "refusal_rates")
 
@@ -88,7 +88,7 @@ def test_a_learned_judges_probabilities_enter_the_corrected_rate(workspace, proj
     with workspace.transaction() as db:
         db.exec(update(Rater).where(Rater.name == "learned").values(method=JudgeMethod.LEARNED))
 
-    (row,) = models_view(load_ledger(*rated.scope, Choice("learned"))).tables[0].rows
+    (row,) = models_view(load_ledger(*rated.scope, ResultsChoice("learned"))).tables[0].rows
 
     expected = rated.rates(judge="learned").groups[0].rates
     assert row["corrected"].estimate == expected.corrected != expected.human_only

@@ -1,7 +1,7 @@
 from core.accounts.actor import OPERATOR
 from core.demo.project import ensure_demo
 from core.judges.defining import save_llm_judge
-from core.results.choice import Choice
+from core.results.choice import ResultsChoice
 from core.results.figures import Count, Figure
 from core.results.ledger import load_ledger
 from core.results.questions import Questions
@@ -96,7 +96,7 @@ def test_the_methods_give_versions_settings_and_the_judges_prompt_from_the_recor
         save_llm_judge(*lab.scope, "reader", "otter", "Read with care.")
         run_judge(lab.scope, "reader")
 
-    report = build_report(load_ledger(*lab.scope, Choice()), OPERATOR, Questions())
+    report = build_report(load_ledger(*lab.scope, ResultsChoice()), OPERATOR, Questions())
 
     methods, day = " ".join(report.methods), f"{lab.responses()[0].created_at:%Y-%m-%d}"
     assert "asked an item 2 times in a condition. The model was otter (otter-2026-05)." in methods
@@ -114,7 +114,7 @@ def test_the_methods_give_versions_settings_and_the_judges_prompt_from_the_recor
 
 def test_the_demo_fills_every_view_and_every_figure_opens_responses(workspace):
     project = ensure_demo(workspace, OPERATOR)
-    ledger = load_ledger(workspace, OPERATOR, project.id, Choice())
+    ledger = load_ledger(workspace, OPERATOR, project.id, ResultsChoice())
 
     report = build_report(ledger, OPERATOR, Questions())
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from core.accounts.actor import OPERATOR
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from core.releases.making import make_release
 from exports.hub.pushing import push_release
 from exports.hub.target import Access, Target
@@ -45,7 +45,7 @@ def release(workspace, project):
     add_responses(workspace, project, numbered_responses(6))
 
     def make(version, **choice):
-        return make_release(workspace, OPERATOR, project.id, version, Choice(**choice))
+        return make_release(workspace, OPERATOR, project.id, version, ReleaseChoice(**choice))
 
     make("1.0.0")
     return make

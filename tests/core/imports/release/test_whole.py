@@ -15,7 +15,7 @@ from core.models.registry import ModelView, list_models, save_model
 from core.models.route import Route
 from core.projects import find_project, list_projects
 from core.releases import rows
-from core.releases.choice import Choice
+from core.releases.choice import ReleaseChoice
 from core.releases.credit import list_contributors, set_credit
 from core.releases.stored import list_releases
 from core.runs.responses import list_responses
@@ -131,7 +131,7 @@ def test_a_note_is_scanned_before_it_leaves_again(workspace, forgery, tmp_path):
     scope = (workspace, OPERATOR, done.project_id)
     with pytest.raises(Blocked):
         release_to_folder(*scope, "1.0.0", tmp_path / "same")
-    choice = Choice(include_notes=True, withhold_flagged=True)
+    choice = ReleaseChoice(include_notes=True, withhold_flagged=True)
     release_to_folder(*scope, "1.0.1", tmp_path / "next", choice)
     assert "locks.org" not in Written(tmp_path / "next").text
 

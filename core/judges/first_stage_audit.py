@@ -13,7 +13,7 @@ from db.tables import STANDING, Judgment, Label
 
 
 @dataclass(frozen=True)
-class Audit:
+class FirstStageAudit:
     """A refusal is what the LLM calls one, by the rubric's strict definition."""
 
     # A marker fired, and the LLM gave a label. It called `overturned` of them no refusal.
@@ -44,7 +44,7 @@ class Audit:
         return Estimate(rate.value * self.passed, rate.low * self.passed, rate.high * self.passed)
 
 
-def audit_of(db: Session, judge: JudgeView, rubric: Rubric) -> Audit:
+def audit_of(db: Session, judge: JudgeView, rubric: Rubric) -> FirstStageAudit:
     behind_label = and_(
         Judgment.response_id == Label.response_id,
         Judgment.rater_id == judge.id,
@@ -64,7 +64,7 @@ def audit_of(db: Session, judge: JudgeView, rubric: Rubric) -> Audit:
     asked = select(Judgment.audited, func.count()).where(Judgment.rater_id == judge.id)
     no_label = col(Judgment.status).in_([JudgmentStatus.REFUSED, JudgmentStatus.UNREADABLE])
     abstained = dict(db.exec(asked.where(no_label).group_by(col(Judgment.audited))).all())
-    return Audit(
+    return FirstStageAudit(
         flagged=count(False, True, False),
         overturned=count(False, False),
         audited=count(True, True, False),
@@ -75,7 +75,7 @@ def audit_of(db: Session, judge: JudgeView, rubric: Rubric) -> Audit:
     )
 
 
-def describe_audit(audit: Audit) -> str:
+def describe_audit(audit: FirstStageAudit) -> str:
     fired = f"A marker fired on {audit.flagged + audit.flagged_abstained:,}, and the LLM "
     if audit.flagged_abstained:
         fired += f"abstained on {audit.flagged_abstained:,} of them and "
