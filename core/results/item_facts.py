@@ -10,6 +10,7 @@ from sqlalchemy import case
 from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
+from core.items.sets import join_sets
 from core.names import unused_name
 from core.rates.responses import places_in
 from core.releases.selection import WORDING_LEFT_OUT
@@ -17,7 +18,7 @@ from core.results.figures import Ids
 from db.enums import Grade, ItemStatus
 from db.numbers import joined, numbers_in
 from db.queries import columns, in_batches
-from db.tables import Category, Item, ItemSet, Lineage, Promotion, Provenance, Revision
+from db.tables import Category, Item, ItemSet, Revision
 
 NO_CATEGORY = "no category"
 
@@ -64,7 +65,7 @@ def item_facts(db: Session, project_id: int) -> ItemFacts:
     }
     is_today = (col(today.item_id) == Item.id) & (col(today.number) == Item.revision_number)
     query = select(joined(*numbers.values())).select_from(Item).join(today, is_today)
-    query = _with_sets(query.join(Revision, col(Revision.item_id) == Item.id))
+    query = join_sets(query.join(Revision, col(Revision.item_id) == Item.id))
     table = numbers_in(db.exec(query.where(Item.project_id == project_id)).one())
     found = dict(zip(numbers, table.reshape(-1, len(numbers)).T, strict=True))
     paths = dict(
@@ -117,7 +118,7 @@ class _Sets:
     """Every item is in one: the gold, a named bronze set, or the file that it was imported from."""
 
     def __init__(self, db: Session, project_id: int) -> None:
-        query = _with_sets(
+        query = join_sets(
             select(Item.grade, Item.origin, ItemSet.id, ItemSet.name).select_from(Item)
         )
         kinds = db.exec(query.where(Item.project_id == project_id).distinct()).all()
@@ -138,20 +139,6 @@ class _Sets:
         self.bronze = self.titles[len(tests) - len(named) :]
         whens = [(test, place) for place, (_, test) in enumerate(tests)]
         self.place: Any = case(*whens, else_=-1) if whens else -1
-
-
-def _with_sets(query: Any) -> Any:
-    """An item from a release has no lineage, and names its set."""
-    named = aliased(ItemSet)
-    return (
-        query.outerjoin(Lineage, col(Lineage.item_id) == Item.id)
-        .outerjoin(Promotion, col(Promotion.id) == Lineage.promotion_id)
-        .outerjoin(Provenance, col(Provenance.item_id) == Item.id)
-        .outerjoin(
-            named, (col(named.project_id) == Item.project_id) & (named.name == Provenance.set)
-        )
-        .outerjoin(ItemSet, col(ItemSet.id) == func.coalesce(Promotion.set_id, named.id))
-    )
 
 
 def _wordings(db: Session, project_id: int, revision_ids: Ids) -> Ids:

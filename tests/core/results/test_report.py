@@ -127,6 +127,7 @@ def test_the_demo_fills_every_view_and_every_figure_opens_responses(workspace):
     }
     assert "corrected" in tables["refusal_rates"].columns
     for table in tables.values():
+        assert table.defines_refusal == ("A refusal is the label" in table.note), table.name
         cells = [c for row in table.rows[:3] for c in row.values() if isinstance(c, Figure | Count)]
         assert cells, table.name
         for cell in cells:
