@@ -7,8 +7,19 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, Engine, inspect
+from sqlalchemy import (
+    Column,
+    Connection,
+    Engine,
+    MetaData,
+    PrimaryKeyConstraint,
+    String,
+    Table,
+    inspect,
+)
+from sqlmodel import SQLModel
 
+import db.tables  # noqa: F401 (it fills the metadata)
 from db.backup import back_up
 from db.engine import for_writing
 
@@ -43,23 +54,42 @@ def migrate(engine: Engine, backups: Path, scripts: Path = MIGRATIONS) -> None:
     with engine.connect() as connection:
         if _format_of(connection, known) == known[0]:
             return
-    from alembic import command
-
-    config = alembic_config(scripts)
     with for_writing(engine).connect() as connection:
         try:
             lock_for_migration(connection)
             # Another process may have migrated while this one waited.
             found = _format_of(connection, known)
-            if found not in (None, known[0]):
+            if found is None:
+                _create_tables(connection, known[0])
+            elif found != known[0]:
                 stamp = datetime.now(UTC).strftime("%Y%m%dT%H%M%SZ")
                 back_up(engine, backups / f"format-{found}-{stamp}.sqlite")
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+                upgrade(connection, scripts=scripts)
             connection.commit()
         finally:
             # On SQLite it has foreign keys off, so it must not return to the pool.
             connection.invalidate()
+
+
+def upgrade(connection: Connection, to: str = "head", scripts: Path = MIGRATIONS) -> None:
+    from alembic import command
+
+    config = alembic_config(scripts)
+    config.attributes["connection"] = connection
+    command.upgrade(config, to)
+
+
+def _create_tables(connection: Connection, newest: str) -> None:
+    """The same that the steps would build, which would hold up the first page for a second."""
+    SQLModel.metadata.create_all(connection, checkfirst=False)
+    stamp = Table(
+        "alembic_version",
+        MetaData(),
+        Column("version_num", String(32), nullable=False),
+        PrimaryKeyConstraint("version_num", name="alembic_version_pkc"),
+    )
+    stamp.create(connection, checkfirst=True)
+    connection.execute(stamp.insert().values(version_num=newest))
 
 
 def _format_of(connection: Connection, known: list[str]) -> str | None:

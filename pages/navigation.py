@@ -18,6 +18,7 @@ from pages import projects, sign_in
 from pages.erasure.forgetting import forget_erased
 from pages.screens import HOME, SCREENS, SECTIONS, Screen
 from pages.server.cookie import reload_with_token, token_in
+from pages.server.process import server_jobs
 from pages.server.warm_up import wait_for_imports
 from pages.sign_on.trip import finish_trip
 from pages.visit import Visit
@@ -63,6 +64,7 @@ def show_app(workspace: Workspace, actor: Actor) -> None:
             # Home is the first page after a start, and needs none of the slow libraries.
             if screen is not HOME:
                 wait_for_imports()
+                server_jobs().start()
             import_module(screen.module).show(visit)
 
     sections: dict[str, list[Page]] = {}

@@ -9,7 +9,7 @@ import pytest
 from db.enums import Role
 from tests.support.processes import ROOT
 
-SLOW = {"alembic", "altair", "litellm", "pandas", "pyarrow", "scipy", "sklearn"}
+SLOW = {"alembic", "altair", "dbos", "litellm", "pandas", "pyarrow", "scipy", "sklearn"}
 HELP = """
 from cli.main import commands
 commands(["--help"], standalone_mode=False)

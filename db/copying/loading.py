@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import Any
 
 import psycopg
-from alembic import command
 from sqlalchemy import Connection, inspect
 
 from db.copying.catalogue import FORMAT_TABLE, quoted, table_names
-from db.migrate import alembic_config
+from db.migrate import upgrade
 
 Columns = dict[str, list[str]]
 
@@ -40,7 +39,7 @@ class Misfit(Exception):
 
 def load_snapshot(target: Connection, snapshot: Path, its_format: str) -> None:
     """Ends with this version's tables."""
-    _upgrade(target, its_format)
+    upgrade(target, its_format)
     columns = {
         table: [column["name"] for column in inspect(target).get_columns(table)]
         for table in table_names(target)
@@ -60,13 +59,7 @@ def load_snapshot(target: Connection, snapshot: Path, its_format: str) -> None:
             _fill_postgres(target, source, columns)
     for _, making in put_off:
         target.exec_driver_sql(making)
-    _upgrade(target, "head")
-
-
-def _upgrade(connection: Connection, to_format: str) -> None:
-    config = alembic_config()
-    config.attributes["connection"] = connection
-    command.upgrade(config, to_format)
+    upgrade(target, "head")
 
 
 def _require_columns(source: sqlite3.Connection, wanted: Columns) -> None:

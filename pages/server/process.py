@@ -3,16 +3,16 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from functools import cache
 from pathlib import Path
 
 import streamlit as st
 
 from core.accounts.invitations import invite_first_lead
-from core.jobs.worker import job_worker
 from core.workspace import Workspace, open_workspace
 from pages.server.address import app_address
+from pages.server.jobs import ServerJobs
 from pages.server.settings import serves_only_this_machine
 from pages.server.warm_up import start_warming_up
 
@@ -22,22 +22,21 @@ def served_workspace() -> Workspace:
     return open_workspace(Path(os.environ.get("DEMUR_HOME") or "demur-data"), create=True)
 
 
+@cache
+def server_jobs() -> ServerJobs:
+    return ServerJobs(served_workspace())
+
+
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
     workspace = served_workspace()
-    with ExitStack() as running:
-        worker = job_worker(workspace, takes_queued=does_jobs())
-        # In a thread, because DBOS would otherwise take over the server's event loop.
-        await asyncio.to_thread(running.enter_context, worker)
-        _announce(workspace)
-        start_warming_up(workspace)
+    _announce(workspace)
+    start_warming_up(workspace, server_jobs())
+    try:
         yield
+    finally:
+        await asyncio.to_thread(server_jobs().stop)
     print("Demur has stopped. An unfinished run goes on at the next start.", flush=True)
-
-
-def does_jobs() -> bool:
-    """False where `demur worker`s do them all, and so may be the only ones to hold keys."""
-    return not os.environ.get("DEMUR_NO_JOBS")
 
 
 def _announce(workspace: Workspace) -> None:

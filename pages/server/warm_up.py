@@ -1,6 +1,7 @@
 """Slow loading that is done while the first person signs in, and not while they wait for a page."""
 
 import gc
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,17 +12,26 @@ from threading import Lock, Thread, get_ident
 from core.errors import DemurError
 from core.items.lookalikes import read_all_prompts
 from core.workspace import Workspace
+from pages.server.jobs import ServerJobs
 
 # Streamlit needs pandas for any component or table.
-_SLOW_TO_IMPORT = ("pandas", "pages.my_work", "pages.items.screen", "pages.setup.screen")
+_SLOW_TO_IMPORT = (
+    "pandas",
+    "core.jobs.worker",
+    "pages.my_work",
+    "pages.items.screen",
+    "pages.setup.screen",
+)
 # Python runs one thread at a time, so the first page would come later if this began at once.
 _HEAD_START_SECONDS = 3
+_RETRY_SECONDS = 10
+_log = logging.getLogger(__name__)
 _importing = Lock()
 _threads_drawing: set[int] = set()
 
 
-def start_warming_up(workspace: Workspace) -> None:
-    Thread(target=_warm_up, args=[workspace], daemon=True).start()
+def start_warming_up(workspace: Workspace, jobs: ServerJobs) -> None:
+    Thread(target=_warm_up, args=[workspace, jobs], daemon=True).start()
 
 
 def wait_for_imports() -> None:
@@ -53,10 +63,20 @@ def _give_way() -> None:
         time.sleep(0.05)
 
 
-def _warm_up(workspace: Workspace) -> None:
+def _start_jobs(jobs: ServerJobs) -> None:
+    while True:
+        try:
+            return jobs.start()
+        except DemurError as error:
+            _log.warning("Jobs cannot start yet. %s", error)
+            time.sleep(_RETRY_SECONDS)
+
+
+def _warm_up(workspace: Workspace, jobs: ServerJobs) -> None:
     time.sleep(_HEAD_START_SECONDS)
     _give_way()
     wait_for_imports()
+    _start_jobs(jobs)
     # If the database is away, the first check reads the prompts itself.
     with suppress(DemurError):
         read_all_prompts(workspace, between_steps=_give_way)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.models.choosing import ModelPreview
 from core.models.costs import dollars, total_of
-from pages.server.process import does_jobs
+from pages.server.jobs import does_jobs
 from pages.widgets.text import notice, table
 
 

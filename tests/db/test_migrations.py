@@ -12,8 +12,8 @@ from sqlmodel import SQLModel
 from core.accounts.actor import OPERATOR
 from core.demo.project import ensure_demo
 from core.errors import DemurError
-from core.workspace import open_workspace
-from db.migrate import MIGRATIONS, alembic_config, known_formats, migrate
+from core.workspace import open_workspace, workspace_at
+from db.migrate import MIGRATIONS, alembic_config, known_formats, migrate, upgrade
 
 LATER_MIGRATION = """
 import sqlalchemy as sa
@@ -51,9 +51,31 @@ def item_columns(workspace):
     return {column["name"] for column in inspect(workspace.engine).get_columns("items")}
 
 
-def test_the_migrations_build_exactly_the_tables_of_the_code(workspace):
-    with workspace.engine.connect() as connection:
+def schema_of(connection):
+    found, schema = inspect(connection), {}
+    for table in found.get_table_names():
+        columns = [(c["name"], str(c["type"]), c["nullable"]) for c in found.get_columns(table)]
+        indexes = [
+            (index["name"], index["column_names"], bool(index["unique"]), str(where))
+            for index in found.get_indexes(table)
+            for where in index.get("dialect_options", {}).values() or [None]
+        ]
+        keys = [*found.get_foreign_keys(table), *found.get_unique_constraints(table)]
+        parts = (columns, indexes, keys, [found.get_pk_constraint(table)])
+        schema[table] = [sorted(map(str, part)) for part in parts]
+    return schema
+
+
+def test_the_migrations_build_exactly_the_tables_of_a_new_workspace(database, home):
+    home.mkdir()
+    with closing(workspace_at(home)) as empty, empty.engine.connect() as connection:
+        upgrade(connection)
         assert compare_metadata(MigrationContext.configure(connection), SQLModel.metadata) == []
+        migrated = schema_of(connection)
+        connection.rollback()
+        assert schema_of(connection) == {}
+    with closing(open_workspace(home, create=True)) as new, new.engine.connect() as connection:
+        assert schema_of(connection) == migrated
 
 
 def test_the_files_names_give_the_formats_in_alembics_order():
