@@ -1,6 +1,7 @@
 import pytest
 
 from core.accounts.actor import OPERATOR
+from core.accounts.members import set_member
 from core.demo.project import ensure_demo
 from core.errors import NotAllowed
 from core.filtering.overview import InPool, PoolsOverview, pools_overview
@@ -17,6 +18,7 @@ def test_a_pool_waits_until_it_gives_items_and_a_sample_until_it_is_ruled_on(
     workspace, project, person, monkeypatch
 ):
     demo, reviewer = ensure_demo(workspace, OPERATOR).id, person("reviewer")
+    set_member(workspace, OPERATOR, demo, reviewer.person_id)
     pool = find_pool(workspace, OPERATOR, demo, None)
     as_lead, as_reviewer = (workspace, OPERATOR, demo, pool), (workspace, reviewer, demo, pool)
     assert pools_overview(workspace, reviewer, project.id) == PoolsOverview(False, None, None)
