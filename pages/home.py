@@ -17,11 +17,11 @@ _DEMO_TOUR = (
         "Can the judge be trusted?",
         "See where its labels part from the consensus.",
         "agreement",
-        "See the agreement",
+        "Check it",
     ),
     (
         "Label a few yourself",
-        "One key each. Then look again: the kappa has moved.",
+        "One key each. Then see how the agreement moved.",
         "label",
         "Start labeling",
     ),
@@ -35,7 +35,7 @@ _DEMO_TOUR = (
         "Read the results",
         "Rates, comparisons and a report, as a paper needs them.",
         "results",
-        "Open the results",
+        "See results",
     ),
     (
         "Catch what the filter missed",
@@ -51,7 +51,7 @@ def show(visit: Visit) -> None:
     waiting = overview(*visit.scope)
     pools = pools_overview(*visit.scope) if "triage" in visit.screens else None
     if pools and visit.actor.may(Role.LEAD):
-        steps = _DEMO_TOUR if visit.project.simulated else _next_steps(waiting, pools)
+        steps = _DEMO_TOUR if visit.project.simulated else next_steps(waiting, pools)
         st.header("A five-minute tour" if visit.project.simulated else "Next steps")
         row = st.container(key="cards-steps").columns(len(steps), border=True)
         for column, (heading, text, path, link) in zip(row, steps, strict=True):
@@ -74,14 +74,14 @@ def _show_waiting(visit: Visit, waiting: Overview, pools: PoolsOverview | None) 
             "Mend them",
             "Write an item",
         ),
-        ("review", "To review", waiting.to_review, "Review them", "Open the review queue"),
-        ("label", "To label", waiting.to_label, "Label them", "Open the labeling desk"),
-        ("adjudicate", "To adjudicate", waiting.to_adjudicate, "Settle them", "Open the queue"),
+        ("review", "To review", waiting.to_review, "Review them", "Open Review"),
+        ("label", "To label", waiting.to_label, "Label them", "Open Label"),
+        ("adjudicate", "To adjudicate", waiting.to_adjudicate, "Settle them", "Open Adjudicate"),
     ]
     queries = {}
     if pools and (due := pools.in_sample or pools.in_open_pool):
         title = "To triage" if due.is_exact else "To triage, at most"
-        cards.insert(2, ("triage", title, due.candidates, "Triage them", "Open the triage desk"))
+        cards.insert(2, ("triage", title, due.candidates, "Triage them", "Open Triage"))
         queries["triage"] = {"pool": str(due.pool_id)}
     own = [card for card in cards if card[0] in visit.screens]
     across = 4 if len(own) == 4 else 3
@@ -93,13 +93,13 @@ def _show_waiting(visit: Visit, waiting: Overview, pools: PoolsOverview | None) 
             visit.link(path, busy if count else idle, **queries.get(path, {}))
 
 
-def _next_steps(waiting: Overview, pools: PoolsOverview) -> tuple[Step, ...]:
+def next_steps(waiting: Overview, pools: PoolsOverview) -> tuple[Step, ...]:
     steps = _steps_to_a_release(waiting)
     if pools.in_open_pool:
         sift = ("Filter the candidates", "Make items of the best.", "filter", "Open the filter")
         return sift, *steps
     if waiting.accepted_items and not pools.has_pools:
-        vary = ("Add bronze", "Have models vary your items.", "generate", "Generate candidates")
+        vary = ("Add variants", "Have models vary your items.", "generate", "Generate")
         return *steps, vary
     return steps
 
@@ -107,7 +107,7 @@ def _next_steps(waiting: Overview, pools: PoolsOverview) -> tuple[Step, ...]:
 def _steps_to_a_release(waiting: Overview) -> tuple[Step, ...]:
     invite = (
         "Bring in the team",
-        "Gold needs a reviewer, and a kappa two raters.",
+        "Others review your prompts, and label the responses.",
         "people",
         "Invite someone",
     )
@@ -119,15 +119,15 @@ def _steps_to_a_release(waiting: Overview) -> tuple[Step, ...]:
     )
     if not waiting.accepted_items:
         return (
-            ("Write gold", "A single item, or a triplet.", "write", "Start writing"),
+            ("Write prompts", "One, or three that differ only in tier.", "write", "Start writing"),
             invite,
             bring,
         )
-    if not waiting.to_label and not waiting.labelled_by_me:
+    if not waiting.has_responses:
         return ("Run a model", "Ask it every accepted item.", "runs", "Start a run"), invite, bring
     return (
-        ("Have people label", "A random sample, shared out and blind.", "batches", "Draw a batch"),
-        ("Check the judge", "Compare its labels with people's.", "agreement", "See the agreement"),
-        ("Read the results", "Rates, comparisons and a report.", "results", "Open the results"),
+        ("Have people label", "A random sample, shared out and blind.", "batches", "See batches"),
+        ("Check the judge", "Compare its labels with people's.", "agreement", "Check it"),
+        ("Read the results", "Rates, comparisons and a report.", "results", "See results"),
         ("Publish", "Freeze a version, with its dataset card.", "release", "Make a release"),
     )
