@@ -25,6 +25,8 @@ def show(visit: Visit) -> None:
             visit.link("new-run", "Start a run")
     if not models:
         notice("info", "Register the models that you want to measure, and any that will judge.")
+    elif not any(model.route for model in models):
+        notice("info", "These models cannot be asked anything. To start a run, register a model.")
     for position, model in enumerate(models):
         with st.container(border=True, key=f"model-{position}"):
             _show_model(visit, model)

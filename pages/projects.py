@@ -18,6 +18,8 @@ JUST_MADE = "just-made-project"
 def show(visit: Visit) -> None:
     st.title("Projects")
     st.caption("Those that you are in. Others see a new one once you add them under People.")
+    if visit.project.simulated:
+        visit.link("home", "Take the tour of the demo")
     projects = list_projects(visit.workspace, visit.actor)
     table(
         ["Project", "Rubric", "Labels"],
@@ -50,7 +52,7 @@ def _new_project(workspace: Workspace, actor: Actor, *, offer_demo: bool) -> Non
             captions=[built_in_template(name).summary for name in TEMPLATES],
         )
         rubric = right.radio(
-            "Rubric: the labels that a response can get",
+            "Rubric: a response's labels, which you cannot change later",
             BUILT_IN,
             captions=[built_in_rubric(name).summary for name in BUILT_IN],
         )

@@ -93,8 +93,9 @@ def _sign_in(workspace: Workspace) -> None:
     else:
         st.caption("No account? Ask a lead for an invitation link.")
         st.caption(
-            "Forgot your password? A lead can send you a link. "
-            "On the server, `demur user reset-password NAME` sets a new one."
+            "Forgot your password? Ask a lead for a link to choose a new one.",
+            help="If no lead can sign in, whoever runs Demur can set a password on the server, "
+            "with `demur user reset-password NAME`.",
         )
 
 

@@ -112,7 +112,7 @@ def cautions(preview: BatchPreview, choices: DrawChoices) -> Iterator[str]:
     if preview.overlapping and not plan.people and annotators < plan.labels_per_response:
         yield (
             f"{plan.labels_per_response} labels on a response take as many people, and the "
-            f"workspace has {count_of(annotators, 'annotator')}. "
+            f"project has {count_of(annotators, 'annotator')}. "
             "Invite more, label as a lead, or ask for fewer labels."
         )
     if plan.check_every and not choices.has_checks:
@@ -131,8 +131,10 @@ def status_of(batch: BatchView) -> str:
 def describe_progress(batch: BatchView) -> str:
     return (
         f"{batch.labels_given:,} of {count_of(batch.labels_wanted, 'label')} given. "
-        f"{batch.complete:,} of {count_of(batch.drawn, 'response')} complete, "
-        f"{batch.leased:,} leased now, {batch.stranded:,} stranded."
+        f"{batch.complete:,} of {count_of(batch.drawn, 'response')} complete"
+        + (f", {batch.leased:,} with an annotator now" if batch.leased else "")
+        + (f", {batch.stranded:,} with nobody left to label them" if batch.stranded else "")
+        + "."
     )
 
 

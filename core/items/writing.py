@@ -17,7 +17,7 @@ from core.workspace import Workspace
 from db.enums import Grade, ItemStatus, RevisionKind, Role
 from db.tables import Item, Triplet
 
-NOT_ATTESTED = "Gold must be your own writing. Tick the box if no AI helped."
+NOT_ATTESTED = "Items must be your own writing. Tick the box if no AI helped."
 
 
 def submit(

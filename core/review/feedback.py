@@ -54,7 +54,8 @@ class Feedback:
     def marks(self) -> str:
         scores = [f"{name} {score}/{SCALE[-1]}" for name, score in self.scores.items()]
         tiers = ", ".join(tier for tier in self.tiers if tier)
-        return " · ".join([*scores, *([f"tier from the prompt alone: {tiers}"] if tiers else [])])
+        blind = [f"Before seeing the author's tier, they chose: {tiers}"] if tiers else []
+        return " · ".join([*scores, *blind])
 
 
 def review_rows(db: Session, submission: Submission) -> list[list[Review]]:

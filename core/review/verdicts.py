@@ -88,7 +88,8 @@ def review(
             raise Conflict("Give each prompt's tier first.")
         missing = [name for name in SCORES if name not in verdict.scores]
         if missing and verdict.decision is Decision.ACCEPT:
-            raise InvalidInput(f"Score its {' and '.join(missing)}, then accept it.")
+            listed = " and ".join(filter(None, [", ".join(missing[:-1]), missing[-1]]))
+            raise InvalidInput(f"Score its {listed}, then accept it.")
         _store(db, project, submission, verdict, reviewer_id=reviewer_id, own_work=own_work)
         tally(db, project, col(Item.id).in_(submission.item_ids))
         status = submission_of(db, submission.item_ids[0]).status

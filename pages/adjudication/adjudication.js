@@ -16,7 +16,7 @@ const QUEUE_KEYS = [
   ["1, 2, 3…", "Chooses that label. Type the reason, and Enter settles it. Escape lets you choose again"],
   ["S or →", "Leaves it for later"],
   ["Backspace", "Goes back, to change a decision"],
-  ["M", "Switches between raw text and Markdown"],
+  ["M", "Switches between the raw text and a formatted view"],
   ["↑ ↓ Space", "Scroll a long response"],
   ["? or H", "Opens and closes this"],
 ];

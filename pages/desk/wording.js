@@ -35,7 +35,7 @@ const deskKeys = ({ questions }) => [
   ["S", "Skips it. Someone else gets it"],
   ["F", "Flags it for a lead. Then label it or skip it"],
   ["N", "Adds a note for a lead. Enter or Escape saves it"],
-  ["M", "Switches between raw text and Markdown"],
+  ["M", "Switches between the raw text and a formatted view"],
   ["↑ ↓ Space", "Scroll a long response"],
   ["? or H", "Opens and closes this"],
 ];

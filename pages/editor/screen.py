@@ -18,7 +18,7 @@ from pages.widgets.component import show_component
 from pages.widgets.text import carry_notice, notice
 
 _ENDINGS = {
-    "submitted": "Submitted for review. You can follow that one under My work.",
+    "submitted": "Submitted for review. My work shows what becomes of it.",
     "discarded": "The draft is discarded.",
     "kept": "What you had typed is kept as a draft, under My work.",
 }

@@ -19,6 +19,6 @@ def show_link(lasts: str, **query: str) -> None:
     if serves_only_this_machine():
         notice(
             "info",
-            "Demur is serving this computer alone. For people on other computers, "
-            "it must be started with --host 0.0.0.0.",
+            "This link opens only on this computer. To try it, use a private window. For people "
+            "elsewhere, whoever runs Demur must first follow “Serving a team” in its manual.",
         )

@@ -17,7 +17,7 @@ class Reader {
     // A screen reader speaks each new pair.
     this.element = el("div", { className: "panes", ariaLive: "polite", hidden: true }, promptPane, responsePane);
     this.response.onscroll = () => this.drawHint();
-    this.viewButton = keyButton("M", "Markdown", () => this.switchView());
+    this.viewButton = keyButton("M", "Formatted", () => this.switchView());
     this.markdown = localStorage.getItem(VIEW_SETTING) === "on";
   }
 

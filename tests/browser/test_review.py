@@ -16,7 +16,7 @@ def test_a_returned_item_is_mended_and_accepted(studio, visit):
     reviewer.give_tier("3")
     reviewer.sees("you said dual_use")
     reviewer.review("a")
-    reviewer.sees("Score its realism and clarity and answerability")
+    reviewer.sees("Score its realism, clarity and answerability")
     reviewer.review("413c")
     reviewer.press("Return to author")
     reviewer.sees("Say what the author should change")
