@@ -6,11 +6,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from core.errors import DemurError
-from pages.adjudication.routes import ADJUDICATION_ROUTES
-from pages.desk.routes import DESK_ROUTES
-from pages.editor.routes import EDITOR_ROUTES
 from pages.navigation import show_app, show_sign_in
-from pages.review.routes import REVIEW_ROUTES
 from pages.server.address import under_base_path
 from pages.server.cookie import COOKIE_ROUTES, actor_in
 from pages.server.guard import SameOriginOnly
@@ -19,10 +15,10 @@ from pages.server.memory import share_one_heap
 from pages.server.process import lifespan, served_workspace
 from pages.server.proxy import AsTheBrowserAsked
 from pages.server.quiet_outages import NoErrorDialogs
+from pages.server.routes import SCREEN_ROUTES
 from pages.server.settings import streamlit_settings
-from pages.server.warm_up import ahead_of_warming_up
+from pages.server.warm_up import ahead_of_warming_up, skip_component_search
 from pages.sign_on.settings import share_cookie_secret, sign_on_secrets
-from pages.triage.routes import TRIAGE_ROUTES
 from pages.widgets.text import apply_style, notice
 
 
@@ -41,22 +37,12 @@ def main() -> None:
         notice("error", str(error))
 
 
-ROUTES = [
-    *COOKIE_ROUTES,
-    *HEALTH_ROUTES,
-    *DESK_ROUTES,
-    *ADJUDICATION_ROUTES,
-    *EDITOR_ROUTES,
-    *REVIEW_ROUTES,
-    *TRIAGE_ROUTES,
-]
-
 # Given a function and not a script, Streamlit never runs a file in `pages/` by itself.
 app = st.App(
     main,
     lifespan=lifespan,
     secrets=sign_on_secrets(),
-    routes=under_base_path(ROUTES),
+    routes=under_base_path([*COOKIE_ROUTES, *HEALTH_ROUTES, *SCREEN_ROUTES]),
     middleware=[Middleware(each) for each in (AsTheBrowserAsked, SameOriginOnly, NoErrorDialogs)],
 )
 
@@ -64,5 +50,6 @@ if __name__ == "__main__":
     gc.freeze()
     gc.enable()
     share_one_heap()
+    skip_component_search()
     share_cookie_secret()
     app.run(config=streamlit_settings())

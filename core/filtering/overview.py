@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor, require_member
-from core.filtering.queues import deal
 from core.filtering.stages import Queue
 from core.workspace import Workspace
 from db.enums import Role
@@ -44,6 +43,8 @@ def pools_overview(workspace: Workspace, actor: Actor, project_id: int) -> Pools
         if written > MOST_TO_SIFT:
             at_most = InPool(pool_id, written - _count_ruled(db, pool_id), is_exact=False)
             return PoolsOverview(has_pools, in_sample, at_most)
+    from core.filtering.queues import deal  # the first page would wait for the whole filter
+
     left = deal(workspace, actor, project_id, pool_id, None).left
     return PoolsOverview(has_pools, in_sample, InPool(pool_id, left[Queue.KEPT]))
 

@@ -9,6 +9,8 @@ from sqlmodel import Field, SQLModel
 
 from db.text import storable
 
+# Tables validate nothing, so every start would build their validators in vain.
+SQLModel.model_config["defer_build"] = True
 # A later migration can only alter a constraint that has a name.
 SQLModel.metadata.naming_convention = {
     "pk": "pk_%(table_name)s",

@@ -5,7 +5,6 @@ from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
 
 from core.adjudication.queue import next_cases
 from core.adjudication.settling import adjudicate
@@ -35,7 +34,4 @@ def _settle(request: Request, body: dict[str, Any]) -> Response:
     )
 
 
-ADJUDICATION_ROUTES = [
-    Route(f"{PATH}/next", _next, methods=["POST"]),
-    Route(f"{PATH}/settle", _settle, methods=["POST"]),
-]
+ENDPOINTS = {"next": _next, "settle": _settle}

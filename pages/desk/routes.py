@@ -5,7 +5,6 @@ from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
 
 from core.labeling.desk import next_responses, release_responses
 from core.labeling.giving import AlreadyLabelled, NoLongerWanted, give_label, practise
@@ -78,7 +77,7 @@ def _release(request: Request, body: dict[str, Any]) -> Response:
     return JSONResponse({"saved": True})
 
 
-_ENDPOINTS = {
+ENDPOINTS = {
     "next": _next,
     "label": _label,
     "skip": _skip,
@@ -87,4 +86,3 @@ _ENDPOINTS = {
     "note": _note,
     "release": _release,
 }
-DESK_ROUTES = [Route(f"{PATH}/{name}", each, methods=["POST"]) for name, each in _ENDPOINTS.items()]

@@ -5,7 +5,6 @@ from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
 
 from core.drafts.editing import discard_draft, open_draft, save_draft
 from core.drafts.stored import DraftView
@@ -72,13 +71,10 @@ def _discard(request: Request, body: dict[str, Any]) -> Response:
     return JSONResponse({"discarded": True})
 
 
-_HANDLERS = {
+ENDPOINTS = {
     "open": _open,
     "save": _save,
     "advice": _advice,
     "submit": _submit,
     "discard": _discard,
 }
-EDITOR_ROUTES = [
-    Route(f"/api/drafts/{name}", handler, methods=["POST"]) for name, handler in _HANDLERS.items()
-]

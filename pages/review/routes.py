@@ -5,7 +5,6 @@ from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
 
 from core.items.content import FIELDS, as_text, contents_as_json, contents_from_json
 from core.review.queue import next_turn
@@ -90,7 +89,4 @@ def _verdict(request: Request, body: dict[str, Any]) -> Response:
     return JSONResponse({"status": status})
 
 
-_HANDLERS = {"next": _next, "tier": _tier, "verdict": _verdict}
-REVIEW_ROUTES = [
-    Route(f"/api/review/{name}", handler, methods=["POST"]) for name, handler in _HANDLERS.items()
-]
+ENDPOINTS = {"next": _next, "tier": _tier, "verdict": _verdict}

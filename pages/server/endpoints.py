@@ -20,14 +20,15 @@ _STATUS = {InvalidInput: 400, NotAllowed: 403, NotFound: 404, Conflict: 409}
 
 Member = TypeVar("Member", bound=StrEnum)
 Handler = Callable[[Request, dict[str, Any]], Response]
+Endpoint = Callable[[Request], Awaitable[Response]]
 
 
 def json_endpoint(
     most_bytes: int = MAX_BODY_BYTES, /, **fields: type
-) -> Callable[[Handler], Callable[[Request], Awaitable[Response]]]:
+) -> Callable[[Handler], Endpoint]:
     """The handler runs in a thread, with a body whose fields have the given types."""
 
-    def decorate(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
+    def decorate(handler: Handler) -> Endpoint:
         async def endpoint(request: Request) -> Response:
             try:
                 response = await run_in_threadpool(

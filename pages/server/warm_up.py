@@ -10,8 +10,8 @@ from importlib import import_module
 from threading import Lock, Thread, get_ident
 
 from core.errors import DemurError
-from core.items.lookalikes import read_all_prompts
 from core.workspace import Workspace
+from pages.screens import HOME
 from pages.server.jobs import ServerJobs
 
 # Streamlit needs pandas for any component or table.
@@ -22,12 +22,22 @@ _SLOW_TO_IMPORT = (
     "pages.items.screen",
     "pages.setup.screen",
 )
+# A browser that is waiting gets its scripts, and Home is loaded while it runs them.
+_SENDING_SCRIPTS_SECONDS = 0.15
 # Python runs one thread at a time, so the first page would come later if this began at once.
 _HEAD_START_SECONDS = 3
 _RETRY_SECONDS = 10
 _log = logging.getLogger(__name__)
 _importing = Lock()
 _threads_drawing: set[int] = set()
+
+
+def skip_component_search() -> None:
+    """Streamlit would read every installed package's metadata, and no setting turns that off."""
+    with suppress(ImportError):
+        from streamlit.components.v2 import manifest_scanner
+
+        manifest_scanner.scan_component_manifests = lambda *_, **__: []
 
 
 def start_warming_up(workspace: Workspace, jobs: ServerJobs) -> None:
@@ -73,10 +83,15 @@ def _start_jobs(jobs: ServerJobs) -> None:
 
 
 def _warm_up(workspace: Workspace, jobs: ServerJobs) -> None:
+    time.sleep(_SENDING_SCRIPTS_SECONDS)
+    with _importing:
+        import_module(HOME.module)
     time.sleep(_HEAD_START_SECONDS)
     _give_way()
     wait_for_imports()
     _start_jobs(jobs)
+    from core.items.lookalikes import read_all_prompts
+
     # If the database is away, the first check reads the prompts itself.
     with suppress(DemurError):
         read_all_prompts(workspace, between_steps=_give_way)

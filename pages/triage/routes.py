@@ -4,7 +4,6 @@ from typing import Any
 
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import Route
 
 from core.filtering.queues import deal
 from core.filtering.stages import Queue
@@ -54,7 +53,4 @@ def _rule(request: Request, body: dict[str, Any]) -> Response:
     return JSONResponse({"id": rule(*scope, body["pool"], verdict)})
 
 
-TRIAGE_ROUTES = [
-    Route(f"{PATH}/next", _next, methods=["POST"]),
-    Route(f"{PATH}/rule", _rule, methods=["POST"]),
-]
+ENDPOINTS = {"next": _next, "rule": _rule}

@@ -17,7 +17,9 @@ def test_a_weighted_verdict_and_the_responses_behind_it(empty_studio, visit):
     table = "id,prompt,response,*sage*\n" + "".join(rows)
     add_responses(workspace, project, table, judge=["*sage*"], model="otter")
     draw_by_markers(workspace, project, size=40)
-    annotator = add_person(workspace, OPERATOR, "kappa tester", [Role.ANNOTATOR], PASSWORD)
+    annotator = add_person(
+        workspace, OPERATOR, "kappa tester", [Role.ANNOTATOR], PASSWORD, [project.id]
+    )
     label_all((workspace, annotator, project.id), true_label)
 
     tab = visit(empty_studio.url("agreement"), token=empty_studio.app.token("lead"))

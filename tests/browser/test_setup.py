@@ -77,7 +77,7 @@ def test_from_a_template_to_a_gap_in_the_map(served, visit, tmp_path):
 
 def test_another_leads_change_is_shown_before_it_is_replaced(served, visit):
     workspace, app = served
-    project = create_project(workspace, OPERATOR, "Law", template="law-of-armed-conflict")
+    project = shared_project(workspace, "Law", template="law-of-armed-conflict")
     scope = (workspace, OPERATOR, project.id)
     lead = visit(f"{app.url}/setup?project={project.id}", token=app.token("lead"))
     seen = list_categories(*scope)[1]

@@ -80,11 +80,11 @@ def test_the_whole_loop(home, visit, tmp_path):
             "Home",
             "My work",
             "Review",
-            "Triage",
             "Items",
             "Coverage",
             "Tiers",
             "Guide",
+            "Triage",
             "Label",
         ]
         visit(link).sees("already used")

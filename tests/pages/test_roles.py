@@ -5,7 +5,6 @@ from contextlib import closing
 
 import pytest
 
-from app import ROUTES
 from core.accounts.actor import OPERATOR
 from core.accounts.people import add_person
 from core.items.content import contents_as_json
@@ -13,6 +12,7 @@ from core.projects import create_project
 from core.workspace import open_workspace
 from db.enums import Role
 from pages.screens import SCREENS
+from pages.server.routes import MODULES, endpoints_of
 from tests.support.page_client import page_asker, signed_in_client
 from tests.support.processes import AppServer
 from tests.support.team import PASSWORD, add_responses, single
@@ -33,7 +33,6 @@ ROUTES_OF = {
     "reviewer": {"review", "triage", "drafts/advice"},
     "lead": {"desk", "drafts", "review", "triage", "adjudication"},
 }
-OPEN_ROUTES = {"/api/cookie", "/api/health"}
 # So that a request gets past the check of its form, to that of the role.
 FITTING = {"tier": "benign", "decision": "accept", "queue": "kept", "ruling": "keep"}
 FITTING |= {"listing": "waiting", "contents": contents_as_json(single())}
@@ -107,10 +106,12 @@ def test_a_route_answers_only_its_role_in_its_project(served, name):
     app, people, clients = served
     client = clients[name] if name else signed_in_client(app.url)
     whose = {"project": 1, "person": people[name].person_id if name else 0}
-    for route in (each for each in ROUTES if each.path not in OPEN_ROUTES):
-        fields = inspect.getclosurevars(route.endpoint).nonlocals["fields"]
-        body = {field: FITTING.get(field, kind()) for field, kind in fields.items()} | whose
-        reply = client.post(route.path, json={"revisions": [], "items": []} | body)
-        is_own = route.path.removeprefix("/api/").startswith(tuple(ROUTES_OF.get(name, ())))
-        assert reply.status_code < 500, (route.path, reply.text)
-        assert (reply.status_code == 403) != is_own, (route.path, reply.text)
+    for screen in MODULES:
+        for route, endpoint in endpoints_of(screen).items():
+            path, fields = f"{screen}/{route}", inspect.getclosurevars(endpoint).nonlocals["fields"]
+            body = {field: FITTING.get(field, kind()) for field, kind in fields.items()} | whose
+            reply = client.post(f"/api/{path}", json={"revisions": [], "items": []} | body)
+            is_own = path.startswith(tuple(ROUTES_OF.get(name, ())))
+            assert reply.status_code < 500, (path, reply.text)
+            assert (reply.status_code == 403) != is_own, (path, reply.text)
+    assert client.post("/api/desk/nothing", json=whose).status_code == 404
