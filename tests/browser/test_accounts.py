@@ -20,12 +20,11 @@ def test_a_lead_admits_someone_who_is_locked_out_and_resets_their_password(empty
 
     lead = visit(studio.url("people"), token=studio.app.token("lead"))
     lead.unfold("Add someone who has an account")
-    lead.choose("Account", name)
     lead.press("Add to this project")
     lead.sees(f"{name} is now in {studio.project.name}")
     lead.settle()
     lead.unfold("reset their password")
-    lead.choose("Person", name)
+    # The name sorts first, and so is chosen already.
     lead.press("Make a link to reset their password")
     link = lead.page.get_by_test_id("stCode").inner_text()
     lead.shoot("people")
