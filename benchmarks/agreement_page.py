@@ -6,9 +6,8 @@ import time
 from playwright.sync_api import Page
 
 from benchmarks.suite.sizes import USUAL
-from benchmarks.support.watching import DRAWN, leads_page, running_chromium
+from benchmarks.support.watching import DRAWN, served_to_a_lead
 from benchmarks.support.workspaces import made_up_workspace, workspace_parser
-from tests.support.processes import AppServer
 
 # Each section, with words that only it shows.
 SECTIONS = {
@@ -46,12 +45,8 @@ def main() -> None:
     parser = workspace_parser(__doc__, USUAL)
     parser.add_argument("--times", type=int, default=5)
     options = parser.parse_args()
-    with (
-        made_up_workspace(options) as workspace,
-        AppServer(workspace.home) as app,
-        running_chromium() as browser,
-    ):
-        measure(leads_page(browser, app), options.times)
+    with made_up_workspace(options) as workspace, served_to_a_lead(workspace.home) as (_, page):
+        measure(page, options.times)
 
 
 if __name__ == "__main__":

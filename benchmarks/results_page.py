@@ -11,11 +11,14 @@ import time
 from playwright.sync_api import Page
 
 from benchmarks.suite.sizes import TENFOLD
-from benchmarks.support.watching import DRAWN, leads_page, peak_gigabytes, running_chromium
+from benchmarks.support.watching import (
+    DRAWN,
+    peak_gigabytes,
+    served_to_a_lead,
+)
 from benchmarks.support.workspaces import made_up_workspace, workspace_parser
 from core.accounts.sign_ins import sign_in
 from core.workspace import Workspace
-from tests.support.processes import AppServer
 from tests.support.team import PASSWORD
 
 # Each view's title, and its last table.
@@ -68,12 +71,7 @@ def main() -> None:
     parser = workspace_parser(__doc__, TENFOLD)
     parser.add_argument("--times", type=int, default=5)
     options = parser.parse_args()
-    with (
-        made_up_workspace(options) as workspace,
-        AppServer(workspace.home) as app,
-        running_chromium() as browser,
-    ):
-        page = leads_page(browser, app)
+    with made_up_workspace(options) as workspace, served_to_a_lead(workspace.home) as (app, page):
         measure(page, workspace, options.times)
         print(f"{'Peak memory':42} {peak_gigabytes(app):.2f} GB after the views")
         time_report(page)

@@ -50,3 +50,9 @@ def cpu_seconds(app: AppServer) -> float:
 def peak_gigabytes(app: AppServer) -> float:
     lines = Path(f"/proc/{app.process.pid}/status").read_text().splitlines()
     return next(int(line.split()[1]) for line in lines if line.startswith("VmHWM")) * 1024 / 1e9
+
+
+@contextmanager
+def served_to_a_lead(home: Path) -> Iterator[tuple[AppServer, Page]]:
+    with AppServer(home) as app, running_chromium() as browser:
+        yield app, leads_page(browser, app)

@@ -35,7 +35,7 @@ def _allows(held: frozenset[Role], wanted: tuple[Role, ...]) -> bool:
 
 
 def roles_of(db: Session, person_id: int) -> frozenset[Role]:
-    """None for a deactivated person."""
+    """Empty for a deactivated person."""
     query = select(PersonRole.role).join(Person).where(Person.id == person_id, col(Person.active))
     return frozenset(map(Role, db.exec(query)))
 

@@ -37,14 +37,17 @@ def admit(db: Session, actor: Actor, project_id: int, person_ids: Iterable[int])
         record(db, actor, Action.ADDED_MEMBER, project_id, name)
 
 
+def _real_projects(db: Session) -> set[int]:
+    return set(db.exec(select(Project.id).where(~col(Project.simulated))))
+
+
 def admit_founders(db: Session, actor: Actor, project_id: int) -> None:
     """A new project has its maker, or every lead if a command made it.
 
     The workspace's first takes in everyone, since they can have been added for no other.
     """
-    real = db.exec(select(Project.id).where(~col(Project.simulated))).all()
     founders = [actor.person_id] if actor.person_id else db.exec(accounts_with(Role.LEAD))
-    everyone = list(db.exec(accounts_with(*Role))) if real == [project_id] else []
+    everyone = list(db.exec(accounts_with(*Role))) if _real_projects(db) == {project_id} else []
     admit(db, actor, project_id, [*founders, *everyone])
 
 
@@ -54,31 +57,30 @@ def usual_projects(db: Session, actor: Actor, roles: Collection[Role]) -> set[in
     if Role.LEAD in roles:
         return own
     # As in every command, the demo does not count beside a real project.
-    found = own & set(db.exec(select(Project.id).where(~col(Project.simulated)))) or own
+    found = (own & _real_projects(db)) or own
     return found if len(found) == 1 else set()
 
 
 def set_member(
     workspace: Workspace, actor: Actor, project_id: int, person_id: int, *, member: bool = True
 ) -> None:
+    """The work of someone who leaves stays, and the responses kept for them go to others."""
     with workspace.transaction() as db:
         require_member(db, actor, project_id, Role.LEAD)
-        store_membership(db, actor, project_id, person_id, member=member)
+        if member:
+            admit(db, actor, project_id, [person_id])
+        elif membership := db.get(Membership, (person_id, project_id)):
+            _remove(db, actor, membership)
 
 
-def store_membership(
-    db: Session, actor: Actor, project_id: int, person_id: int, *, member: bool
-) -> None:
-    """The work of someone who leaves stays, and the responses kept for them go to others."""
-    if member:
-        admit(db, actor, project_id, [person_id])
-    elif found := db.get(Membership, (person_id, project_id)):
-        if person_id == actor.person_id:
-            require_another_lead(db, person_id, [project_id])
-        db.delete(found)
-        here = col(Lease.batch_id).in_(select(Batch.id).where(Batch.project_id == project_id))
-        db.exec(delete(Lease).where(col(Lease.person_id) == person_id, here))
-        record(db, actor, Action.REMOVED_MEMBER, project_id, get_person(db, person_id).name)
+def _remove(db: Session, actor: Actor, membership: Membership) -> None:
+    person_id, project_id = membership.person_id, membership.project_id
+    if person_id == actor.person_id:
+        require_another_lead(db, person_id, [project_id])
+    db.delete(membership)
+    here = col(Lease.batch_id).in_(select(Batch.id).where(Batch.project_id == project_id))
+    db.exec(delete(Lease).where(col(Lease.person_id) == person_id, here))
+    record(db, actor, Action.REMOVED_MEMBER, project_id, get_person(db, person_id).name)
 
 
 def require_another_lead(db: Session, person_id: int, project_ids: Iterable[int]) -> None:
