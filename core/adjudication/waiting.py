@@ -9,7 +9,7 @@ from sqlalchemy.orm import aliased
 from sqlmodel import Session, col, func, select
 
 from core.batches.managing import batches_of
-from core.batches.progress import draw_states
+from core.batches.progress import stranded_without_a_label
 from core.labeling.places import annotator_raters
 from core.labeling.raters import raters_of
 from core.rubrics.rubric import current_rubric
@@ -60,8 +60,8 @@ def _causes(db: Session, project_id: int) -> dict[int, list[Cause]]:
     for id_, flagged_at in _latest_remarks(db, project_id, RemarkKind.FLAG).items():
         if id_ not in ruled or ruled[id_] < flagged_at:
             causes[id_].append(Cause.FLAG)
-    states = (draw_states(db, batch, only_unlabelled=True) for batch in batches_of(db, project_id))
-    stranded = {s.response_id: s.practice for of_batch in states for s in of_batch if s.stranded}
+    states = (stranded_without_a_label(db, batch) for batch in batches_of(db, project_id))
+    stranded = {each.response_id: each.practice for of_batch in states for each in of_batch}
     for id_, is_practice in stranded.items():
         causes[id_].append(Cause.PRACTICE if is_practice else Cause.STRANDED)
     return causes

@@ -62,12 +62,25 @@ class DrawState:
         return not self.complete and not self.has_takers
 
 
-def draw_states(db: Session, batch: Batch, *, only_unlabelled: bool = False) -> list[DrawState]:
-    drawn, given = _drawn(batch), _labelled_by_rater(db, batch)
+def draw_states(db: Session, batch: Batch) -> list[DrawState]:
+    return _states(db, batch, _drawn(batch), _team(db, batch))
+
+
+def stranded_without_a_label(db: Session, batch: Batch) -> list[DrawState]:
+    """Home asks, so it reads only the draws that someone could have been kept from."""
+    drawn, team = _drawn(batch), _team(db, batch)
+    opt_outs = select(OptOut.person_id).where(col(OptOut.person_id).in_(team or ()))
+    if team != set() and db.exec(opt_outs).first() is None:
+        skipped = select(Remark.response_id).where(Remark.kind == RemarkKind.SKIP)
+        known = select(KnownAnswer.response_id)
+        drawn = drawn.where(col(Draw.response_id).in_(skipped.union(known)))
+    states = _states(db, batch, drawn, team)
+    return [each for each in states if each.stranded and not each.has_any_label]
+
+
+def _states(db: Session, batch: Batch, drawn: Any, team: set[int] | None) -> list[DrawState]:
+    given = _labelled_by_rater(db, batch, drawn)
     with_a_label = {id_ for _, ids in given for id_ in ids}
-    team = _team(db, batch, [rater for rater, _ in given])
-    left_out = with_a_label if only_unlabelled else set()
-    given = [] if only_unlabelled else given
     annotators = set(db.exec(annotator_raters(db, batch.project_id)))
     filled = Counter(id_ for rater, ids in given if rater.id in annotators for id_ in ids)
     adjudicated = {id_ for rater, ids in given if rater.say is Say.ADJUDICATES for id_ in ids}
@@ -83,7 +96,7 @@ def draw_states(db: Session, batch: Batch, *, only_unlabelled: bool = False) -> 
     practice = set(db.exec(known.where(*in_use_for_practice)))
     live = select(Lease.response_id).where(Lease.expires_at > now())
     leased = set(db.exec(live.where(col(Lease.known_answer_id).is_(None))))
-    draws = select(Draw.response_id, Draw.stratum, Draw.probability, Draw.labels_wanted)
+    draws = drawn.add_columns(Draw.stratum, Draw.probability, Draw.labels_wanted)
     return [
         DrawState(
             id_,
@@ -99,20 +112,19 @@ def draw_states(db: Session, batch: Batch, *, only_unlabelled: bool = False) -> 
             and (team is None or not team <= seen[id_] | avoided[id_]),
             practice=id_ in practice,
         )
-        for id_, stratum, probability, wanted in db.exec(
-            draws.where(Draw.batch_id == batch.id).order_by(col(Draw.response_id))
+        for id_, stratum, probability, wanted in db.connection().execute(
+            draws.order_by(col(Draw.response_id))
         )
-        if id_ not in left_out
     ]
 
 
 def unlabelled_draws(db: Session, batch: Batch) -> tuple[set[int], set[int]]:
     """Those that are `avoided`, and the rest. It takes a fraction of the time of `draw_states`."""
-    drawn, given = _drawn(batch), _labelled_by_rater(db, batch)
+    drawn = _drawn(batch)
+    given = _labelled_by_rater(db, batch, drawn)
     every = numbers_in(db.exec(drawn.with_only_columns(joined(Draw.response_id))).one()).tolist()
     unlabelled = set(every).difference(*(ids for _, ids in given))
-    team = _team(db, batch, [rater for rater, _ in given])
-    avoided = {response_id for response_id, _ in _avoided(db, drawn, team or set())}
+    avoided = {response_id for response_id, _ in _avoided(db, drawn, _team(db, batch) or set())}
     return unlabelled & avoided, unlabelled - avoided
 
 
@@ -120,11 +132,11 @@ def _drawn(batch: Batch) -> Any:
     return select(Draw.response_id).where(Draw.batch_id == batch.id)
 
 
-def _labelled_by_rater(db: Session, batch: Batch) -> list[tuple[Rater, list[int]]]:
+def _labelled_by_rater(db: Session, batch: Batch, drawn: Any) -> list[tuple[Rater, list[int]]]:
     """Each that has a say in the consensus, with the drawn responses that it has labelled."""
     people = {each.id: each for each in raters_of(db, batch.project_id) if each.say is not Say.NONE}
     labels = select(Label.rater_id, joined(Label.response_id)).where(
-        col(Label.response_id).in_(_drawn(batch)),
+        col(Label.response_id).in_(drawn),
         unindexed(Label.rater_id).in_(people),
         Label.rubric_id == current_rubric(db, batch.project_id)[0],
         STANDING,
@@ -140,7 +152,7 @@ def _by_response(pairs: Iterable[tuple[int, int]]) -> defaultdict[int, set[int]]
     return people
 
 
-def _team(db: Session, batch: Batch, have_labelled: list[Rater]) -> set[int] | None:
+def _team(db: Session, batch: Batch) -> set[int] | None:
     """A lead may label any open batch, but is counted on only once they have, or if alone.
 
     None while the project has nobody yet.
@@ -148,12 +160,18 @@ def _team(db: Session, batch: Batch, have_labelled: list[Rater]) -> set[int] | N
     possible = set(possible_participants(db, batch.project_id).values())
     if named := set(db.exec(select(Participant.person_id).where(Participant.batch_id == batch.id))):
         return named & possible
-    voters = {rater.person_id for rater in have_labelled if rater.say is Say.VOTES}
-    return (
-        set(people_with(db, batch.project_id, Role.ANNOTATOR).values()) | (possible & voters)
-        or possible
-        or None
+    annotators = set(people_with(db, batch.project_id, Role.ANNOTATOR).values())
+    return annotators | _having_voted(db, batch, possible - annotators) or possible or None
+
+
+def _having_voted(db: Session, batch: Batch, people: set[int]) -> set[int]:
+    drawn = _drawn(batch).where(Draw.response_id == Label.response_id)
+    in_use = Label.rubric_id == current_rubric(db, batch.project_id)[0]
+    label = select(Label.id).where(Label.rater_id == Rater.id, in_use, STANDING, drawn.exists())
+    voters = select(Rater.person_id).where(
+        Rater.project_id == batch.project_id, Rater.say == Say.VOTES, label.exists()
     )
+    return people.intersection(db.exec(voters.where(col(Rater.person_id).in_(people))))
 
 
 def _avoided(db: Session, drawn: Any, team: set[int]) -> list[tuple[int, int]]:

@@ -12,6 +12,7 @@ from core.duplicates.nearest import nearest
 from core.filtering.comparands import project_prompts, project_stamp
 from core.filtering.form import form_problem
 from core.filtering.neighbours import ComparedCandidate, compare
+from core.filtering.stages import OVERSIZED
 from core.generation.briefs import SOURCE_COLUMNS, Sources
 from core.generation.pools import get_pool
 from core.generation.prompts import Source
@@ -23,9 +24,6 @@ from db.enums import Role
 from db.queries import columns, in_batches, insert_rows
 from db.tables import Brief, Candidate, Check, Pool
 from db.tables.columns import now
-
-# A form rule of its own: no threshold lets through what an item could not hold.
-OVERSIZED = "oversized"
 
 
 def check_pool(workspace: Workspace, actor: Actor, project_id: int, pool_id: int) -> None:

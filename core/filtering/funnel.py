@@ -7,12 +7,11 @@ from typing import Any
 
 from core.accounts.actor import Actor, require_member
 from core.erasure.marks import ERASED
-from core.filtering.checking import OVERSIZED
 from core.filtering.entries import PoolEntry
 from core.filtering.fates import KEPT, Fate, dropped, waiting
 from core.filtering.selection import Room, in_order_of_choice
 from core.filtering.sieve import EXACT_COPY, WAS_ERASED, Sieve
-from core.filtering.stages import Stage, State
+from core.filtering.stages import OVERSIZED, Stage, State
 from core.filtering.stock import PoolStock, take_stock
 from core.workspace import Workspace
 from db.enums import Role, Ruling

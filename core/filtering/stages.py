@@ -2,6 +2,9 @@
 
 from enum import StrEnum
 
+# A form rule of its own: no threshold lets through what an item could not hold.
+OVERSIZED = "oversized"
+
 
 class Stage(StrEnum):
     FORM = "form"
