@@ -1,7 +1,9 @@
 """The workspace's people and their roles."""
 
-from collections.abc import Collection
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from sqlmodel import Session, col, delete, select
 
@@ -21,12 +23,13 @@ from core.accounts.members import (
     require_another_lead,
     usual_projects,
 )
+from core.accounts.throttle import locked_out
 from core.audit.log import record
 from core.errors import Conflict, InvalidInput, NotAllowed
 from core.names import clean_name, folded, pick
 from core.workspace import Workspace
 from db.enums import Action, Role
-from db.tables import Identity, Lease, PasswordReset, Person, PersonRole, SignIn
+from db.tables import Identity, Lease, Membership, PasswordReset, Person, PersonRole, SignIn
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class PersonView:
     active: bool
     has_password: bool
     has_sign_on: bool
+    # For some minutes, at one address or at all, after too many wrong passwords.
+    is_locked_out: bool
     # Only among the projects of whoever asks.
     project_ids: frozenset[int]
     # False if they also work in a project that is not the asker's.
@@ -201,13 +206,12 @@ def list_people(workspace: Workspace, actor: Actor) -> list[PersonView]:
     with workspace.read() as db:
         require_role(db, actor, Role.LEAD)
         people = select(Person).where(~col(Person.simulated)).order_by(Person.folded_name)
-        own = projects_of(db, actor.person_id)
-        return [_view(db, person, own) for person in db.exec(people).all()]
+        return _views(db, actor, db.exec(people).all())
 
 
 def own_account(workspace: Workspace, actor: Actor) -> PersonView:
     with workspace.read() as db:
-        return _view(db, own_person(db, actor), projects_of(db, actor.person_id))
+        return _views(db, actor, [own_person(db, actor)])[0]
 
 
 def own_person(db: Session, actor: Actor) -> Person:
@@ -222,16 +226,29 @@ def find_person(workspace: Workspace, actor: Actor, name: str) -> PersonView:
     return people[pick({each.name: place for place, each in enumerate(people)}, name, "account")]
 
 
-def _view(db: Session, person: Person, shown: set[int]) -> PersonView:
-    projects = projects_of(db, person.id)
-    identity = db.exec(select(Identity.id).where(Identity.person_id == person.id)).first()
-    return PersonView(
-        person.id,
-        person.name,
-        _granted(db, person.id),
-        person.active,
-        has_password=person.password_hash is not None,
-        has_sign_on=identity is not None,
-        project_ids=frozenset(projects & shown),
-        can_be_changed=projects <= shown,
-    )
+def _views(db: Session, actor: Actor, people: Sequence[Person]) -> list[PersonView]:
+    roles = _by_person(db.exec(select(PersonRole.person_id, PersonRole.role)))
+    projects = _by_person(db.exec(select(Membership.person_id, Membership.project_id)))
+    with_sign_on, shown = set(db.exec(select(Identity.person_id))), projects_of(db, actor.person_id)
+    locked = locked_out(db, [person.name for person in people])
+    return [
+        PersonView(
+            person.id,
+            person.name,
+            tuple(role for role in Role if role in roles[person.id]),
+            person.active,
+            has_password=person.password_hash is not None,
+            has_sign_on=person.id in with_sign_on,
+            is_locked_out=person.name in locked,
+            project_ids=frozenset(projects[person.id] & shown),
+            can_be_changed=projects[person.id] <= shown,
+        )
+        for person in people
+    ]
+
+
+def _by_person(pairs: Iterable[tuple[int, Any]]) -> defaultdict[int, set[Any]]:
+    held = defaultdict(set)
+    for person_id, value in pairs:
+        held[person_id].add(value)
+    return held

@@ -1,5 +1,7 @@
 """Slows down whoever guesses passwords. It counts in the database, for all app processes."""
 
+from collections import Counter
+from collections.abc import Iterable
 from datetime import timedelta
 from math import ceil
 from typing import Any
@@ -46,6 +48,16 @@ def forget_tries(db: Session, name: str, address: str | None = None) -> None:
     """At that address, or at all of them."""
     tries = delete(FailedSignIn).where(_for_name(name))
     db.exec(tries if address is None else tries.where(col(FailedSignIn.address) == address))
+
+
+def locked_out(db: Session, names: Iterable[str]) -> set[str]:
+    """Those of them that have used up their tries, at some address or at all."""
+    recent = select(FailedSignIn.name_hash, FailedSignIn.address)
+    tries = db.exec(recent.where(FailedSignIn.created_at > now() - WINDOW)).all()
+    at_an_address, anywhere = Counter(tries), Counter(name for name, _ in tries)
+    locked = {name for (name, _), n in at_an_address.items() if n >= TRIES_FOR_A_NAME_AT_AN_ADDRESS}
+    locked |= {name for name, n in anywhere.items() if n >= TRIES_FOR_A_NAME}
+    return {name for name in names if hash_token(folded(name)) in locked}
 
 
 def _for_name(name: str) -> Any:

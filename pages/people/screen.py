@@ -31,6 +31,8 @@ def show(visit: Visit) -> None:
 def _state(person: PersonView) -> str:
     if not person.active:
         return "deactivated"
+    if person.is_locked_out:
+        return "locked out by wrong passwords: a reset link lets them in"
     return "active, with single sign-on" if person.has_sign_on else "active"
 
 

@@ -7,6 +7,7 @@ from sqlmodel import select
 
 from core.accounts import sign_ins, throttle
 from core.accounts.passwords import change_password
+from core.accounts.people import list_people
 from core.accounts.sign_ins import sign_in
 from core.errors import NotAllowed
 from db.tables import FailedSignIn
@@ -44,6 +45,23 @@ def test_the_wait_ends_and_tries_during_it_do_not_lengthen_it(workspace, person,
         assert len(db.exec(select(FailedSignIn)).all()) == 5
     monkeypatch.setattr(throttle, "now", lambda: now() + timedelta(minutes=15))
     assert sign_in(workspace, "lead", PASSWORD, HERE)
+
+
+def test_a_lead_sees_who_is_locked_out_until_the_wait_ends(workspace, person, monkeypatch):
+    def locked_out():
+        return [each.name for each in list_people(workspace, lead) if each.is_locked_out]
+
+    lead, _, _ = person("lead"), person("author"), person("reviewer")
+    guess(workspace, "AUTHOR", HERE, 4)
+    guess(workspace, "reviewer", HERE, 3)
+    guess(workspace, "reviewer", THERE, 3)
+    assert locked_out() == []
+    guess(workspace, "author", HERE)
+    assert locked_out() == ["author"]
+    monkeypatch.setattr(throttle, "TRIES_FOR_A_NAME", 6)
+    assert locked_out() == ["author", "reviewer"]
+    monkeypatch.setattr(throttle, "now", lambda: now() + timedelta(minutes=15))
+    assert locked_out() == []
 
 
 def test_a_right_password_clears_the_count(workspace, person):
