@@ -32,7 +32,7 @@ def show_responses(visit: Visit, run: RunProgress) -> None:
             _one_of("Condition", conditions, run),
             st.text_input("Item", placeholder="Any id", key=f"item-{run.id}").strip() or None,
         )
-        total = count_responses(*visit.scope, wanted)
+        total = _count(visit, run, wanted)
         offset = page_offset(total, key=f"responses-page-{wanted}")
         refresh = run.is_moving and st.button("Refresh", icon=":material/refresh:")
     responses = _page(visit, run, wanted, offset, refresh=refresh)
@@ -67,6 +67,15 @@ def show_responses(visit: Visit, run: RunProgress) -> None:
     st.caption(f"{total:,} in all. Tick a row to read it in full.")
     response = responses[next(iter(picked["selection"]["rows"]), 0)]
     show_evidence(response, labels.get(response.id, []))
+
+
+def _count(visit: Visit, run: RunProgress, wanted: ResponseFilter) -> int:
+    """From the run's progress where that tells, since a large run takes a second to count."""
+    if wanted.condition or wanted.item_id:
+        return count_responses(*visit.scope, wanted)
+    models = (each for each in run.models if wanted.model in (None, each.model))
+    counts = (pair for each in models for pair in each.outcomes.items())
+    return sum(count for outcome, count in counts if wanted.outcome in (None, outcome))
 
 
 def _page(
