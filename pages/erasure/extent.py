@@ -10,7 +10,7 @@ def show_extent(
     extent: Extent, withdrawn: str, example: Callable[[Occurrence], str] | None = None
 ) -> None:
     table(
-        ["Where", "Rows", "Fields", *(["One will read"] if example else [])],
+        ["Where", "How many", "In their", *(["One will read"] if example else [])],
         (
             [extent.in_project(each, each.title), f"{each.rows:,}", each.fields]
             + ([example(each)] if example else [])

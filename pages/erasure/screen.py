@@ -79,7 +79,7 @@ def _offer(visit: Visit, preview: Preview) -> None:
         notes = (note.text for note in preview.extent.notes)
         notice("info", " ".join(["There is nowhere to erase it from. Check its wording.", *notes]))
         return
-    st.header(f"It is in {count_of(preview.extent.rows, 'row')}")
+    st.header(f"It is in {count_of(preview.extent.rows, 'place')}")
     show_extent(preview.shown, "Releases that will be withdrawn", preview.example)
     with st.form(f"erase-{id(preview)}"):
         if preview.doubt:
@@ -101,7 +101,7 @@ def _erase(visit: Visit, preview: Preview, reason: str, *, insist: bool, at_once
     # Nothing is drawn between the steps, since a second click would end the page there.
     with st.spinner(f"Erasing. {_COMPACTING}" if at_once else "Erasing."):
         done = erase_text(visit.workspace, visit.actor, preview, reason, insist=insist)
-        told = f"Erased from {count_of(done.extent.rows, 'row')}."
+        told = f"Erased from {count_of(done.extent.rows, 'place')}."
         try:
             if at_once:
                 compact(visit.workspace, visit.actor)
@@ -127,7 +127,7 @@ def _show_record(visit: Visit) -> None:
                     compact(visit.workspace, visit.actor)
                 rerun_with("The database is compacted.")
     for each in erasures:
-        title = f"Erasure {each.id}, on {each.at:%Y-%m-%d}: {count_of(each.extent.rows, 'row')}"
+        title = f"Erasure {each.id}, on {each.at:%Y-%m-%d}: {count_of(each.extent.rows, 'place')}"
         with st.expander(title, expanded=each is erasures[0] and PREVIEW not in st.session_state):
             prose(f"By {each.by or 'a command'}, at {each.at:%H:%M} UTC. Reason: {each.reason}")
             show_extent(each.extent, "Releases withdrawn")

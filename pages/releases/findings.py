@@ -56,7 +56,7 @@ def _list(found: list[FoundValue]) -> None:
     rows = ((_RULE_TITLES[e.rule], e.shown, e.where) for e in found[:_MOST_SHOWN])
     table(["Looks like", "Value", "Where"], rows)
     if len(found) > _MOST_SHOWN:
-        aside(f"These are the first {_MOST_SHOWN} values. The command `demur scan` lists more.")
+        aside(f"These are the first {_MOST_SHOWN} values. On the server, `demur scan` lists more.")
 
 
 def _link_items(visit: Visit, blocking: list[FoundValue]) -> None:

@@ -25,6 +25,8 @@ def new_release(visit: Visit, changes: Changes, last: ReleaseChoice) -> None:
             place = list(LICENCES).index(last.licence or NO_LICENCE)
             licence = st.selectbox("Licence", LICENCES, place, LICENCES.__getitem__)
         st.caption(f"{changes.suggested} is suggested. {changes.why}")
+        if (last.licence or NO_LICENCE) == NO_LICENCE:
+            st.caption("Choose a licence now, or others cannot tell whether they may use it.")
         with st.expander("What it holds"):
             choice = _contents(release_offer(*visit.scope), last)
         with st.expander("What its card says"):
