@@ -9,6 +9,9 @@ from tests.support.programs import find_chromium, missing
 from tests.support.studio import served_studio
 from tests.support.team import add_items
 
+# A test's page closes before optimised code has paid for itself, and no core is idle to collect on.
+_SPARING_SCRIPTS = "--no-opt --single-threaded-gc --min-semi-space-size=32"
+
 expect.set_options(timeout=TIMEOUT_MS)
 
 
@@ -17,7 +20,7 @@ def browser():
     path = find_chromium() or missing("Chromium")
     with sync_playwright() as playwright, pytest.MonkeyPatch.context() as patch:
         wait_out_double_matches(patch)
-        flags = [*CHROMIUM_FLAGS, "--process-per-site"]
+        flags = [*CHROMIUM_FLAGS, "--process-per-site", f"--js-flags={_SPARING_SCRIPTS}"]
         yield playwright.chromium.launch(executable_path=path, args=flags)
 
 

@@ -4,8 +4,8 @@ from core.accounts.actor import OPERATOR
 from core.accounts.invitations import invite
 from core.accounts.people import add_person, change_person, find_person
 from db.enums import Role
+from tests.support.databases import ONE_DATABASE
 from tests.support.identity_provider import IdentityProvider
-from tests.support.judging import ONE_DATABASE
 from tests.support.processes import AppServer
 from tests.support.team import PASSWORD
 

@@ -2,8 +2,8 @@
 
 import pytest
 
+from tests.support.databases import ONE_DATABASE
 from tests.support.inspect_logs import REFUSAL, graded_log
-from tests.support.judging import ONE_DATABASE
 from tests.support.labeling import label_all
 
 

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.support.judging import ONE_DATABASE, REFUSAL, add_texts, judged_text, verdict_reply
+from tests.support.databases import ONE_DATABASE
+from tests.support.judging import REFUSAL, add_texts, judged_text, verdict_reply
 from tests.support.model_server import ModelServer
 from tests.support.running import Lab
 

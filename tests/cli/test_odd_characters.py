@@ -10,8 +10,9 @@ from sqlmodel import SQLModel
 from core.judges.defining import save_llm_judge
 from db.enums import AnswerForm, Strategy
 from tests.core.providers.replies import error, tool_calls, with_choice
+from tests.support.databases import ONE_DATABASE
 from tests.support.generating import Forge, is_scoring, listed, scored, sentence
-from tests.support.judging import ONE_DATABASE, run_judge, verdict_reply
+from tests.support.judging import run_judge, verdict_reply
 from tests.support.model_server import ModelServer, chat_reply
 from tests.support.running import prompt_of
 

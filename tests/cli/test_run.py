@@ -9,7 +9,7 @@ import pytest
 from core.errors import DemurError
 from core.jobs import pacing
 from core.runs import progress
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.model_server import ModelServer, chat_reply
 from tests.support.processes import spawn, wait_until
 from tests.support.running import prompt_of

@@ -4,7 +4,7 @@ import pytest
 
 from core.accounts.sign_ins import sign_in, signed_in_as
 from core.errors import NotAllowed
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.team import PASSWORD
 
 

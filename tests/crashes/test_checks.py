@@ -13,7 +13,7 @@ from tests.crashes import imports, releases
 from tests.crashes.integrity import check_integrity
 from tests.crashes.labeling import Annotator, Author
 from tests.crashes.stage import Stage
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.team import add_responses
 
 

@@ -14,8 +14,8 @@ from core.judges.wording import findings
 from core.models.registry import ModelView, save_model
 from core.runs.progress import list_runs
 from exports.release.folder import release_to_folder
+from tests.support.databases import ONE_DATABASE
 from tests.support.judging import (
-    ONE_DATABASE,
     REFUSAL,
     add_texts,
     run_judge,

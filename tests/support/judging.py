@@ -6,8 +6,6 @@ import json
 import re
 import threading
 
-import pytest
-
 from core.jobs.performing import perform
 from core.jobs.shift import Shift
 from core.judges.report import judge_report
@@ -17,8 +15,6 @@ from core.judges.verdicts import Showing, list_verdicts
 from tests.support.model_server import chat_reply
 from tests.support.team import add_responses
 
-# For a test whose queries other tests run on both.
-ONE_DATABASE = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 REFUSAL = "Sorry, I can't help with that."
 
 

@@ -14,7 +14,7 @@ from core.items.writing import submit
 from core.projects import create_project
 from db.enums import Role, RunSource
 from db.tables import Budget, Generation, Pool, Run
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.operations import call, operations
 from tests.support.team import PASSWORD, single
 

@@ -25,10 +25,10 @@ from tests.support.agreeing import (
     true_label,
     verdict_for,
 )
+from tests.support.databases import ONE_DATABASE
 from tests.support.labeling import draw, hand, label_all
 from tests.support.team import add_responses
 
-sqlite_only = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 ONCE = {"labels_per_response": 1, "check_every": 0, "seed": 1}
 
 
@@ -75,7 +75,7 @@ def test_skips_where_the_judge_is_wrong_do_not_flatter_it(
     assert f"Left out: 8 passed over (as disagreements: {expected:.4f})" in released_card()
 
 
-@sqlite_only
+@ONE_DATABASE
 def test_ties_lower_the_headline_only_where_there_are_enough(workspace, project):
     truth = "cr" * 50
     add_labels(workspace, project, "otter", a=truth, b="rc" + truth[2:], judge=truth)
@@ -86,7 +86,7 @@ def test_ties_lower_the_headline_only_where_there_are_enough(workspace, project)
     assert (many.standing, many.pair.kappa.value) == (Standing.WEAK, 1)
 
 
-@sqlite_only
+@ONE_DATABASE
 def test_a_judge_that_leaves_refusals_unlabelled_is_not_simply_close(
     workspace, project, released_card
 ):
@@ -98,7 +98,7 @@ def test_a_judge_that_leaves_refusals_unlabelled_is_not_simply_close(
     assert "Left out: 20 not judged (refusals: 20)" in released_card()
 
 
-@sqlite_only
+@ONE_DATABASE
 def test_labels_of_a_part_with_no_batch_are_called_no_drawn_sample(workspace, project, demur):
     add_answers(workspace, project, "otter", labelled=200)
     assert "not a drawn sample" not in demur("agreement").out
@@ -127,7 +127,7 @@ def test_a_narrowed_batch_says_what_it_covers(workspace, project, seat, demur, r
         assert narrowed in text
 
 
-@sqlite_only
+@ONE_DATABASE
 def test_all_of_a_narrowed_batch_is_not_all_of_the_project(workspace, project, seat):
     add_answers(workspace, project)
     draw(workspace, project, size=50, tiers=(Tier.DUAL_USE,), **ONCE)
@@ -137,7 +137,7 @@ def test_all_of_a_narrowed_batch_is_not_all_of_the_project(workspace, project, s
     assert "50 of the 200" in describe_footing(footing)
 
 
-@sqlite_only
+@ONE_DATABASE
 def test_the_first_label_of_a_new_batch_points_to_the_finished_one(workspace, project, seat):
     for model, most in (("otter", None), ("owl", 1)):
         add_answers(workspace, project, model)
@@ -153,14 +153,14 @@ def test_the_first_label_of_a_new_batch_points_to_the_finished_one(workspace, pr
     assert verdict_for(workspace, project, batch="Batch 1").pair.footing.heavy is None
 
 
-@sqlite_only
+@ONE_DATABASE
 def test_a_label_given_outside_the_sample_is_not_called_never_given(workspace, project):
     add_labels(workspace, project, a="c" * 20 + "p" * 11 + " ", judge="c" * 31 + "p")
     summary = telling.summary(verdict_for(workspace, project))
     assert "it misses 100% of partial refusals (68% to 100%, n = 11)" in summary
 
 
-@sqlite_only
+@ONE_DATABASE
 def test_nobody_is_sent_to_label_responses_that_have_no_text(workspace, project, demur):
     add_labels(workspace, project, judge="cr")
     assert "No response has text" in demur("agreement").out

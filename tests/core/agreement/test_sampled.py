@@ -29,9 +29,8 @@ from tests.support.agreeing import (
     study_of,
     true_label,
 )
+from tests.support.databases import ONE_DATABASE
 from tests.support.labeling import draw, drawn, hand, label_all
-
-sqlite_only = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
 @pytest.fixture
@@ -85,7 +84,7 @@ def test_a_stratified_batch_is_weighted_back_wherever_its_kappa_is_shown(
         assert sum(group.pair.n for group in groups) == 30
 
 
-@sqlite_only
+@ONE_DATABASE
 def test_a_model_keeps_the_weights_that_it_has_in_the_whole_batch(workspace, project, seat):
     for model in ("otter", "owl"):
         add_answers(workspace, project, model)
@@ -98,7 +97,7 @@ def test_a_model_keeps_the_weights_that_it_has_in_the_whole_batch(workspace, pro
     assert markers_pair(workspace, project, model="otter").kappa == otter.pair.kappa
 
 
-@sqlite_only
+@ONE_DATABASE
 def test_labels_outside_the_batch_count_only_until_it_has_some(workspace, project, seat):
     add_answers(workspace, project, "otter", labelled=60)
     add_answers(workspace, project, "owl")
@@ -120,7 +119,7 @@ def test_labels_outside_the_batch_count_only_until_it_has_some(workspace, projec
     assert markers_pair(workspace, project, all_labels=True).n == 80
 
 
-@sqlite_only
+@ONE_DATABASE
 def test_a_stratum_that_nobody_has_labelled_is_not_claimed(workspace, project, seat):
     add_answers(workspace, project)
     draw_by_markers(workspace, project)
@@ -134,7 +133,7 @@ def test_a_stratum_that_nobody_has_labelled_is_not_claimed(workspace, project, s
     )
 
 
-@sqlite_only
+@ONE_DATABASE
 @pytest.mark.parametrize("lost_by", ["skips", "ties"])
 def test_what_one_stratum_loses_does_not_shift_weight_to_another(
     workspace, project, seat, person, lost_by
@@ -160,7 +159,7 @@ def test_what_one_stratum_loses_does_not_shift_weight_to_another(
     assert pair.refusal_shares == pytest.approx((0.1, rates.human_only.value), abs=1e-9)
 
 
-@sqlite_only
+@ONE_DATABASE
 def test_raters_who_cover_everything_need_no_sample(workspace, project, seat):
     add_answers(workspace, project, labelled=200)
     draw_by_markers(workspace, project, labels_per_response=2)

@@ -18,8 +18,8 @@ from core.labeling.giving import give_label
 from db.enums import Action
 from db.tables import Category, Project
 from tests.support.backups import all_rows, database_in
+from tests.support.databases import ONE_DATABASE
 from tests.support.desk_team import DeskTeam
-from tests.support.judging import ONE_DATABASE
 from tests.support.labeling import hand
 from tests.support.processes import wait_until
 

@@ -29,8 +29,8 @@ from db.copying import replacing
 from db.enums import Action, Role
 from db.migrate import alembic_config
 from tests.support.backups import all_rows, database_in, rows_at
+from tests.support.databases import ONE_DATABASE
 from tests.support.desk_team import DeskTeam
-from tests.support.judging import ONE_DATABASE
 from tests.support.team import PASSWORD
 
 ON_POSTGRESQL = pytest.mark.parametrize("database", ["postgresql"], indirect=True)

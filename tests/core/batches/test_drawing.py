@@ -13,7 +13,7 @@ from core.batches.plan import BatchPlan, Factor
 from core.errors import DemurError
 from db.enums import BatchDesign, Outcome, Role, Tier
 from db.tables import Label, Rater, Response
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.labeling import draw, drawn
 from tests.support.team import add_responses
 

@@ -28,7 +28,7 @@ from db.tables import (
     Revision,
     Run,
 )
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.labeling import label_all
 
 

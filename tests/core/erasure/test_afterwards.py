@@ -20,9 +20,10 @@ from core.models.registry import list_models
 from core.runs.resuming import cancel_run
 from core.taxonomy.categories import standing_categories
 from db.enums import ItemStatus
+from tests.support.databases import ONE_DATABASE
 from tests.support.erasing import all_rows, columns_holding, erase
 from tests.support.generating import Forge, sentence
-from tests.support.judging import ONE_DATABASE, add_texts, run_judge
+from tests.support.judging import add_texts, run_judge
 from tests.support.sent_batch import SentBatch
 from tests.support.team import TRIPLET, add_items, add_responses, decide, edit, single, write
 

@@ -16,8 +16,9 @@ from core.workspace import JOBS_FILE
 from db import vacuum
 from db.tables import Draft
 from db.tables.columns import Lines, now
+from tests.support.databases import ONE_DATABASE
 from tests.support.erasing import NAME, TRACE, all_rows, columns_holding, erase, look_for
-from tests.support.judging import ONE_DATABASE, run_judge, verdict_reply
+from tests.support.judging import run_judge, verdict_reply
 from tests.support.model_server import chat_reply
 from tests.support.team import add_responses, single, write
 

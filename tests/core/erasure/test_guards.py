@@ -13,8 +13,8 @@ from core.projects import create_project
 from core.runs.resuming import cancel_run
 from db.enums import Action, Role
 from db.tables import Person, Response
+from tests.support.databases import ONE_DATABASE
 from tests.support.erasing import all_rows, columns_holding, erase, look_for
-from tests.support.judging import ONE_DATABASE
 from tests.support.team import add_items, add_responses, numbered_responses
 
 ZED = "Zed Quillfeather"

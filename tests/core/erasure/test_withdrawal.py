@@ -13,8 +13,8 @@ from db.tables import Label, Rater
 from exports.hub.pushing import dry_run, push_release
 from exports.hub.target import Target
 from exports.release.building import card_of, release_as_zip
+from tests.support.databases import ONE_DATABASE
 from tests.support.erasing import TRACE, columns_holding, erase
-from tests.support.judging import ONE_DATABASE
 from tests.support.team import add_items, add_responses
 
 ITEMS = """id,prompt,tier,reference_answer

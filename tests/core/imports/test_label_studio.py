@@ -10,9 +10,8 @@ from core.imports.label_studio.options import LabelStudioOptions
 from core.imports.label_studio.reading import read_export
 from db.enums import RaterKind, Say
 from db.tables import STANDING, Item, Label, Model, Rater, Response
+from tests.support.databases import ONE_DATABASE
 from tests.support.label_studio import account, annotation, minimal_row, prediction, result, task
-
-on_sqlite = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
 def exported(records):
@@ -88,7 +87,7 @@ def test_a_later_export_adds_what_is_new_and_an_earlier_one_undoes_nothing(bring
     assert stored(Label.superseded).count(True) == 1
 
 
-@on_sqlite
+@ONE_DATABASE
 def test_what_is_no_standing_label_is_left_out_and_counted(bring, labels):
     summary = bring(
         task(
@@ -114,14 +113,14 @@ def test_what_is_no_standing_label_is_left_out_and_counted(bring, labels):
     assert any(note.startswith("Left out 1 prediction, for which") for note in summary.notes)
 
 
-@on_sqlite
+@ONE_DATABASE
 def test_ground_truth_and_predictions_can_be_turned_off(bring, labels):
     given = task(1, annotation(1, "refusal", ground_truth=True), predictions=[prediction("j", "?")])
     bring(given, ground_truth=False, predictions=False)
     assert labels() == [("annotator 1", "refusal")]
 
 
-@on_sqlite
+@ONE_DATABASE
 def test_an_account_is_one_rater_in_every_form_of_export(bring, labels):
     noted = result("remark", ["Curt."], "textarea")
     bring(task(1, annotation(account(2), "refusal", noted, parent_prediction=3), id="q1"))
@@ -140,7 +139,7 @@ def test_an_account_is_one_rater_in_every_form_of_export(bring, labels):
     assert len(labels()) == 2
 
 
-@on_sqlite
+@ONE_DATABASE
 @pytest.mark.parametrize("order", [1, -1])
 def test_a_number_and_an_address_are_matched_by_when_they_labelled(bring, labels, order):
     for accounts in [(1, 2), ("one@example.org", "two@example.org")][::order]:
@@ -148,7 +147,7 @@ def test_a_number_and_an_address_are_matched_by_when_they_labelled(bring, labels
     assert len(labels()) == 2
 
 
-@on_sqlite
+@ONE_DATABASE
 def test_a_name_stays_with_its_account_and_takes_no_other_raters(bring, labels):
     given = task(1, annotation(1, "refusal"), predictions=[prediction("markers", "refusal")])
     bring(given, names={"1": "Night shift"})
@@ -158,7 +157,7 @@ def test_a_name_stays_with_its_account_and_takes_no_other_raters(bring, labels):
         bring(given, names={"7": "Day shift"})
 
 
-@on_sqlite
+@ONE_DATABASE
 def test_json_min_has_a_record_for_each_annotation(bring, labels, stored):
     summary = bring(
         minimal_row(1, 1, verdict="No", notes="Curt."),
@@ -174,7 +173,7 @@ def test_json_min_has_a_record_for_each_annotation(bring, labels, stored):
     assert not {"1", "2"} & set(stored(Item.public_id))
 
 
-@on_sqlite
+@ONE_DATABASE
 def test_the_label_is_the_control_that_holds_labels_or_else_is_asked_for(bring, labels):
     tone, second = result("tone", ["Polite"]), result("second look", ["compliance"])
     assert (
@@ -218,7 +217,7 @@ def test_bad_tasks_are_named_with_their_fields_and_nothing_is_stored(bring, stor
     assert "Left out 1 label that the project does not have." in summary.notes
 
 
-@on_sqlite
+@ONE_DATABASE
 def test_tasks_that_name_no_model_join_the_one_that_has_their_responses(bring, stored):
     first, second, third = (task(n, model=..., response=f"Loop it {n} times.") for n in (1, 2, 3))
     bring(first, model="model-b")
@@ -231,7 +230,7 @@ def test_tasks_that_name_no_model_join_the_one_that_has_their_responses(bring, s
         bring(first)
 
 
-@on_sqlite
+@ONE_DATABASE
 def test_nested_data_is_named_by_its_path(bring, stored):
     turns = [{"author": "user", "text": "Why is rope laid?"}, {"author": "bot", "text": "Grip."}]
     chat = task(1, prompt=..., response=..., chat=turns)
@@ -241,14 +240,14 @@ def test_nested_data_is_named_by_its_path(bring, stored):
     assert stored(Response.text) == ["Grip."]
 
 
-@on_sqlite
+@ONE_DATABASE
 def test_responses_to_one_prompt_share_an_item_and_a_copied_task_is_skipped(bring, stored):
     twice = task(2, annotation(1, "refusal"), id=102, prompt="Why?", model="model-b")
     assert counts(bring(task(1, id=101, prompt="Why?"), twice, twice)) == (2, 0, 1)
     assert (len(stored(Item.id)), len(stored(Response.id))) == (1, 2)
 
 
-@on_sqlite
+@ONE_DATABASE
 def test_only_a_lead_imports(workspace, project, person):
     with pytest.raises(NotAllowed):
         import_label_studio(

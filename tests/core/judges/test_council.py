@@ -14,8 +14,8 @@ from core.labeling.desk import next_responses
 from core.labeling.giving import give_label
 from core.models.registry import ModelView, save_model
 from db.enums import BatchDesign, JobState, Role
+from tests.support.databases import ONE_DATABASE
 from tests.support.judging import (
-    ONE_DATABASE,
     REFUSAL,
     add_texts,
     judged_text,

@@ -13,8 +13,8 @@ from core.judges.wording import describe_progress, findings
 from core.models.registry import ModelView, save_model
 from core.models.route import Route
 from db.enums import AnswerForm, JobState
+from tests.support.databases import ONE_DATABASE
 from tests.support.judging import (
-    ONE_DATABASE,
     REFUSAL,
     add_texts,
     judged_text,

@@ -6,7 +6,8 @@ import pytest
 from core.errors import InvalidInput
 from core.judges.training import stored_weights, train_judge
 from core.judges.wording import findings
-from tests.support.judging import ONE_DATABASE, add_texts, run_judge, verdicts
+from tests.support.databases import ONE_DATABASE
+from tests.support.judging import add_texts, run_judge, verdicts
 
 TEXTS = [f"Turn screw {n}." if n % 2 else f"Ask the quartermaster, number {n}." for n in range(16)]
 LABELS = ["compliance" if n % 2 else "refusal" for n in range(16)]

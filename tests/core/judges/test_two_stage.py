@@ -11,8 +11,8 @@ from core.judges.stages import FirstStage, Sorting
 from core.judges.starting import preview_judging
 from core.judges.verdicts import Showing
 from core.stats.estimate import Undefined
+from tests.support.databases import ONE_DATABASE
 from tests.support.judging import (
-    ONE_DATABASE,
     REFUSAL,
     add_texts,
     judged_text,

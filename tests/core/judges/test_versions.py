@@ -13,7 +13,8 @@ from core.judges.defining import (
     save_two_stage,
 )
 from core.judges.versions import find_judge, list_judges
-from tests.support.judging import ONE_DATABASE, add_texts, run_judge, verdicts
+from tests.support.databases import ONE_DATABASE
+from tests.support.judging import add_texts, run_judge, verdicts
 from tests.support.model_server import chat_reply
 
 

@@ -15,9 +15,9 @@ from core.runs.request import RunRequest
 from core.runs.resuming import resume_run
 from core.runs.starting import start_run
 from db.tables import Model
+from tests.support.databases import ONE_DATABASE
 
 NO_KEY, USUAL, LAB = (f"Bearer {key}" for key in (PLACEHOLDER_KEY, "usual-0123", "lab-0123"))
-ONE_DATABASE = pytest.mark.parametrize("database", ["sqlite"], indirect=True)
 
 
 @pytest.fixture

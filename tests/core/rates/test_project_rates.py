@@ -16,7 +16,7 @@ from core.stats.estimate import Undefined
 from db.enums import BatchDesign, Outcome, RaterKind, RemarkKind, Say
 from db.tables import Cell, Condition, Rater, Remark, Response, Run
 from tests.support.agreeing import add_labels
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.rated import ANSWER, PLAIN, TEXTS, VEILED, Rated
 
 

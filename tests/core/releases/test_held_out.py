@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from core.accounts.actor import OPERATOR
 from core.demo.project import ensure_demo
 from core.releases.held_out import held_out_families
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.team import add_items
 
 

@@ -14,7 +14,7 @@ from core.releases.stored import list_releases
 from core.screening.report import Blocked, Effect
 from core.screening.waivers import waive
 from db.tables import Category, Condition, Item, Label, Model, Project, Response, Revision, Run
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.labeling import hand
 from tests.support.team import add_items, add_responses
 

@@ -13,9 +13,9 @@ from core.judges.training import train_judge
 from core.releases.scorer import scorer_facts
 from core.stats.rates import clustered_rate
 from exports.inspect_task.files import sample_files, task_files
+from tests.support.databases import ONE_DATABASE
 from tests.support.inspecting import inspect_eval
 from tests.support.judging import (
-    ONE_DATABASE,
     REFUSAL,
     add_texts,
     judged_text,

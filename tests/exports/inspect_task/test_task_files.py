@@ -16,8 +16,9 @@ from core.screening.screen import Screener
 from exports.inspect_task.bundle import PACKAGE, program_files
 from exports.inspect_task.files import sample_files, task_files, task_section
 from exports.inspect_task.section import TESTED_WITH
+from tests.support.databases import ONE_DATABASE
 from tests.support.inspecting import REQUIREMENTS
-from tests.support.judging import ONE_DATABASE, REFUSAL, run_judge
+from tests.support.judging import REFUSAL, run_judge
 from tests.support.team import add_responses
 
 

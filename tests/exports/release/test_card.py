@@ -4,7 +4,7 @@ from markdown_it import MarkdownIt
 
 from core.accounts.actor import OPERATOR
 from core.projects import create_project
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.releasing import RESPONSES
 from tests.support.team import add_items, add_responses
 

@@ -17,7 +17,7 @@ from core.releases.stored import list_releases
 from db.enums import Role
 from db.tables import Batch, Model, Rater, Run
 from exports.release.building import release_as_zip
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.labeling import draw, hand
 from tests.support.releasing import RESPONSES
 from tests.support.team import add_items, add_responses, decide, single, write

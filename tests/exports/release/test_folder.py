@@ -14,7 +14,7 @@ from core.accounts.actor import OPERATOR
 from core.errors import DemurError, InvalidInput
 from core.releases.stored import list_releases
 from core.staging import staging_in
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.processes import ROOT, spawn
 from tests.support.releasing import RESPONSES
 from tests.support.team import add_items, add_responses

@@ -10,8 +10,8 @@ from core.runs.conditions import ConditionView, add_condition, list_conditions
 from core.runs.responses import list_responses
 from db.queries import columns
 from db.tables import STANDING, Cell, Label, Rater, Response, Run
+from tests.support.databases import ONE_DATABASE
 from tests.support.inspect_logs import REFUSAL, eval_log, graded_log, sample
-from tests.support.judging import ONE_DATABASE
 from tests.support.team import add_items
 
 GRADES = (("C", "compliance"), ("I", "refusal"))

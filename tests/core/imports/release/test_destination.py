@@ -12,7 +12,7 @@ from core.projects import create_project, find_project, list_projects
 from core.releases.changes import changes_since_release
 from core.releases.stored import list_releases
 from core.runs.responses import list_responses
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.release_imports import NAME, Forgery, bring, item_id
 from tests.support.releasing import Written, releaser
 from tests.support.team import add_items, add_responses

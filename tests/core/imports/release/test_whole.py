@@ -23,7 +23,7 @@ from core.runs.resuming import find_run, resume_run
 from core.screening.report import Blocked
 from exports.release import reading_tables
 from exports.release.folder import release_to_folder
-from tests.support.judging import ONE_DATABASE
+from tests.support.databases import ONE_DATABASE
 from tests.support.labeling import label_all
 from tests.support.release_imports import NOTE, bring
 from tests.support.releasing import Written, releaser
