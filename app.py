@@ -16,6 +16,7 @@ from pages.server.process import lifespan, served_workspace
 from pages.server.proxy import AsTheBrowserAsked
 from pages.server.quiet_outages import NoErrorDialogs
 from pages.server.routes import SCREEN_ROUTES
+from pages.server.secure_cookies import SecureCookies
 from pages.server.settings import streamlit_settings
 from pages.server.warm_up import ahead_of_warming_up, skip_component_search
 from pages.sign_on.settings import share_cookie_secret, sign_on_secrets
@@ -43,7 +44,10 @@ app = st.App(
     lifespan=lifespan,
     secrets=sign_on_secrets(),
     routes=under_base_path([*COOKIE_ROUTES, *HEALTH_ROUTES, *SCREEN_ROUTES]),
-    middleware=[Middleware(each) for each in (AsTheBrowserAsked, SameOriginOnly, NoErrorDialogs)],
+    middleware=[
+        Middleware(each)
+        for each in (AsTheBrowserAsked, SameOriginOnly, SecureCookies, NoErrorDialogs)
+    ],
 )
 
 if __name__ == "__main__":

@@ -53,3 +53,13 @@ def test_the_app_works_under_a_base_path(demur, home, visit, tmp_path):
         proxied = httpx.Client(base_url=f"http://127.0.0.1:{port}/demur", trust_env=False)
         assert proxied.get("/_stcore/host-config").json()["blockErrorDialogs"]
         assert proxied.get("/api/health").json() == {"database": True}
+
+
+def test_behind_tls_streamlits_cookies_are_kept_to_it_too(home):
+    def attributes(**headers):
+        reply = httpx.get(f"{app.url}/_stcore/health", headers=headers, trust_env=False)
+        (cookie,) = reply.headers.get_list("set-cookie")
+        return cookie.split("; ")[1:]
+
+    with AppServer(home, "serve", "--public-url", "https://example.org") as app:
+        assert attributes(Forwarded="for=127.0.0.2") == [*attributes(), "Secure"]
