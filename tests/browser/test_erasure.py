@@ -17,6 +17,10 @@ def test_a_lead_erases_a_name_and_sees_what_is_out_of_reach(empty_studio, visit,
     tab.page.get_by_test_id("stMain").get_by_role("link", name="Erase").click()
     tab.press("Look for it")
     tab.sees("It retires 1 item")
+    other = visit(studio.url("erase"), beside=tab)
+    other.fill("The text", "Is Zed")
+    other.press("Look for it")
+    other.sees("[erased] Quillfeather?")
 
     tab.page.get_by_text("A text", exact=True).click()
     expect(tab.button("Erase it")).to_have_count(0)
@@ -40,6 +44,11 @@ def test_a_lead_erases_a_name_and_sees_what_is_out_of_reach(empty_studio, visit,
     tab.shoot("erase-done")
     assert "uillfeather" not in tab.page.content().lower()
     expect(tab.button("Compact it now")).to_have_count(0)
+
+    other.go("Home")
+    other.go("Erase")
+    other.sees("Erasure ")
+    assert "uillfeather" not in other.page.content().lower()
 
     tab.go("Release")
     tab.sees("A *real* person). It cannot be downloaded or pushed.")
