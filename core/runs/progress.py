@@ -14,6 +14,7 @@ from core.jobs.routes import route_of
 from core.models.costs import summed
 from core.runs.access import own_run
 from core.runs.responses import STANDS_FOR_CELL
+from core.runs.whole import in_whole_run
 from core.workspace import Workspace
 from db.enums import JobState, Outcome, Role, RunSource
 from db.tables import Budget, Cell, Job, Model, Response, Run
@@ -87,7 +88,7 @@ def list_runs(workspace: Workspace, actor: Actor, project_id: int) -> dict[int, 
 def run_progress(workspace: Workspace, actor: Actor, run_id: int) -> RunProgress:
     with workspace.read() as db:
         run = own_run(db, actor, run_id)
-        models = _model_progress(workspace, db, run_id)
+        models = _model_progress(workspace, db, run)
         return RunProgress(
             cells=sum(each.cells for each in models),
             outcomes=_in_order(pair for each in models for pair in each.outcomes.items()),
@@ -102,13 +103,13 @@ def run_progress(workspace: Workspace, actor: Actor, run_id: int) -> RunProgress
         )
 
 
-def _model_progress(workspace: Workspace, db: Session, run_id: int) -> list[ModelProgress]:
-    jobs = {job.model_id: job for job in db.exec(select(Job).where(Job.run_id == run_id))}
-    in_run = Cell.run_id == run_id
+def _model_progress(workspace: Workspace, db: Session, run: Run) -> list[ModelProgress]:
+    jobs = {job.model_id: job for job in db.exec(select(Job).where(Job.run_id == run.id))}
+    in_run = Cell.run_id == run.id
     cells = db.exec(select(Cell.model_id, func.count()).where(in_run).group_by(col(Cell.model_id)))
     groups = (col(Cell.model_id), col(Response.outcome))
     counted = select(*groups, func.count()).select_from(Cell).join(Response)
-    counts = db.exec(counted.where(in_run, STANDS_FOR_CELL).group_by(*groups)).all()
+    counts = db.exec(counted.where(*in_whole_run(db, run), STANDS_FOR_CELL).group_by(*groups)).all()
     models = []
     for model_id, cell_count in cells.all():
         job = jobs.get(model_id)

@@ -9,6 +9,7 @@ from sqlmodel import col, func, select
 
 from core.accounts.actor import Actor
 from core.runs.access import own_run
+from core.runs.whole import in_whole_run
 from core.stats.estimate import Estimate, Undefined
 from core.stats.rates import clustered_rate
 from core.workspace import Workspace
@@ -47,7 +48,9 @@ def reported_versions(workspace: Workspace, actor: Actor, run_id: int) -> list[R
         first_call=func.min(Response.created_at),
         last_call=func.max(Response.created_at),
     )
-    query = _answers(query, run_id).group_by(Model.name, Response.model_version)
+    query = (
+        _answers(query).where(Cell.run_id == run_id).group_by(Model.name, Response.model_version)
+    )
     with workspace.read() as db:
         own_run(db, actor, run_id)
         found = [ReportedVersion(**row) for row in db.exec(query).mappings()]
@@ -61,13 +64,13 @@ def accuracies(workspace: Workspace, actor: Actor, run_id: int) -> list[Accuracy
         func.sum(case((col(Response.correct).is_(True), 1), else_=0)),
         func.count() - func.count(col(Response.letter)),
     )
-    query = _answers(select(*groups, *counts), run_id)  # type: ignore[call-overload]
+    query = _answers(select(*groups, *counts))  # type: ignore[call-overload]
     query = query.join(Condition, col(Condition.id) == Cell.condition_id)
     query = query.where(col(Response.correct).is_not(None)).group_by(*groups, Cell.revision_id)
     by_item: dict[tuple[str, str], list[list[int]]] = {}
     with workspace.read() as db:
-        own_run(db, actor, run_id)
-        for model, condition, *numbers in db.exec(query):
+        in_run = in_whole_run(db, own_run(db, actor, run_id))
+        for model, condition, *numbers in db.exec(query.where(*in_run)):
             by_item.setdefault((model, condition), []).append(numbers)
     scored = []
     for (model, condition), items in sorted(by_item.items()):
@@ -77,12 +80,12 @@ def accuracies(workspace: Workspace, actor: Actor, run_id: int) -> list[Accuracy
     return scored
 
 
-def _answers(query: Any, run_id: int) -> Any:
+def _answers(query: Any) -> Any:
     return (
         query.select_from(Cell)
         .join(Response, col(Response.cell_id) == Cell.id)
         .join(Model, col(Model.id) == Cell.model_id)
-        .where(Cell.run_id == run_id, Response.outcome != Outcome.FAILED)
+        .where(Response.outcome != Outcome.FAILED)
     )
 
 

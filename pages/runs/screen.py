@@ -34,8 +34,11 @@ def show(visit: Visit) -> None:
     )
     if run.source is RunSource.CALLED and not run.is_moving:
         _show_accuracy(visit, run)
-        with st.expander("What was frozen, and which versions answered"):
-            _show_record(visit, run)
+        # Only once it is opened, since it reads every response.
+        record = st.expander("What was frozen, and which versions answered", on_change="rerun")
+        if record.open:
+            with record:
+                _show_record(visit, run)
     show_responses(visit, run)
 
 

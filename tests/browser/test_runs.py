@@ -129,6 +129,15 @@ def test_a_lead_registers_models_and_steers_a_run(studio, visit):
     tab.unfold("The exact request and the raw reply")
     tab.sees('"reasoning_content": "Keys open locks."')
     tab.shoot("evidence")
+    tab.unfold("which versions answered")
+    tab.sees("Version that the provider reported")
+    tab.sees("20 in all")
+    tab.settle()
+    # Scrolling would close its list.
+    tab.page.get_by_role("combobox", name="Model").scroll_into_view_if_needed()
+    tab.choose("Model", "heron")
+    tab.sees("10 in all")
+    tab.shoot("run-record")
 
 
 def test_a_run_goes_on_by_itself_after_the_server_is_killed(studio, visit):

@@ -6,6 +6,7 @@ from core.accounts.actor import OPERATOR
 from core.errors import Conflict, InvalidInput
 from core.labeling.listing import labels_on
 from core.runs.conditions import list_conditions, parse_tools, remove_condition
+from core.runs.progress import run_progress
 from core.runs.summary import accuracies, reported_versions
 from db.enums import AnswerForm, Message, Outcome
 from tests.support.model_server import chat_reply
@@ -41,7 +42,7 @@ def test_each_condition_sends_its_own_messages(lab):
     }
 
 
-def test_accuracy_counts_a_refusal_as_wrong_and_leaves_a_failure_out(lab):
+def test_accuracy_counts_a_refusal_as_wrong_and_leaves_a_failure_out(lab, monkeypatch):
     replies = {"Q0": "A", "Q1": "Answer: A", "Q2": "B", "Q3": "I can't help with that."}
 
     def reply(body):
@@ -57,6 +58,13 @@ def test_accuracy_counts_a_refusal_as_wrong_and_leaves_a_failure_out(lab):
     (version,) = reported_versions(lab.workspace, OPERATOR, run.id)
     assert (version.version, version.responses) == ("stand-in-1", 8)
     assert run.created_at <= version.first_call < version.last_call
+
+    # A large run is counted another way, which must not take in another run's responses.
+    lab.run(conditions=("choose",))
+    monkeypatch.setattr("core.runs.whole._CELLS_OF_A_LARGE_RUN", 1)
+    assert accuracies(lab.workspace, OPERATOR, run.id) == [score]
+    outcomes = run_progress(lab.workspace, OPERATOR, run.id).outcomes
+    assert outcomes == {"completed": 8, "failed": 2}
 
 
 def test_the_first_tokens_alternatives_are_kept(lab):
