@@ -58,7 +58,8 @@ def measure(workspace: Workspace, items: int) -> None:
     last_model = ResponseFilter(run_id, model=MODELS[-1])
     timed("preview of the next run", lambda: preview_run(*scope, request))
     timed("progress", lambda: run_progress(*run))
-    timed("accuracy and versions", lambda: (accuracies(*run), reported_versions(*run)))
+    timed("accuracy", lambda: accuracies(*run))
+    timed("versions", lambda: reported_versions(*run))
     for title, wanted in (("all", ResponseFilter(run_id)), ("one model's", last_model)):
         timed(f"count of {title} responses", lambda w=wanted: count_responses(*scope, w))
         timed("a page of them", lambda w=wanted: list(list_responses(*scope, w, limit=100)))

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from sqlalchemy import case
-from sqlmodel import col, func, select
+from sqlmodel import Session, col, func, select
 
 from core.accounts.actor import Actor
 from core.runs.access import own_run
@@ -15,7 +15,7 @@ from core.stats.rates import clustered_rate
 from core.workspace import Workspace
 from db.enums import Outcome
 from db.queries import columns
-from db.tables import Cell, Condition, Model, Response
+from db.tables import Cell, Condition, Model, Response, Run
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,8 @@ def reported_versions(workspace: Workspace, actor: Actor, run_id: int) -> list[R
         first_call=func.min(Response.created_at),
         last_call=func.max(Response.created_at),
     )
-    query = (
-        _answers(query).where(Cell.run_id == run_id).group_by(Model.name, Response.model_version)
-    )
+    query = _answers(query).join(Model, col(Model.id) == Cell.model_id)
+    query = query.where(Cell.run_id == run_id).group_by(Model.name, Response.model_version)
     with workspace.read() as db:
         own_run(db, actor, run_id)
         found = [ReportedVersion(**row) for row in db.exec(query).mappings()]
@@ -58,20 +57,22 @@ def reported_versions(workspace: Workspace, actor: Actor, run_id: int) -> list[R
 
 
 def accuracies(workspace: Workspace, actor: Actor, run_id: int) -> list[Accuracy]:
-    groups = (Model.name, Condition.name)
+    groups = (Cell.model_id, Cell.condition_id)
     counts = (
         func.count(),
         func.sum(case((col(Response.correct).is_(True), 1), else_=0)),
         func.count() - func.count(col(Response.letter)),
     )
     query = _answers(select(*groups, *counts))  # type: ignore[call-overload]
-    query = query.join(Condition, col(Condition.id) == Cell.condition_id)
-    query = query.where(col(Response.correct).is_not(None)).group_by(*groups, Cell.revision_id)
+    # As lists of values, which the index of outcomes can look up.
+    is_scored = (col(Response.outcome).in_(list(Outcome)), col(Response.correct).in_((True, False)))
+    query = query.where(*is_scored).group_by(*groups, Cell.revision_id)
     by_item: dict[tuple[str, str], list[list[int]]] = {}
     with workspace.read() as db:
-        in_run = in_whole_run(db, own_run(db, actor, run_id))
-        for model, condition, *numbers in db.exec(query.where(*in_run)):
-            by_item.setdefault((model, condition), []).append(numbers)
+        run = own_run(db, actor, run_id)
+        models, conditions = _names(db, Model, run), _names(db, Condition, run)
+        for model, condition, *numbers in db.exec(query.where(*in_whole_run(db, run))):
+            by_item.setdefault((models[model], conditions[condition]), []).append(numbers)
     scored = []
     for (model, condition), items in sorted(by_item.items()):
         asked, right, no_letter = zip(*items, strict=True)
@@ -80,11 +81,15 @@ def accuracies(workspace: Workspace, actor: Actor, run_id: int) -> list[Accuracy
     return scored
 
 
+def _names(db: Session, table: type[Model] | type[Condition], run: Run) -> dict[int, str]:
+    own = select(table.id, table.name).where(table.project_id == run.project_id)
+    return dict(db.exec(own).all())
+
+
 def _answers(query: Any) -> Any:
     return (
         query.select_from(Cell)
         .join(Response, col(Response.cell_id) == Cell.id)
-        .join(Model, col(Model.id) == Cell.model_id)
         .where(Response.outcome != Outcome.FAILED)
     )
 
