@@ -1,5 +1,6 @@
 """Reading and writing many rows, without the cost of an object for each."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import Any, TypeVar
@@ -30,6 +31,13 @@ def rows_by_column(db: Session, query: Any) -> dict[str, list[Any]]:
     for rows in found.partitions(FETCHED_AT_A_TIME):
         for column, part in zip(values.values(), zip(*rows, strict=True), strict=True):
             column += part
+    return values
+
+
+def sets_by_key(pairs: Iterable[tuple[int, Value]]) -> defaultdict[int, set[Value]]:
+    values = defaultdict(set)
+    for key, value in pairs:
+        values[key].add(value)
     return values
 
 

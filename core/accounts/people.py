@@ -1,9 +1,7 @@
 """The workspace's people and their roles."""
 
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from sqlmodel import Session, col, delete, select
 
@@ -29,6 +27,7 @@ from core.errors import Conflict, InvalidInput, NotAllowed
 from core.names import clean_name, folded, pick
 from core.workspace import Workspace
 from db.enums import Action, Role
+from db.queries import sets_by_key
 from db.tables import Identity, Lease, Membership, PasswordReset, Person, PersonRole, SignIn
 
 
@@ -227,8 +226,8 @@ def find_person(workspace: Workspace, actor: Actor, name: str) -> PersonView:
 
 
 def _views(db: Session, actor: Actor, people: Sequence[Person]) -> list[PersonView]:
-    roles = _by_person(db.exec(select(PersonRole.person_id, PersonRole.role)))
-    projects = _by_person(db.exec(select(Membership.person_id, Membership.project_id)))
+    roles = sets_by_key(db.exec(select(PersonRole.person_id, PersonRole.role)))
+    projects = sets_by_key(db.exec(select(Membership.person_id, Membership.project_id)))
     with_sign_on, shown = set(db.exec(select(Identity.person_id))), projects_of(db, actor.person_id)
     locked = locked_out(db, [person.name for person in people])
     return [
@@ -245,10 +244,3 @@ def _views(db: Session, actor: Actor, people: Sequence[Person]) -> list[PersonVi
         )
         for person in people
     ]
-
-
-def _by_person(pairs: Iterable[tuple[int, Any]]) -> defaultdict[int, set[Any]]:
-    held = defaultdict(set)
-    for person_id, value in pairs:
-        held[person_id].add(value)
-    return held

@@ -1,7 +1,6 @@
 """What has become of each response of a batch."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +13,7 @@ from core.labeling.raters import raters_of
 from core.rubrics.rubric import current_rubric
 from db.enums import KnownUse, RemarkKind, Role, Say
 from db.numbers import joined, numbers_in
-from db.queries import unindexed
+from db.queries import sets_by_key, unindexed
 from db.tables import (
     REMARK_STANDS,
     STANDING,
@@ -84,9 +83,9 @@ def _states(db: Session, batch: Batch, drawn: Any, team: set[int] | None) -> lis
     annotators = set(db.exec(annotator_raters(db, batch.project_id)))
     filled = Counter(id_ for rater, ids in given if rater.id in annotators for id_ in ids)
     adjudicated = {id_ for rater, ids in given if rater.say is Say.ADJUDICATES for id_ in ids}
-    avoided = _by_response(_avoided(db, drawn, team or set()))
+    avoided = sets_by_key(_avoided(db, drawn, team or set()))
     attempts = select(KnownAnswer.response_id, Attempt.person_id).join(Attempt)
-    seen = _by_response(db.exec(attempts.where(col(KnownAnswer.response_id).in_(drawn))))
+    seen = sets_by_key(db.exec(attempts.where(col(KnownAnswer.response_id).in_(drawn))))
     for rater, ids in given:
         if person_id := rater.person_id:
             for id_ in ids:
@@ -143,13 +142,6 @@ def _labelled_by_rater(db: Session, batch: Batch, drawn: Any) -> list[tuple[Rate
     )
     by_rater = db.exec(labels.group_by(col(Label.rater_id)))
     return [(people[rater_id], numbers_in(ids).tolist()) for rater_id, ids in by_rater]
-
-
-def _by_response(pairs: Iterable[tuple[int, int]]) -> defaultdict[int, set[int]]:
-    people = defaultdict(set)
-    for response_id, person_id in pairs:
-        people[response_id].add(person_id)
-    return people
 
 
 def _team(db: Session, batch: Batch) -> set[int] | None:

@@ -19,13 +19,14 @@ from pages.widgets.text import errors_shown, rerun_with
 def new_release(visit: Visit, changes: Changes, last: ReleaseChoice) -> None:
     st.header("A new release")
     key = f"release-{visit.project.id}-{changes.since}"
+    last_licence = last.licence or NO_LICENCE
     with st.form(key):
         with st.container(horizontal=True):
             version = st.text_input("Version", changes.suggested, width=200).strip()
-            place = list(LICENCES).index(last.licence or NO_LICENCE)
+            place = list(LICENCES).index(last_licence)
             licence = st.selectbox("Licence", LICENCES, place, LICENCES.__getitem__)
         st.caption(f"{changes.suggested} is suggested. {changes.why}")
-        if (last.licence or NO_LICENCE) == NO_LICENCE:
+        if last_licence == NO_LICENCE:
             st.caption("Choose a licence now, or others cannot tell whether they may use it.")
         with st.expander("What it holds"):
             choice = _contents(release_offer(*visit.scope), last)
